@@ -1,0 +1,24 @@
+# What the C++ runtime asks of R. src/hooks.cpp calls these by name.
+
+kernel_folder <- function() {
+  system.file("kernels", package = "clmonte", mustWork = TRUE)
+}
+
+collect_garbage <- function(full) {
+  gc(verbose = FALSE, full = full)
+}
+
+announce_float <- function(device) {
+  cli::cli_alert_info(
+    "Computing in single precision (about 7 digits) on {device}. See {.code ?deviceHasDouble}."
+  )
+}
+
+# The context to use until setContext() is called. Devices are listed strongest first.
+default_context <- function() {
+  choice <- getOption("clmonte.device", Sys.getenv("CLMONTE_DEVICE"))
+  if (identical(choice, "")) {
+    return(1L)
+  }
+  match_context(choice, "Option `clmonte.device` or variable CLMONTE_DEVICE")
+}

@@ -1,0 +1,104 @@
+#include "runtime/context.h"
+
+#include <utility>
+
+#include "runtime/includes.h"
+#include "runtime/process.h"
+
+namespace clmonte {
+namespace {
+
+// Contexts are never destroyed: drivers may be gone by the time static destructors run.
+std::map<size_t, Context*> started;
+Context* current = nullptr;
+
+// The option that defines macro `name`, unless the source defines it itself.
+std::string default_macro(const std::string& source, const std::string& name, int value) {
+  if (source.find("#define " + name + " ") != std::string::npos) return "";
+  return " -D" + name + "=" + std::to_string(value);
+}
+
+}  // namespace
+
+Context::Context(size_t index)
+    : index_(index),
+      device_(devices().at(index)),
+      queue_(device_),
+      pool_(device_, queue_),
+      transfers_(device_, queue_) {}
+
+bool Context::uses_double() const {
+  if (device_.has_double && hooks().allows_double()) return true;
+  if (!std::exchange(announced_float_, true)) hooks().announce_float(device_.name);
+  return false;
+}
+
+// Several registers' worth of lanes give a core independent work while results are in flight.
+int Context::lanes() const {
+  if (device_.is_gpu) return 1;
+  return device_.float_width >= 8 ? 16 : 8;
+}
+
+void Context::write(const Buffer& to, size_t offset, const void* from, size_t bytes) {
+  transfers_.write(to->memory.get(), offset, static_cast<const char*>(from), bytes);
+}
+
+void Context::read(const Buffer& from, size_t offset, void* to, size_t bytes) {
+  transfers_.read(from->memory.get(), offset, static_cast<char*>(to), bytes);
+}
+
+void Context::copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
+                   size_t bytes) {
+  if (bytes == 0) return;
+  check(clEnqueueCopyBuffer(queue_.get(), from->memory.get(), to->memory.get(), from_offset,
+                            to_offset, bytes, 0, nullptr, nullptr),
+        "copy data");
+}
+
+Program& Context::program(const std::string& source, const std::string& options) {
+  cl_context context = queue_.context();
+  const bool fp64 = uses_double();
+  auto& cache = programs_[{fp64, options}];
+  if (const auto found = cache.find(source); found != cache.end()) return found->second;
+
+  // Without -w, some drivers print a count of warnings on the console.
+  const std::string all_options = "-w" + default_macro(source, "CLMONTE_FP64", fp64 ? 1 : 0) +
+                                  default_macro(source, "CLMONTE_LANES", lanes()) + " " + options;
+  Program built(context, device_.id, expand_includes(source), all_options);
+  ++programs_built_;
+  return cache.emplace(source, std::move(built)).first->second;
+}
+
+void Context::launch(Kernel& kernel, size_t global, size_t local, const std::vector<Arg>& args) {
+  if (global == 0) return;
+  cl_command_queue queue = queue_.get();
+  for (cl_uint position = 0; position < args.size(); ++position) {
+    args[position].bind(kernel.get(), position);
+  }
+  check(clEnqueueNDRangeKernel(queue, kernel.get(), 1, nullptr, &global,
+                               local == 0 ? nullptr : &local, 0, nullptr, nullptr),
+        "launch a kernel");
+}
+
+Context& context_at(size_t index) {
+  auto found = started.find(index);
+  if (found == started.end()) found = started.emplace(index, new Context(index)).first;
+  return *found->second;
+}
+
+Context& current_context() {
+  if (current == nullptr) {
+    require_device();
+    select_context(hooks().default_device());
+  }
+  return *current;
+}
+
+void select_context(size_t index) { current = &context_at(index); }
+
+void drain_contexts() {
+  if (forked_after_start()) return;
+  for (const auto& entry : started) clFinish(entry.second->queue().get());
+}
+
+}  // namespace clmonte

@@ -1,0 +1,68 @@
+// Built programs, their kernels, and the arguments of a launch.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/pool.h"
+
+namespace clmonte {
+
+// One argument of a kernel: a buffer, or a value whose C++ type has the size of the kernel's.
+class Arg {
+ public:
+  // A null buffer gives a null pointer.
+  Arg(Buffer buffer) : buffer_(std::move(buffer)), is_buffer_(true) {}
+
+  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Arg(Number value) : bytes_(reinterpret_cast<const char*>(&value), sizeof value) {
+    static_assert(!std::is_same_v<Number, bool>, "OpenCL has no bool arguments");
+  }
+
+  // A struct or vector passed by value.
+  static Arg raw(const void* value, size_t bytes);
+
+  // Room for a `__local` pointer.
+  static Arg local(size_t bytes);
+
+  void bind(cl_kernel kernel, cl_uint position) const;
+
+ private:
+  Arg() = default;
+
+  Buffer buffer_;
+  bool is_buffer_ = false;
+  std::string bytes_;  // holds a number without allocating
+  size_t local_bytes_ = 0;
+};
+
+class Kernel {
+ public:
+  Kernel(cl_program program, cl_device_id device, const std::string& name);
+
+  cl_kernel get() const { return kernel_.get(); }
+  size_t max_group_size() const { return max_group_size_; }
+
+ private:
+  Handle<cl_kernel> kernel_;
+  size_t max_group_size_;
+};
+
+class Program {
+ public:
+  // A failed build throws an error of kind "build" that holds the compiler's log.
+  Program(cl_context context, cl_device_id device, const std::string& source,
+          const std::string& options);
+
+  cl_program get() const { return program_.get(); }
+  Kernel& kernel(const std::string& name);
+
+ private:
+  cl_device_id device_;
+  Handle<cl_program> program_;
+  std::unordered_map<std::string, Kernel> kernels_;
+};
+
+}  // namespace clmonte

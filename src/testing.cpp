@@ -1,0 +1,21 @@
+// A door into the runtime for tests and benchmarks of device code.
+#include "glue.h"
+#include "ops/jump_table.h"
+
+// Runs `probe(__global real* out, __global const uint* jumps, ulong n)` of `source` on `items` work
+// items, and returns the `length` values that it wrote.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> run_probe(const std::string& source, int length, double n = 0, int items = 1,
+                              int group = 1) {
+  clmonte::Context& context = clmonte::current_context();
+  const auto run = [&](auto real) {
+    std::vector<decltype(real)> values(length);
+    const size_t bytes = values.size() * sizeof real;
+    const clmonte::Buffer out = context.allocate(bytes);
+    context.launch(context.kernel(source, "probe"), items, group,
+                   {out, clmonte::jump_table(context), static_cast<uint64_t>(n)});
+    context.read(out, 0, values.data(), bytes);
+    return std::vector<double>(values.begin(), values.end());
+  };
+  return context.uses_double() ? run(0.0) : run(0.0F);
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(clmonte)
+
+test_check("clmonte")
