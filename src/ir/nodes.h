@@ -1,0 +1,134 @@
+// The typed IR: pure expressions, immutable lazy vectors, mutable arrays, and statements.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ir/operations.h"
+#include "ir/types.h"
+
+namespace clmonte::ir {
+
+struct Node;
+struct Vector;
+struct Statement;
+
+// Equal expressions are one node, so pointers compare them.
+using Expr = const Node*;
+using Block = std::vector<Statement*>;
+
+struct Node {
+  enum Kind : uint8_t {
+    Constant,   // `value`, written in the source
+    Parameter,  // `value`, passed to the kernel
+    Variable,
+    Position,  // the zero-based position of the element being computed
+    Call,      // `operation` of `args`
+    Select,    // args[0] ? args[1] : args[2], where both arms are safe to compute
+    Guard,     // the same, but only the chosen arm is computed
+    At,        // element args[0] of `vector`, which must exist
+    Variate    // element args[1] of a draw from the stream args[0]; the rest are parameters
+  };
+
+  Kind kind = Constant;
+  Type type = Type::Real;
+  Range range;
+  double value = 0;
+  std::vector<Expr> args;
+  const Operation* operation = nullptr;
+  const Sampler* sampler = nullptr;
+  const Vector* vector = nullptr;
+
+  bool positional = false;  // depends on Position
+  bool reads = false;       // holds an At or a Variate
+  int depth = 0;
+};
+
+// How the elements of an input lie in memory.
+enum class Storage : uint8_t { Int, Float, Double };
+
+// Data that a kernel only reads: either host memory, or a device buffer that the IR doesn't look
+// into.
+struct Input {
+  Storage storage = Storage::Double;
+  size_t length = 0;
+  const void* host = nullptr;
+  std::shared_ptr<void> buffer;
+};
+
+// Memory that one task writes.
+struct Array {
+  enum Place : uint8_t { Registers, Scratch, Output };
+
+  Type type = Type::Real;
+  Place place = Scratch;
+  int capacity = 0;  // in registers
+  int output = 0;    // which output
+};
+
+// The longest vector of constant length that lives in registers.
+constexpr int kMaxRegisterLength = 32;
+
+struct Vector {
+  enum Kind : uint8_t {
+    Map,     // `element` at each Position
+    Filter,  // `element` at each of `span` Positions where `keep` holds
+    Read,    // `input`
+    View     // what `array` holds at the vector's Define statement
+  };
+
+  Kind kind = Map;
+  Type type = Type::Real;
+  Range range;
+  Expr length = nullptr;
+  Expr element = nullptr;
+  Expr keep = nullptr;
+  Expr span = nullptr;
+  Input input;
+  const Array* array = nullptr;
+};
+
+struct Statement {
+  enum Kind : uint8_t {
+    Assign,  // targets = values, all at once
+    Pin,     // a good place to compute values[0], ahead of the loops that use it
+    Define,  // where `vector` gets its meaning; the planner may store it here
+    Reduce,  // targets[0] = `reduction` of `vector`
+    Fill,    // `array` = `vector`
+    Store,   // `array`[values[0]] = values[1]
+    Grow,    // make room for values[0] elements in `array`, keeping what it holds
+    Draw,    // targets[0] = `sampler` with parameters `values`, from the task's stream
+    Skip,    // targets[0] = the task's stream, which then moves on by values[0] steps
+    Seed,    // restart the task's stream from the seed values[0]
+    If,      // values[0] ? `body` : `otherwise`
+    Loop,    // repeat `body`, counting from 0 in targets[0]; values[0], if any, bounds the count
+    Scope,   // `body`, which an Exit may leave
+    Exit,    // go to the end of `scope`
+    Fail     // end the task with the program's failure number `failure`, reporting `values`
+  };
+
+  Kind kind = Assign;
+  std::vector<Expr> targets;
+  std::vector<Expr> values;
+  const Vector* vector = nullptr;
+  const Array* array = nullptr;
+  const Reduction* reduction = nullptr;
+  const Sampler* sampler = nullptr;
+  const Statement* scope = nullptr;
+  int failure = 0;
+  Block body;
+  Block otherwise;
+};
+
+// Calls `visit` on every statement, parents first.
+template <typename Visit>
+void for_each_statement(const Block& block, const Visit& visit) {
+  for (Statement* statement : block) {
+    visit(*statement);
+    for_each_statement(statement->body, visit);
+    for_each_statement(statement->otherwise, visit);
+  }
+}
+
+}  // namespace clmonte::ir

@@ -1,0 +1,43 @@
+// Walks over expressions.
+#pragma once
+
+#include <unordered_set>
+#include <vector>
+
+#include "ir/nodes.h"
+
+namespace clmonte::ir {
+
+// The distinct nodes of `roots`, operands first. It doesn't look inside the vectors that they read.
+inline std::vector<Expr> nodes_of(const std::vector<Expr>& roots) {
+  std::vector<Expr> order;
+  std::unordered_set<Expr> seen;
+  const auto visit = [&](Expr node, const auto& self) -> void {
+    if (!seen.insert(node).second) return;
+    for (Expr arg : node->args) self(arg, self);
+    order.push_back(node);
+  };
+  for (Expr root : roots) visit(root, visit);
+  return order;
+}
+
+// The expressions that are computed for each element of a vector.
+inline std::vector<Expr> formulas_of(const Vector& vector) {
+  if (vector.keep != nullptr) return {vector.keep, vector.element};
+  return vector.element != nullptr ? std::vector<Expr>{vector.element} : std::vector<Expr>{};
+}
+
+// Rough count of the instructions of one node, without its operands.
+inline int own_cost(Expr node) {
+  if (node->operation != nullptr) return node->operation->cost;
+  return node->sampler != nullptr ? node->sampler->cost : node->args.empty() ? 0 : 1;
+}
+
+// Whether a length's upper bound says anything about it.
+inline bool has_bound(Expr length) {
+  const Range& range = length->range;
+  return range.is_point() || range.hi < kMaxInteger - 2 ||
+         (range.lo > 1 && range.hi < kMaxIndex / 4);
+}
+
+}  // namespace clmonte::ir
