@@ -1,0 +1,65 @@
+// Writes the loop over the elements of a fused vector.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "codegen/passes.h"
+#include "codegen/writer.h"
+
+namespace clmonte::codegen {
+
+// The positions begin, begin + stride, ... below end, as code. For a vector that draws, there is no
+// stride, and `begin` is a multiple of ir::kBlockElements.
+struct Extent {
+  std::string begin;
+  std::string end;
+  std::string stride = "";
+  bool is_piece = false;  // one work item's share of a launch, which is never long
+};
+
+bool draws(const ir::Vector& vector);
+// Rough count of the instructions for one element.
+double element_cost(const ir::Vector& vector);
+
+// Writes what becomes of one element, given code for its position and value.
+using Sink = std::function<void(const std::string& position, const std::string& value)>;
+
+class LoopWriter {
+ public:
+  LoopWriter(Writer& out, ir::Program& program, const Target& target)
+      : out_(out), program_(program), target_(target) {}
+
+  // The elements of a Map arrive in any order, those of a Filter in theirs.
+  void each(const ir::Vector& vector, const Extent& extent, const Sink& sink);
+  // Adds the elements to `state`, a variable that holds the reduction's state.
+  void reduce(const ir::Vector& vector, const Extent& extent, const ir::Reduction& reduction,
+              const std::string& state);
+
+ private:
+  struct Job;
+
+  void write(Job& job, Extent extent);
+  void scalar_loop(const Job& job, const Extent& extent);
+  void consume(const Job& job, const std::string& position);
+
+  // The same on a CPU's vector types, in lanes.cpp. Returns where the scalar loop is to begin.
+  bool suits_lanes(const Job& job) const;
+  std::string lane_loop(const Job& job, const Extent& extent);
+
+  Writer& out_;
+  ir::Program& program_;
+  Target target_;
+};
+
+struct LoopWriter::Job {
+  const ir::Vector& vector;
+  Sink sink;
+  bool ordered = false;
+  std::string subtotal = "";            // if set, a plain sum that lanes may add to directly
+  std::vector<ir::Expr> nodes = {};     // of the vector's formulas
+  std::vector<ir::Expr> in_order = {};  // the variates that are read one after another
+  bool in_pairs = false;
+};
+
+}  // namespace clmonte::codegen

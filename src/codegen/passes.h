@@ -1,0 +1,47 @@
+// The passes that turn a program of lazy vectors into one of plain loops, in the order they run.
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "ir/program.h"
+
+namespace clmonte::codegen {
+
+// What the planner and the writers need to know about the device.
+struct Target {
+  bool is_gpu = false;
+  int lanes = 1;
+  size_t compute_units = 1;
+};
+
+using VectorSet = std::unordered_set<const ir::Vector*>;
+
+// Drops whatever reaches no output, failure or stream.
+void remove_dead_code(ir::Program& program);
+
+// The vectors that must be, or are better, kept in memory than computed by each consumer.
+VectorSet choose_stored(const ir::Program& program, const Target& target);
+
+// Adds the vectors that would otherwise see a later write to an array that they read.
+void store_overwritten(const ir::Program& program, VectorSet& stored);
+
+// Inlines vectors into their consumers, which then read only inputs and arrays.
+class Fuser {
+ public:
+  explicit Fuser(ir::Program& program) : program_(program) {}
+
+  ir::Expr fuse(ir::Expr x);
+  // A Map or Filter with the same elements.
+  const ir::Vector* fuse(const ir::Vector* vector);
+  // Also replaces each Define with a Fill if its vector is in `stored`, and drops the others.
+  void fuse(ir::Block& block, const VectorSet& stored);
+
+ private:
+  void store(ir::Statement& definition);
+
+  ir::Program& program_;
+  std::unordered_map<const ir::Vector*, const ir::Vector*> fused_;
+};
+
+}  // namespace clmonte::codegen

@@ -1,0 +1,140 @@
+// Decides which lazy vectors to store. A vector that is not stored is computed again, draws
+// included, by each of its consumers.
+#include <set>
+
+#include "codegen/passes.h"
+#include "ir/walk.h"
+
+namespace clmonte::codegen {
+namespace {
+
+using ir::Expr;
+using ir::Node;
+using ir::Statement;
+using ir::Vector;
+
+// Longer vectors are stored only if they must be, so that memory doesn't grow with their length.
+constexpr double kWorthStoring = 4096;
+// Caps the depth of a fused expression.
+constexpr int kMaxFusedDepth = 200;
+
+struct Usage {
+  int count = 0;
+  int loop_depth = 0;
+  bool shifted = false;      // read at positions computed from the consumer's
+  bool scattered = false;    // read at positions that are data
+  bool conditional = false;  // read for only some of the consumer's positions
+  bool indexed = false;      // read by position at all, rather than only reduced
+
+  void add(const Usage& other) {
+    count = std::min(count + other.count, 2);
+    loop_depth = std::max(loop_depth, other.loop_depth);
+    shifted = shifted || other.shifted;
+    scattered = scattered || other.scattered;
+    conditional = conditional || other.conditional;
+    indexed = indexed || other.indexed;
+  }
+};
+
+struct Facts {
+  int loop_depth = 0;
+  double cost = 0;  // of one element, with all that it reads inlined
+  int fused_depth = 0;
+  bool draws_in_blocks = false;
+  Usage usage;
+};
+
+class StoragePlanner {
+ public:
+  explicit StoragePlanner(const Target& target) : store_cost_(target.is_gpu ? 80 : 12) {}
+
+  VectorSet plan(const ir::Block& body) {
+    scan(body, 0);
+    // Consumers come later than what they read, and pass their own usage on if they are inlined.
+    for (auto at = order_.rbegin(); at != order_.rend(); ++at) {
+      const Vector& vector = **at;
+      const Facts& facts = facts_[&vector];
+      if (should_store(vector, facts)) stored_.insert(&vector);
+      const bool once = stored_.count(&vector) != 0;
+      use(formulas_of(vector), once ? Usage{1, facts.loop_depth} : facts.usage);
+    }
+    return stored_;
+  }
+
+ private:
+  void scan(const ir::Block& block, int loop_depth) {
+    for (const Statement* statement : block) {
+      const Usage usage{1, loop_depth};
+      if (statement->kind == Statement::Define) {
+        define(*statement->vector, loop_depth);
+      } else if (statement->vector != nullptr) {
+        facts_[statement->vector].usage.add(usage);
+      }
+      use(statement->values, usage);
+      scan(statement->body, loop_depth + (statement->kind == Statement::Loop ? 1 : 0));
+      scan(statement->otherwise, loop_depth);
+    }
+  }
+
+  void define(const Vector& vector, int loop_depth) {
+    if (vector.element == nullptr) return;
+    Facts facts;
+    facts.loop_depth = loop_depth;
+    for (Expr node : nodes_of(formulas_of(vector))) {
+      if (!node->positional) continue;
+      facts.cost += own_cost(node);
+      if (node->sampler != nullptr)
+        facts.draws_in_blocks = node->sampler->spacing == ir::Spacing::Blocks;
+      if (node->vector == nullptr || stored_.count(node->vector) != 0) continue;
+      facts.cost += facts_[node->vector].cost;
+      facts.fused_depth = std::max(facts.fused_depth, facts_[node->vector].fused_depth);
+    }
+    facts.fused_depth += vector.element->depth;
+    if (facts.fused_depth > kMaxFusedDepth) stored_.insert(&vector);
+    facts_[&vector] = facts;
+    order_.push_back(&vector);
+  }
+
+  void use(const std::vector<Expr>& roots, const Usage& consumer) {
+    std::set<std::pair<Expr, bool>> seen;
+    const auto visit = [&](Expr node, bool guarded, const auto& self) -> void {
+      if (!node->reads || !seen.emplace(node, guarded).second) return;
+      for (size_t i = 0; i < node->args.size(); ++i) {
+        self(node->args[i], guarded || (node->kind == Node::Guard && i > 0), self);
+      }
+      if (node->kind != Node::At) return;
+      Expr position = node->args[0];
+      Usage usage = consumer;
+      usage.add({0, 0, position->kind != Node::Position, position->reads || !position->positional,
+                 guarded, true});
+      facts_[node->vector].usage.add(usage);
+    };
+    for (Expr root : roots) visit(root, false, visit);
+  }
+
+  bool should_store(const Vector& vector, const Facts& facts) const {
+    const Usage& usage = facts.usage;
+    if (vector.kind == Vector::Filter) return usage.indexed;
+    if (facts.draws_in_blocks && (usage.shifted || usage.conditional)) return true;
+    const bool repeated = usage.loop_depth > facts.loop_depth;
+    const double length = vector.length->range.hi;
+    if (usage.scattered && facts.cost >= 12 && (repeated || length <= kWorthStoring)) return true;
+    if (length > kWorthStoring) return false;
+    const bool in_registers = vector.length->kind == Node::Constant;
+    const double worthwhile = in_registers || repeated || usage.shifted ? 12 : store_cost_;
+    return facts.cost >= worthwhile && (usage.count > 1 || repeated || usage.shifted);
+  }
+
+  double store_cost_;  // what writing and reading an element cost, in instructions
+  std::unordered_map<const Vector*, Facts> facts_;
+  std::vector<const Vector*> order_;
+  VectorSet stored_;
+};
+
+}  // namespace
+
+VectorSet choose_stored(const ir::Program& program, const Target& target) {
+  return StoragePlanner(target).plan(program.body);
+}
+
+}  // namespace clmonte::codegen

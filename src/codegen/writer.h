@@ -1,0 +1,69 @@
+// Writes OpenCL C for fused expressions, computing each once within a block.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "codegen/bindings.h"
+#include "ir/nodes.h"
+
+namespace clmonte::codegen {
+
+class Writer {
+ public:
+  explicit Writer(Bindings& bindings) : bindings_(bindings) {}
+
+  Bindings& bindings() { return bindings_; }
+  // Returns what was written, and starts again. Variables and arrays keep their names.
+  std::string take();
+
+  void line(const std::string& text);
+  // Opens a block, after `head` if there is one. Closing it forgets what it computed.
+  void open(const std::string& head = "");
+  void close();
+  std::string fresh_name(const char* prefix);
+  // Declares a constant and returns its name.
+  std::string constant(const std::string& type, const std::string& value);
+
+  // Writes what computes `x`, and returns a name or literal for it.
+  std::string operator()(ir::Expr x);
+  // Until the block closes, `x` is `code`.
+  void bind(ir::Expr x, std::string code);
+  // The code of a Call, given that of its operands.
+  std::string apply(ir::Expr call, const std::vector<std::string>& operands);
+  // Code that draws from `stream`, a Stream lvalue.
+  std::string draw(const ir::Sampler& sampler, const std::string& stream,
+                   const std::vector<ir::Expr>& parameters);
+  // Declares the cursor that a Variate reads from, until the block closes.
+  void open_cursor(ir::Expr variate);
+
+  std::string array(const ir::Array* array);
+  void store(const ir::Array* array, const std::string& position, const std::string& value);
+
+  const std::vector<ir::Expr>& variables() const { return variables_; }
+  const std::vector<const ir::Array*>& arrays() const { return arrays_; }
+
+ private:
+  std::string compute(ir::Expr x);
+  std::string load(const ir::Vector* vector, const std::string& position);
+  std::string guarded(ir::Expr x);
+  std::string seek(ir::Expr variate);
+
+  struct Scope {
+    std::vector<ir::Expr> computed;
+    std::vector<ir::Expr> cursors;
+  };
+
+  Bindings& bindings_;
+  std::string text_;
+  int names_used_ = 0;
+  std::vector<Scope> scopes_{1};
+  std::unordered_map<ir::Expr, std::string> computed_;
+  std::unordered_map<ir::Expr, std::string> cursors_;
+  std::unordered_map<const void*, std::string> lasting_names_;
+  std::vector<ir::Expr> variables_;
+  std::vector<const ir::Array*> arrays_;
+};
+
+}  // namespace clmonte::codegen
