@@ -1,0 +1,51 @@
+// Gamma variates, from which the beta, chi-squared, t, F and negative binomial ones are made.
+
+#ifndef CLMONTE_SAMPLE_GAMMA_CL
+#define CLMONTE_SAMPLE_GAMMA_CL
+
+#include <clmonte/elementary.cl>
+
+// Marsaglia and Tsang (2000), for shapes from 1 on. The logarithm of the acceptance probability is
+// 3 d times what log(1 + t) leaves after its cubic. Bounding that remainder gives a squeeze that
+// tightens as the shape grows, so that a GPU's lanes seldom wait for one that takes logarithms.
+// The caller draws the first normal variate, z, because those are cheaper in pairs.
+static real draw_gamma_from_1(Stream* stream, real shape, real z) {
+  const real d = shape - REAL(1.0) / 3, c = rsqrt(d) * (REAL(1.0) / 3);
+  for (;; z = draw_norm(stream)) {
+    const real t = c * z, u = draw_unif(stream), root = 1 + t;
+    if (root <= 0) continue;
+    if ((1 - u) * (t < 0 ? root : 1) > REAL(0.75) * (d * t * t) * (t * t) ||
+        quick_log(u) < 3 * d * (quick_log1p(t) - t * (1 - t * (REAL(0.5) - t * (REAL(1.0) / 3))))) {
+      return d * (root * root * root);
+    }
+  }
+}
+
+// A gamma variate of scale 1 is body * exp(log_factor). Small shapes need the second part, which
+// underflows when it is multiplied out.
+typedef struct {
+  real body, log_factor;
+} GammaParts;
+
+static GammaParts draw_gamma_parts(Stream* stream, real shape, real z) {
+  GammaParts parts = {draw_gamma_from_1(stream, shape < 1 ? shape + 1 : shape, z), 0};
+  if (shape < 1) parts.log_factor = -draw_exp(stream) / shape;
+  return parts;
+}
+
+static real draw_gamma(Stream* stream, real shape) {
+  const GammaParts parts = draw_gamma_parts(stream, shape, draw_norm(stream));
+  return shape < 1 ? parts.body * exp(parts.log_factor) : parts.body;
+}
+
+// A gamma variate of shape a over an independent one of shape b.
+static real draw_gamma_ratio(Stream* stream, real a, real b) {
+  real first, second;
+  draw_norm_pair(stream, &first, &second);
+  const GammaParts top = draw_gamma_parts(stream, a, first);
+  const GammaParts bottom = draw_gamma_parts(stream, b, second);
+  const real ratio = top.body / bottom.body;
+  return a < 1 || b < 1 ? ratio * exp(top.log_factor - bottom.log_factor) : ratio;
+}
+
+#endif
