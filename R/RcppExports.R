@@ -33,6 +33,38 @@ programs_built <- function() {
     .Call(`_clmonte_programs_built`)
 }
 
+allows_double <- function() {
+    .Call(`_clmonte_allows_double`)
+}
+
+garray_from_host <- function(values, length, type, shape, labels, context_number) {
+    .Call(`_clmonte_garray_from_host`, values, length, type, shape, labels, context_number)
+}
+
+garray_to_host <- function(x, with_attributes) {
+    .Call(`_clmonte_garray_to_host`, x, with_attributes)
+}
+
+garray_runs <- function(x, starts, count) {
+    .Call(`_clmonte_garray_runs`, x, starts, count)
+}
+
+garray_reshaped <- function(x, shape, labels) {
+    .Call(`_clmonte_garray_reshaped`, x, shape, labels)
+}
+
+garray_length <- function(x) {
+    .Call(`_clmonte_garray_length`, x)
+}
+
+garray_type <- function(x) {
+    .Call(`_clmonte_garray_type`, x)
+}
+
+garray_context <- function(x) {
+    .Call(`_clmonte_garray_context`, x)
+}
+
 run_probe <- function(source, length, n = 0, items = 1L, group = 1L) {
     .Call(`_clmonte_run_probe`, source, length, n, items, group)
 }

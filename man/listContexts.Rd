@@ -2,16 +2,45 @@
 % Please edit documentation in R/devices.R
 \name{listContexts}
 \alias{listContexts}
-\title{List the OpenCL devices}
+\alias{detectGPUs}
+\alias{currentContext}
+\alias{setContext}
+\title{List and choose OpenCL devices}
 \usage{
 listContexts()
+
+detectGPUs()
+
+currentContext()
+
+setContext(id = 1L)
+}
+\arguments{
+\item{id}{A context's number, \code{"gpu"}, \code{"cpu"}, or part of a device's or platform's name.}
 }
 \value{
-A data frame with one row per device, strongest first.
+\itemize{
+\item \code{listContexts()}: a data frame with a row for each device, strongest first, and none if there
+is no OpenCL driver. The columns are \code{context}, \code{platform}, \code{device}, \code{device_type} (\code{"gpu"}
+or \code{"cpu"}), \code{double}, \code{compute_units} and \code{memory} (bytes).
+\item \code{detectGPUs()}: the number of GPUs.
+\item \code{currentContext()}: the current context's number. \code{setContext()} returns the new one,
+invisibly.
+}
 }
 \description{
-List the OpenCL devices
+Every device has one context, which is known by its row in \code{listContexts()}. New arrays and
+tasks go to the current context. Arrays that exist stay where they are.
+}
+\details{
+Until \code{setContext()} is called, the current context is the strongest GPU, or else the CPU. To
+start on another, set option \code{clmonte.device} or the environment variable \code{CLMONTE_DEVICE} to
+any value that \code{id} takes, before the first use of a device.
 }
 \examples{
 listContexts()
+if (detectGPUs() > 0) setContext("gpu")
+}
+\seealso{
+\code{\link[=gpuInfo]{gpuInfo()}} for more about a device.
 }

@@ -80,6 +80,95 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// allows_double
+bool allows_double();
+RcppExport SEXP _clmonte_allows_double() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(allows_double());
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_from_host
+SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP shape, SEXP labels, SEXP context_number);
+RcppExport SEXP _clmonte_garray_from_host(SEXP valuesSEXP, SEXP lengthSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP, SEXP context_numberSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context_number(context_numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_from_host(values, length, type, shape, labels, context_number));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_to_host
+SEXP garray_to_host(SEXP x, bool with_attributes);
+RcppExport SEXP _clmonte_garray_to_host(SEXP xSEXP, SEXP with_attributesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_attributes(with_attributesSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_to_host(x, with_attributes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_runs
+SEXP garray_runs(SEXP x, const std::vector<double>& starts, int count);
+RcppExport SEXP _clmonte_garray_runs(SEXP xSEXP, SEXP startsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_runs(x, starts, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_reshaped
+SEXP garray_reshaped(SEXP x, SEXP shape, SEXP labels);
+RcppExport SEXP _clmonte_garray_reshaped(SEXP xSEXP, SEXP shapeSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_reshaped(x, shape, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_length
+double garray_length(SEXP x);
+RcppExport SEXP _clmonte_garray_length(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_length(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_type
+std::string garray_type(SEXP x);
+RcppExport SEXP _clmonte_garray_type(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_type(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_context
+int garray_context(SEXP x);
+RcppExport SEXP _clmonte_garray_context(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_context(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // run_probe
 std::vector<double> run_probe(const std::string& source, int length, double n, int items, int group);
 RcppExport SEXP _clmonte_run_probe(SEXP sourceSEXP, SEXP lengthSEXP, SEXP nSEXP, SEXP itemsSEXP, SEXP groupSEXP) {
@@ -104,13 +193,23 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_finish_device", (DL_FUNC) &_clmonte_finish_device, 0},
     {"_clmonte_drain_devices", (DL_FUNC) &_clmonte_drain_devices, 0},
     {"_clmonte_programs_built", (DL_FUNC) &_clmonte_programs_built, 0},
+    {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
+    {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
+    {"_clmonte_garray_to_host", (DL_FUNC) &_clmonte_garray_to_host, 2},
+    {"_clmonte_garray_runs", (DL_FUNC) &_clmonte_garray_runs, 3},
+    {"_clmonte_garray_reshaped", (DL_FUNC) &_clmonte_garray_reshaped, 3},
+    {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
+    {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
+    {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
     {NULL, NULL, 0}
 };
 
+void init_handles(DllInfo* dll);
 void install_hooks(DllInfo* /*dll*/);
 RcppExport void R_init_clmonte(DllInfo *dll) {
     R_registerRoutines(dll, NULL, CallEntries, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
+    init_handles(dll);
     install_hooks(dll);
 }

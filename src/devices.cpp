@@ -56,3 +56,6 @@ void drain_devices() { clmonte::drain_contexts(); }
 
 // [[Rcpp::export(rng = false)]]
 double programs_built() { return static_cast<double>(clmonte::current_context().programs_built()); }
+
+// [[Rcpp::export(rng = false)]]
+bool allows_double() { return clmonte::hooks().allows_double(); }

@@ -55,6 +55,13 @@ void Context::copy(const Buffer& from, size_t from_offset, const Buffer& to, siz
         "copy data");
 }
 
+void Context::fill(const Buffer& to, const void* pattern, size_t pattern_size, size_t bytes) {
+  if (bytes == 0) return;
+  check(clEnqueueFillBuffer(queue_.get(), to->memory.get(), pattern, pattern_size, 0, bytes, 0,
+                            nullptr, nullptr),
+        "fill an array");
+}
+
 Program& Context::program(const std::string& source, const std::string& options) {
   cl_context context = queue_.context();
   const bool fp64 = uses_double();

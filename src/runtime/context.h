@@ -38,6 +38,9 @@ class Context {
   void copy(const Buffer& from, size_t from_offset, const Buffer& to, size_t to_offset,
             size_t bytes);
 
+  // Repeats a pattern, whose size is a power of two up to 128, over the first `bytes`.
+  void fill(const Buffer& to, const void* pattern, size_t pattern_size, size_t bytes);
+
   // Builds `source` the first time that it is seen with these options. It may include the
   // package's headers as <clmonte/x.cl>. CLMONTE_FP64 and CLMONTE_LANES are defined as
   // uses_double() and lanes(), unless the source defines them.

@@ -1,0 +1,29 @@
+# This file's name makes it load first, before any method that needs the classes.
+
+#' Vectors and matrices on a device
+#'
+#' A `gvector` or `gmatrix` holds logical, integer, single or double values in the memory of an
+#' OpenCL device. Both extend the virtual class `garray`. Make them with [g()] and fetch them with
+#' [h()]. Their memory is freed when they are no longer used.
+#'
+#' An object stays on the device where it was made, whatever [setContext()] says later. It keeps
+#' its data through [saveRDS()], [save()] and [serialize()], and then goes to the device that is
+#' current when it is next used.
+#'
+#' The slots are internal.
+#'
+#' @param x,object A `gvector` or `gmatrix`.
+#' @examplesIf nrow(listContexts()) > 0
+#' x <- g(matrix(1:6, 2, dimnames = list(c("a", "b"), NULL)))
+#' dim(x)
+#' x
+#' @name garray-class
+#' @aliases gvector-class gmatrix-class
+#' @exportClass garray gvector gmatrix
+NULL
+
+# Saved objects hold these slots, so they can't change. `handle` is described in src/handle.h,
+# `shape` is the dim or NULL, and `labels` is the names, the dimnames or NULL.
+setClass("garray", representation("VIRTUAL", handle = "raw", shape = "ANY", labels = "ANY"))
+setClass("gvector", contains = "garray")
+setClass("gmatrix", contains = "garray")
