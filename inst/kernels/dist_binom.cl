@@ -6,8 +6,8 @@
 #include <clmonte/incomplete_beta.cl>
 #include <clmonte/sample_count.cl>
 
-static Tail binomial_tail(real k, real size, real prob) {
-  return other_side(beta_tail(k + 1, size - k, split_at(prob)).tail);
+static SlopedTail binomial_tail(real k, real size, real prob) {
+  return other_side(beta_tail(k + 1, size - k, split_at(prob)));
 }
 
 static real d_binom(real x, real size, real prob, int give_log) {
@@ -30,7 +30,7 @@ static real p_binom(real q, real size, real prob, int lower_tail, int log_p) {
   const real k = count_below(q), n = rint(size);
   if (q < 0 || k >= n || prob == 0) return edge_probability(q >= 0, lower_tail, log_p);
   if (prob == 1) return edge_probability(0, lower_tail, log_p);
-  return tail_probability(binomial_tail(k, n, prob), lower_tail, log_p);
+  return tail_probability(binomial_tail(k, n, prob).tail, lower_tail, log_p);
 }
 
 static OUT_OF_LINE real q_binom(real p, real size, real prob, int lower_tail, int log_p) {
@@ -55,12 +55,19 @@ static real log_gamma_bend(real x, real y) {
          (stirling_error(x) - stirling_error(y));
 }
 
-// log(P(k) / P(mode))
-static OUT_OF_LINE real binomial_log_ratio(real k, real n, real p) {
-  const real mode = floor((n + 1) * p);
+// Whether log_height <= log(P(k) / P(mode)). The bounds around the normal curve, which settle most
+// cases, are those of Kachitvichyanukul and Schmeiser (1988).
+static OUT_OF_LINE int is_under_binomial(real log_height, real k, real n, real p) {
+  const real mode = floor((n + 1) * p), gap = fabs(k - mode), precision = 1 / (n * p * (1 - p));
+  const real above_normal = log_height + REAL(0.5) * gap * gap * precision;
+  const real cubic = (gap * (gap * (REAL(1.0) / 3) + REAL(0.625)) + REAL(1.0) / 6) * precision;
+  if (fabs(above_normal) > gap * precision * (cubic + REAL(0.5)) &&
+      (gap + 1) * precision < REAL(0.5)) {
+    return above_normal < 0;
+  }
   const real tilt = quick_log(p * (n - mode + 1) / ((1 - p) * (mode + 1)));
-  return (k - mode) * tilt - log_gamma_bend(k + 1, mode + 1) -
-         log_gamma_bend(n - k + 1, n - mode + 1);
+  return log_height <= (k - mode) * tilt - log_gamma_bend(k + 1, mode + 1) -
+                           log_gamma_bend(n - k + 1, n - mode + 1);
 }
 
 // Algorithm BTRS, for p <= 1/2.
@@ -72,7 +79,7 @@ static real reject_binomial(Stream* stream, real n, real p) {
     const Proposal at = propose_count(stream, hat);
     if (at.sure) return at.k;
     const real height = at.height * (REAL(2.83) + REAL(5.1) * r) * sd / at.steepness;
-    if (at.k >= 0 && at.k <= n && quick_log(height) <= binomial_log_ratio(at.k, n, p)) return at.k;
+    if (at.k >= 0 && at.k <= n && is_under_binomial(quick_log(height), at.k, n, p)) return at.k;
   }
 }
 

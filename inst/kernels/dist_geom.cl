@@ -27,7 +27,7 @@ static real q_geom(real p, real prob, int lower_tail, int log_p) {
   if (prob == 1) return 0;
   // The allowance for rounding makes q(p(k)) equal k.
   const real trials = log_upper_tail(p, lower_tail, log_p) / quick_log1p(-prob);
-  return fmax(ceil(trials - 1 - BY_PRECISION(1e-12, 1e-5f)), (real)0);
+  return fmax(ceil(trials * (1 - 4 * MATH_EPSILON) - 1 - BY_PRECISION(1e-12, 1e-5f)), (real)0);
 }
 
 static real r_geom(Stream* stream, real prob) {

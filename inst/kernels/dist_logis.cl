@@ -8,9 +8,9 @@
 static real d_logis(real x, real location, real scale, int give_log) {
   if (isnan(x) || isnan(location) || isnan(scale)) return x + location + scale;
   if (scale <= 0) return NAN;
-  const real distance = fabs((x - location) / scale), odds = exp(-distance);
+  const real depth = fabs((x - location) / scale), odds = exp(-depth);
   const real divisor = scale * (1 + odds) * (1 + odds);
-  return give_log ? -distance - log(divisor) : odds / divisor;
+  return give_log ? -depth - log(divisor) : odds / divisor;
 }
 
 static real p_logis(real q, real location, real scale, int lower_tail, int log_p) {

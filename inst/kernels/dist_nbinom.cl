@@ -35,7 +35,7 @@ static OUT_OF_LINE real nbinom_quantile(real p, real size, Split prob, int lower
   const real mean = size * prob.y / prob.x;
   CountSearch search = start_count_search(p, lower_tail, log_p, mean, sqrt(mean / prob.x),
                                           (1 + prob.y) / prob.x, INFINITY);
-  while (!search.done) refine_count(&search, beta_tail(size, search.k + 1, prob).tail);
+  while (!search.done) refine_count(&search, beta_tail(size, search.k + 1, prob));
   return search.enough;
 }
 

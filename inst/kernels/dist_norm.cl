@@ -52,7 +52,7 @@ static real normal_tail_quantile(real log_p) {
            POLYNOMIAL(TAIL_QUANTILE_BOTTOM, r - REAL(1.6));
   // Out here each round of this fixed-point iteration gains three digits or more.
   real z = REAL(1.4142135623730951) * r;
-  for (int round = 0; round < 5 && isfinite(z); ++round) {
+  for (int pass = 0; pass < 5 && isfinite(z); ++pass) {
     z = 2 * sqrt(REAL(0.5) * (quick_log(scaled_normal_tail(z)) - log_p));
   }
   return z;

@@ -10,8 +10,8 @@ static OUT_OF_LINE real poisson_log_mass(real k, real lambda) {
   return gamma_log_term(k + 1, lambda, quick_log(lambda), 1);
 }
 
-static Tail poisson_tail(real k, real lambda) {
-  return other_side(gamma_tail(k + 1, lambda, quick_log(lambda)).tail);
+static SlopedTail poisson_tail(real k, real lambda) {
+  return other_side(gamma_tail(k + 1, lambda, quick_log(lambda)));
 }
 
 static real d_pois(real x, real lambda, int give_log) {
@@ -27,7 +27,7 @@ static real p_pois(real q, real lambda, int lower_tail, int log_p) {
   if (lambda < 0) return NAN;
   if (q < 0 || isinf(q) || lambda == 0) return edge_probability(q >= 0, lower_tail, log_p);
   if (isinf(lambda)) return edge_probability(0, lower_tail, log_p);
-  return tail_probability(poisson_tail(count_below(q), lambda), lower_tail, log_p);
+  return tail_probability(poisson_tail(count_below(q), lambda).tail, lower_tail, log_p);
 }
 
 static OUT_OF_LINE real q_pois(real p, real lambda, int lower_tail, int log_p) {
@@ -40,15 +40,16 @@ static OUT_OF_LINE real q_pois(real p, real lambda, int lower_tail, int log_p) {
   return search.enough;
 }
 
-// Algorithm PTRS.
+// Algorithm PTRS. With its usual centre, lambda + 0.43, the hat dips up to 0.5% under the mass.
+// This centre cures that, and the hat and the box have a further margin of safety.
 static real reject_poisson(Stream* stream, real lambda) {
   const real b = REAL(0.931) + REAL(2.53) * sqrt(lambda);
-  const Hat hat = {-REAL(0.059) + REAL(0.02483) * b, b, lambda + REAL(0.43),
-                   REAL(0.9277) - REAL(3.6224) / (b - 2)};
+  const Hat hat = {-REAL(0.059) + REAL(0.02483) * b, b, lambda + REAL(0.445),
+                   REAL(0.922) - REAL(3.6224) / (b - 2)};
   while (true) {
     const Proposal at = propose_count(stream, hat);
     if (at.sure) return at.k;
-    const real height = at.height * (REAL(1.1239) + REAL(1.1328) / (b - REAL(3.4))) / at.steepness;
+    const real height = at.height * (REAL(1.126) + REAL(1.1328) / (b - REAL(3.4))) / at.steepness;
     if (at.k >= 0 && quick_log(height) <= poisson_log_mass(at.k, lambda)) return at.k;
   }
 }

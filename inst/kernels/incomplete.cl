@@ -25,6 +25,12 @@ typedef struct {
   real slope;
 } SlopedTail;
 
+// The same probability as a tail of a variable that runs the other way.
+static SlopedTail other_side(SlopedTail at) {
+  at.tail.lower = !at.tail.lower;
+  return at;
+}
+
 // The kernel is the density on the scale of that derivative.
 static SlopedTail tail_with_kernel(Tail tail, real log_kernel) {
   const SlopedTail result = {tail, exp(log_kernel - tail.log_p)};

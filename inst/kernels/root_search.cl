@@ -30,12 +30,12 @@ static int refine_root(Root* root, SlopedTail at, real density_slope, Tail targe
   const real log_p = log_tail(at.tail, target.lower), miss = target.log_p - log_p;
   real slope = at.tail.lower == target.lower ? at.slope : at.slope * exp(at.tail.log_p - log_p);
   if (!target.lower) slope = -slope;
-  real step = miss / slope;
-  const real correction = REAL(0.5) * step * (density_slope - slope);
-  if (fabs(correction) < REAL(0.5)) step /= 1 + correction;
+  real move = miss / slope;
+  const real correction = REAL(0.5) * move * (density_slope - slope);
+  if (fabs(correction) < REAL(0.5)) move /= 1 + correction;
   const real from = root->z;
-  *root = start_root(from + step, root->low, root->high);
-  if (fabs(step) < LAST_STEP && fabs(miss) < LAST_STEP) return 1;
+  *root = start_root(from + move, root->low, root->high);
+  if (fabs(move) < LAST_STEP && fabs(miss) < LAST_STEP) return 1;
   return fabs(root->z - from) <= 4 * MATH_EPSILON * fmax(fabs(from), (real)1);
 }
 
@@ -63,11 +63,12 @@ static CountSearch start_count_search(real p, int lower_tail, int log_p, real me
 
 // Takes the tail at search->k. It strides away from the guess, twice as far each time, until it can
 // bisect. When it is done, search->enough is the answer.
-static void refine_count(CountSearch* search, Tail at) {
+static void refine_count(CountSearch* search, SlopedTail at) {
   const Tail target = search->target;
-  // Allows for the rounding error of the tail, so that q(p(k)) is k.
-  const real slack = MATH_EPSILON * BY_PRECISION(32, 2) * (1 - 2 * target.log_p);
-  const real miss = target.log_p - log_tail(at, target.lower);
+  // Allows for the rounding error of the tail, here or in R, so that q(p(k)) is k.
+  const real slack =
+      MATH_EPSILON * BY_PRECISION(256 * (1 - target.log_p) + 8 * at.slope, 4 * (1 - target.log_p));
+  const real miss = target.log_p - log_tail(at.tail, target.lower);
   const int reached = (target.lower ? miss : -miss) <= slack;
   if (reached) {
     search->enough = search->k;

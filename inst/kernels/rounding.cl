@@ -19,7 +19,6 @@ static real power_of_10(int exponent) {
 }
 
 static real math_round(real x, real digits) {
-#pragma OPENCL FP_CONTRACT OFF
   if (isnan(x) || isnan(digits)) return x + digits;
   digits = floor(digits + REAL(0.5));
   if (digits == 0 || x == 0 || isinf(x)) return rint(x);
@@ -37,7 +36,6 @@ static real math_round(real x, real digits) {
 }
 
 static real math_signif(real x, real digits) {
-#pragma OPENCL FP_CONTRACT OFF
   if (isnan(x) || isnan(digits)) return x + digits;
   digits = fmax(round(digits), (real)1);
   if (x == 0 || isinf(x) || digits > 22) return x;

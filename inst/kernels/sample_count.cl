@@ -17,7 +17,7 @@
 static real draw_fine_unif(Stream* stream) {
   const real high = real_of(stream_next(stream) - 1U);
   return (high + (real_of(stream->y0 & LOW_21_BITS) + REAL(0.5)) * REAL(0x1p-21)) *
-         ((real)1 / MRG_M1);
+         (1 / (real)MRG_M1);
 }
 
 // Inverts the distribution with P(0) = first and P(k) / P(k - 1) = (rate - (k - 1) decay) / k.

@@ -94,19 +94,19 @@ static real math_choose(real n, real k) {
   if (isnan(n) || isnan(k)) return n + k;
   k = rint(k);
   const int whole = !is_fractional(n);
-  real sign = 1;
+  real unit = 1;
   if (k >= CHOOSE_BY_PRODUCT) {
     const real negative_factors = clamp(k - 1 - floor(n), (real)0, k);
-    if (fmod(negative_factors, (real)2) == 1) sign = -1;
+    if (fmod(negative_factors, (real)2) == 1) unit = -1;
     if (n < 0) n = k - 1 - n;
   }
   if (whole && n >= 0 && n - k < k) k = rint(n) - k;
-  if (k <= 0) return k == 0 ? sign : 0;
-  real value = sign * n;
+  if (k <= 0) return k == 0 ? unit : 0;
+  real value = unit * n;
   if (k < CHOOSE_BY_PRODUCT) {
     for (int j = 2; j <= k; ++j) value *= (n - j + 1) / j;
   } else {
-    value = sign * exp(math_lchoose(n, k));
+    value = unit * exp(math_lchoose(n, k));
   }
   return whole ? rint(value) : value;
 }

@@ -16,9 +16,6 @@ static Tail make_tail(real log_p, int lower) {
   return tail;
 }
 
-// The same probability as a tail of a variable that runs the other way.
-static Tail other_side(Tail tail) { return make_tail(tail.log_p, !tail.lower); }
-
 static real log_tail(Tail tail, int lower) {
   return !tail.lower == !lower ? tail.log_p : log_one_minus_exp(tail.log_p);
 }
