@@ -1,0 +1,82 @@
+# What a suite calls: scaled(), measure(), record() and python_peers(). run.R sets `suite_path`.
+
+python_file <- paste0(suite_path, ".py")
+results <- new.env()
+results$rows <- NULL
+
+# The first size on a GPU, and the second on a CPU device.
+scaled <- function(gpu, cpu) {
+  if (clmonte::currentDevice()$device_type == "gpu") gpu else cpu
+}
+
+# Times `expr` and files it under the row `work` and the column `who`, unless the package that it
+# `needs` is absent. A `unit` of "s", "ms" or "us" reports the time. Any other reports `amount` a
+# second, in thousands, millions and so on if it starts with k, M, G or T, as "GB/s" does.
+measure <- function(work, who, expr, amount = NA, unit = "ms", needs = NULL) {
+  if (is.null(needs) || requireNamespace(needs, quietly = TRUE)) {
+    record(work, who, median_seconds(substitute(expr), parent.frame()), amount, unit)
+  }
+}
+
+# Files a time that was taken some other way.
+record <- function(work, who, seconds, amount = NA, unit = "ms") {
+  per_second <- c(s = 1, ms = 1e3, us = 1e6)[unit]
+  prefix <- c(k = 1e3, M = 1e6, G = 1e9, T = 1e12)[substr(unit, 1, 1)]
+  value <- if (is.na(per_second)) {
+    amount / seconds / max(prefix, 1, na.rm = TRUE)
+  } else {
+    seconds * per_second
+  }
+  results$rows <- rbind(results$rows, data.frame(work, who, value = unname(value), unit))
+  invisible(seconds)
+}
+
+# The median of up to 7 warm runs, each until the device has finished. Garbage is collected between
+# runs. Calls under a millisecond are timed in batches, and slow ones are run fewer times.
+median_seconds <- function(expr, env) {
+  time <- function(calls) {
+    gc()
+    start <- Sys.time()
+    for (call in seq_len(calls)) {
+      eval(expr, env)
+      clmonte:::finish_device()
+    }
+    (as.double(Sys.time()) - as.double(start)) / calls
+  }
+  time(1)
+  once <- time(1)
+  calls <- if (once < 1e-3) 50 else 1
+  runs <- min(7, floor(1.5 / once))
+  if (runs < 2) once else stats::median(replicate(runs, time(calls)))
+}
+
+# Runs the suite's Python file, which finds the named numbers in `...` in `peers.sizes`. Its rows
+# take their units from this package's rows of the same name.
+python_peers <- function(...) {
+  python <- Filter(nzchar, Sys.which(c("python3", "python")))
+  if (length(python) == 0) {
+    return(invisible())
+  }
+  gc()
+  clmonte:::trim_pool()
+  sizes <- c(..., on_gpu = scaled(1, 0))
+  lines <- system2(
+    python[[1]], c("-B", shQuote(python_file), paste0(names(sizes), "=", sizes)),
+    stdout = TRUE
+  )
+  for (row in strsplit(grep("^result\t", lines, value = TRUE), "\t")) {
+    unit <- results$rows$unit[match(row[2], results$rows$work)]
+    record(row[2], row[3], as.double(row[4]), as.double(row[5]), unit)
+  }
+}
+
+# Prints a Markdown table, with a row for each work and a column for each contender.
+report <- function() {
+  rows <- results$rows
+  work <- factor(rows$work, unique(rows$work))
+  figures <- vapply(signif(rows$value, 3), format, "", big.mark = ",", scientific = FALSE)
+  cells <- tapply(figures, list(work, factor(rows$who, unique(rows$who))), toString, default = "")
+  table <- cbind(work = levels(work), unit = rows$unit[!duplicated(work)], cells)
+  table <- apply(rbind(colnames(table), "---", table), 2, format)
+  cat(paste("|", apply(table, 1, paste, collapse = " | "), "|"), sep = "\n")
+}
