@@ -37,6 +37,10 @@ allows_double <- function() {
     .Call(`_clmonte_allows_double`)
 }
 
+trim_pool <- function() {
+    .Call(`_clmonte_trim_pool`)
+}
+
 garray_from_host <- function(values, length, type, shape, labels, context_number) {
     .Call(`_clmonte_garray_from_host`, values, length, type, shape, labels, context_number)
 }
@@ -63,6 +67,14 @@ garray_type <- function(x) {
 
 garray_context <- function(x) {
     .Call(`_clmonte_garray_context`, x)
+}
+
+consecutive_streams <- function(first, count) {
+    .Call(`_clmonte_consecutive_streams`, first, count)
+}
+
+draw_array <- function(distribution, type, matrix, tile, rate, streams, shape, target, show_kernel) {
+    .Call(`_clmonte_draw_array`, distribution, type, matrix, tile, rate, streams, shape, target, show_kernel)
 }
 
 run_probe <- function(source, length, n = 0, items = 1L, group = 1L) {

@@ -89,6 +89,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// trim_pool
+double trim_pool();
+RcppExport SEXP _clmonte_trim_pool() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(trim_pool());
+    return rcpp_result_gen;
+END_RCPP
+}
 // garray_from_host
 SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP shape, SEXP labels, SEXP context_number);
 RcppExport SEXP _clmonte_garray_from_host(SEXP valuesSEXP, SEXP lengthSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP, SEXP context_numberSEXP) {
@@ -169,6 +178,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// consecutive_streams
+Rcpp::List consecutive_streams(const Rcpp::IntegerVector& first, int count);
+RcppExport SEXP _clmonte_consecutive_streams(SEXP firstSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(consecutive_streams(first, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// draw_array
+SEXP draw_array(const std::string& distribution, const std::string& type, const Rcpp::NumericVector& matrix, const Rcpp::NumericVector& tile, double rate, SEXP streams, SEXP shape, SEXP target, bool show_kernel);
+RcppExport SEXP _clmonte_draw_array(SEXP distributionSEXP, SEXP typeSEXP, SEXP matrixSEXP, SEXP tileSEXP, SEXP rateSEXP, SEXP streamsSEXP, SEXP shapeSEXP, SEXP targetSEXP, SEXP show_kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type distribution(distributionSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type tile(tileSEXP);
+    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< bool >::type show_kernel(show_kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_array(distribution, type, matrix, tile, rate, streams, shape, target, show_kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
 // run_probe
 std::vector<double> run_probe(const std::string& source, int length, double n, int items, int group);
 RcppExport SEXP _clmonte_run_probe(SEXP sourceSEXP, SEXP lengthSEXP, SEXP nSEXP, SEXP itemsSEXP, SEXP groupSEXP) {
@@ -194,6 +232,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_drain_devices", (DL_FUNC) &_clmonte_drain_devices, 0},
     {"_clmonte_programs_built", (DL_FUNC) &_clmonte_programs_built, 0},
     {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
+    {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
     {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
     {"_clmonte_garray_to_host", (DL_FUNC) &_clmonte_garray_to_host, 2},
     {"_clmonte_garray_runs", (DL_FUNC) &_clmonte_garray_runs, 3},
@@ -201,6 +240,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
     {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
     {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
+    {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
+    {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
     {NULL, NULL, 0}
 };

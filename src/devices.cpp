@@ -59,3 +59,11 @@ double programs_built() { return static_cast<double>(clmonte::current_context().
 
 // [[Rcpp::export(rng = false)]]
 bool allows_double() { return clmonte::hooks().allows_double(); }
+
+// Gives the pool's idle buffers back to the driver, and returns the bytes that are still in use.
+// [[Rcpp::export(rng = false)]]
+double trim_pool() {
+  clmonte::Pool& pool = clmonte::current_context().pool();
+  pool.trim();
+  return static_cast<double>(pool.bytes_in_use());
+}

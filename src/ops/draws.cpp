@@ -1,0 +1,123 @@
+#include "ops/draws.h"
+
+#include <algorithm>
+
+#include "ops/jump_table.h"
+#include "ops/streams.h"
+
+namespace clmonte {
+namespace {
+
+// The draws that a lane makes after its jump. Long runs hide the jump, and short ones let a small
+// matrix fill the device.
+constexpr uint64_t kShortestRun = 24;
+constexpr uint64_t kLongestRun = 384;
+constexpr uint64_t kLanesPerComputeUnit = 2048;
+constexpr size_t kGroupSize = 256;
+
+// Keeps a launch to a fraction of a second on a slow device, well under a display's watchdog.
+constexpr uint64_t kDrawsPerLaunchPerComputeUnit = uint64_t{1} << 23;
+
+// As in kernels/draw_tiles.cl.
+struct Layout {
+  Extent matrix, tile;
+  uint64_t tiles_across;
+  uint64_t block_down, block_across;
+  uint64_t used_rows, used_columns;
+  uint64_t blocks_down, lanes;
+  uint64_t stride;
+  uint64_t stream_rows;
+};
+
+uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+
+Extent count_tiles(const DrawRequest& request) {
+  return {divide_up(request.matrix.rows, request.tile.rows),
+          divide_up(request.matrix.columns, request.tile.columns)};
+}
+
+uint64_t cells_per_lane(const DrawRequest& request) {
+  return request.distribution == Distribution::kNormal && request.tile.columns % 2 == 0 ? 2 : 1;
+}
+
+Layout plan(const DeviceInfo& device, const DrawRequest& request, uint64_t stream_rows) {
+  const Extent tiles = count_tiles(request);
+  const uint64_t run = std::clamp(
+      request.matrix.rows * request.matrix.columns / (device.compute_units * kLanesPerComputeUnit),
+      kShortestRun, kLongestRun);
+  Layout layout{};
+  layout.matrix = request.matrix;
+  layout.tile = request.tile;
+  layout.tiles_across = tiles.columns;
+  // A block is a stretch of the streams' steps: part of one row of tiles, or several whole rows.
+  const uint64_t blocks_across = divide_up(tiles.columns, run);
+  layout.block_across = divide_up(tiles.columns, blocks_across);
+  layout.block_down = blocks_across == 1 ? run / tiles.columns : 1;
+  layout.blocks_down = divide_up(tiles.rows, layout.block_down);
+  layout.used_rows = std::min(request.tile.rows, request.matrix.rows);
+  layout.used_columns =
+      divide_up(std::min(request.tile.columns, request.matrix.columns), cells_per_lane(request));
+  layout.lanes = layout.used_rows * layout.used_columns * layout.blocks_down * blocks_across;
+  layout.stride =
+      tiles.columns == 1 ? request.tile.rows : request.tile.columns * request.matrix.rows;
+  layout.stream_rows = stream_rows;
+  return layout;
+}
+
+void fill_tiles(const Array& out, const DrawRequest& request, const Array& streams) {
+  Context& context = streams.context();
+  const DeviceInfo& device = context.device();
+  Kernel& kernel = context.kernel(draw_source(context, request), "draw_tiles");
+  const Layout layout = plan(device, request, streams.length() / kStreamColumns);
+  const double scale = 1 / request.rate;
+  const Arg scale_arg =
+      request.type == ElementType::kDouble ? Arg(scale) : Arg(static_cast<float>(scale));
+
+  const size_t group = device.is_gpu ? std::min<size_t>(kGroupSize, kernel.max_group_size()) : 1;
+  const uint64_t group_lanes = group * context.lanes();
+  const uint64_t groups = divide_up(layout.lanes, group_lanes);
+  const uint64_t launches =
+      divide_up(out.length(), device.compute_units * kDrawsPerLaunchPerComputeUnit);
+  const uint64_t groups_per_launch = divide_up(groups, launches);
+  for (uint64_t done = 0; done < groups; done += groups_per_launch) {
+    context.launch(kernel, std::min(groups_per_launch, groups - done) * group, group,
+                   {out.buffer(), Arg::raw(&layout, sizeof layout), done * group_lanes,
+                    streams.buffer(), jump_table(context), scale_arg});
+    context.finish();
+    check_interrupt();
+  }
+}
+
+std::string define(const std::string& name, const std::string& value) {
+  return "#define " + name + " " + value + "\n";
+}
+
+}  // namespace
+
+std::string draw_source(const Context& context, const DrawRequest& request) {
+  const bool is_integer = request.type == ElementType::kInteger;
+  const bool adjacent = cells_per_lane(request) == 2 && request.matrix.rows == 1;
+  std::string source = define("CLMONTE_FP64", request.type == ElementType::kDouble ? "1" : "0") +
+                       define("VALUE", is_integer ? "int" : "REAL_TYPE") +
+                       define("CELLS", std::to_string(cells_per_lane(request))) +
+                       define("ADJACENT", adjacent && context.device().is_gpu ? "1" : "0") +
+                       define("UNROLL", context.device().is_gpu ? "6" : "1");
+  if (request.distribution == Distribution::kUniform) {
+    source += define("VALUE_OF(z)", is_integer ? "as_vint(z)" : "vunif_of(z)");
+  } else if (request.distribution == Distribution::kExponential) {
+    source += define("VALUE_OF(z)", "(vexp_of(z) * scale)");
+  }
+  return source + "#include <clmonte/draw_tiles.cl>\n";
+}
+
+Array draw(const DrawRequest& request, Array& streams) {
+  const Extent tiles = count_tiles(request);
+  Array out(streams.context(), request.type, request.matrix.rows * request.matrix.columns);
+  Array advanced =
+      skip_streams(streams, request.tile.rows * request.tile.columns, tiles.rows * tiles.columns);
+  if (out.length() > 0) fill_tiles(out, request, streams);
+  streams = std::move(advanced);
+  return out;
+}
+
+}  // namespace clmonte
