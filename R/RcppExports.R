@@ -69,6 +69,22 @@ garray_context <- function(x) {
     .Call(`_clmonte_garray_context`, x)
 }
 
+garray_accumulate <- function(x, operation, names) {
+    .Call(`_clmonte_garray_accumulate`, x, operation, names)
+}
+
+garray_which <- function(mask, keep_na) {
+    .Call(`_clmonte_garray_which`, mask, keep_na)
+}
+
+garray_sort <- function(x, decreasing, na_last, with_positions) {
+    .Call(`_clmonte_garray_sort`, x, decreasing, na_last, with_positions)
+}
+
+garray_overwrite <- function(x, from) {
+    invisible(.Call(`_clmonte_garray_overwrite`, x, from))
+}
+
 consecutive_streams <- function(first, count) {
     .Call(`_clmonte_consecutive_streams`, first, count)
 }

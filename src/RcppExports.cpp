@@ -178,6 +178,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// garray_accumulate
+SEXP garray_accumulate(SEXP x, int operation, SEXP names);
+RcppExport SEXP _clmonte_garray_accumulate(SEXP xSEXP, SEXP operationSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type operation(operationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_accumulate(x, operation, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_which
+SEXP garray_which(SEXP mask, bool keep_na);
+RcppExport SEXP _clmonte_garray_which(SEXP maskSEXP, SEXP keep_naSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_na(keep_naSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_which(mask, keep_na));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_sort
+Rcpp::List garray_sort(SEXP x, bool decreasing, int na_last, bool with_positions);
+RcppExport SEXP _clmonte_garray_sort(SEXP xSEXP, SEXP decreasingSEXP, SEXP na_lastSEXP, SEXP with_positionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type decreasing(decreasingSEXP);
+    Rcpp::traits::input_parameter< int >::type na_last(na_lastSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_positions(with_positionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_sort(x, decreasing, na_last, with_positions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_overwrite
+void garray_overwrite(SEXP x, SEXP from);
+RcppExport SEXP _clmonte_garray_overwrite(SEXP xSEXP, SEXP fromSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
+    garray_overwrite(x, from);
+    return R_NilValue;
+END_RCPP
+}
 // consecutive_streams
 Rcpp::List consecutive_streams(const Rcpp::IntegerVector& first, int count);
 RcppExport SEXP _clmonte_consecutive_streams(SEXP firstSEXP, SEXP countSEXP) {
@@ -240,6 +286,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
     {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
     {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
+    {"_clmonte_garray_accumulate", (DL_FUNC) &_clmonte_garray_accumulate, 3},
+    {"_clmonte_garray_which", (DL_FUNC) &_clmonte_garray_which, 2},
+    {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},
+    {"_clmonte_garray_overwrite", (DL_FUNC) &_clmonte_garray_overwrite, 2},
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},

@@ -39,7 +39,9 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   device.platform = query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   device.version = property<std::string>(id, CL_DEVICE_VERSION);
   device.driver = property<std::string>(id, CL_DRIVER_VERSION);
-  device.is_gpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) == 0;
+  // Oclgrind claims every type. As a GPU it checks the kernels whose work items cooperate.
+  device.is_gpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) &
+                   ~cl_device_type{CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT}) != 0;
   device.has_double = property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
   device.shares_host_memory = property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   device.compute_units = property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);

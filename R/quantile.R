@@ -1,0 +1,79 @@
+#' Median and quantiles of a device array
+#'
+#' The array is sorted on the device, and only the values that are needed are fetched. The results
+#' are those of [stats::median()] and [stats::quantile()].
+#'
+#' @param x A `gvector` or `gmatrix`.
+#' @param probs,na.rm,names,type,digits As in [stats::quantile()].
+#' @param ... Unused.
+#' @return A host vector.
+#' @references Hyndman and Fan (1996), Sample quantiles in statistical packages,
+#'   \doi{10.1080/00031305.1996.10473566}.
+#' @examplesIf nrow(listContexts()) > 0
+#' x <- g(rnorm(1e4))
+#' median(x)
+#' quantile(x, c(0.025, 0.975))
+#' @name garray-quantile
+#' @importFrom stats median quantile
+#' @export
+median.garray <- function(x, na.rm = FALSE, ...) {
+  check_flag(na.rm, "na.rm")
+  sorted <- sort_on_device(x)$values
+  n <- length(sorted)
+  if (n == 0 || (n < length(x) && !na.rm)) {
+    return(order_statistics(sorted, NA))
+  }
+  median(order_statistics(sorted, unique(c(floor((n + 1) / 2), ceiling((n + 1) / 2)))))
+}
+
+#' @rdname garray-quantile
+#' @export
+quantile.garray <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7,
+                            digits = 7, ...) {
+  check_flag(na.rm, "na.rm")
+  check_count(type, "type", 1, 9)
+  probs <- h(probs)
+  # R's own method checks `probs` and words the names.
+  labels <- names(quantile(numeric(), probs, names = names, digits = digits))
+  sorted <- sort_on_device(x)$values
+  if (length(sorted) < length(x) && !na.rm) {
+    abort("argument", "missing values and NaN's not allowed if 'na.rm' is FALSE")
+  }
+  at <- quantile_places(length(sorted), pmax(0, pmin(1, probs)), type)
+  above <- order_statistics(sorted, at$rank + 1)
+  values <- order_statistics(sorted, at$rank + (at$weight %in% 1))
+  # Equal neighbours are left alone, since they may be infinite.
+  between <- which(is.na(probs) | (at$weight > 0 & at$weight < 1 & values != above))
+  if (type == 7 || length(between) > 0) {
+    values[between] <- ((1 - at$weight) * values + at$weight * above)[between]
+  }
+  stats::setNames(values, labels)
+}
+
+# Each quantile lies `weight` of the way from the value of `rank` to the next.
+quantile_places <- function(n, probs, type) {
+  if (type <= 3) {
+    place <- n * probs - (type == 3) / 2
+    rank <- floor(place)
+    on_a_value <- switch(type,
+      0,
+      0.5,
+      rank %% 2
+    )
+    return(list(rank = rank, weight = ifelse(place > rank, 1, on_a_value)))
+  }
+  alpha <- c(0, 1 / 2, 0, 1, 1 / 3, 3 / 8)[type - 3]
+  beta <- if (type == 4) 1 else alpha
+  place <- alpha + probs * (n + 1 - alpha - beta)
+  # R takes a place within rounding error of a whole number as whole, except in its default type.
+  slack <- if (type == 7) 0 else 4 * .Machine$double.eps
+  rank <- floor(place + slack)
+  list(rank = rank, weight = ifelse(abs(place - rank) < slack, 0, place - rank))
+}
+
+# The elements of `sorted` at `ranks`, on the host. Ranks beyond either end give that end.
+order_statistics <- function(sorted, ranks) {
+  known <- !is.na(ranks) & length(sorted) > 0
+  values <- garray_runs(sorted, pmin(pmax(ranks[known], 1), length(sorted)) - 1, 1)
+  values[match(seq_along(ranks), which(known))]
+}

@@ -1,0 +1,36 @@
+// How a scan or a sort divides its input: each work-group takes one contiguous span.
+#pragma once
+
+#include <string>
+
+#include "ops/array.h"
+
+namespace clmonte {
+
+// A group's items take `run` neighbours each from a tile. On a CPU a group is one item.
+struct Tiling {
+  size_t group;
+  size_t run;  // odd, so that the items' runs start in different banks of local memory
+};
+
+struct Spans {
+  size_t count;
+  size_t length;  // a whole number of tiles
+};
+
+inline size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
+
+// The largest group up to `wanted`, a power of two, that the device runs. 1 on a CPU.
+size_t group_size(const DeviceInfo& device, size_t wanted);
+
+// For a `length` above 0.
+Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t length);
+
+// Builds kernels/<file> with GROUP, RUN and `macro` defined, and with float as `real` if `type` is.
+Program& tiled_program(Context& context, const std::string& file, const Tiling& tiling,
+                       ElementType type, const std::string& macro);
+
+// Positions are R's integers. `action` completes "can't ... more than 2147483647 elements".
+void require_integer_positions(size_t length, const std::string& action);
+
+}  // namespace clmonte
