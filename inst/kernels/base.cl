@@ -50,6 +50,7 @@ typedef REAL_BITS_TYPE real_bits;
 
 typedef LANES_OF(REAL_TYPE) vreal;
 typedef LANES_OF(REAL_BITS_TYPE) vreal_bits;
+typedef LANES_OF(float) vfloat;
 typedef LANES_OF(int) vint;
 typedef LANES_OF(uint) vuint;
 typedef LANES_OF(long) vlong;
@@ -57,12 +58,14 @@ typedef LANES_OF(ulong) vulong;
 
 #define convert_vreal PASTE(convert_, LANES_OF(REAL_TYPE))
 #define convert_vreal_bits PASTE(convert_, LANES_OF(REAL_BITS_TYPE))
+#define convert_vfloat PASTE(convert_, LANES_OF(float))
 #define convert_vint PASTE(convert_, LANES_OF(int))
 #define convert_vuint PASTE(convert_, LANES_OF(uint))
 #define convert_vlong PASTE(convert_, LANES_OF(long))
 #define convert_vulong PASTE(convert_, LANES_OF(ulong))
 #define as_vreal PASTE(as_, LANES_OF(REAL_TYPE))
 #define as_vreal_bits PASTE(as_, LANES_OF(REAL_BITS_TYPE))
+#define as_vfloat PASTE(as_, LANES_OF(float))
 #define as_vint PASTE(as_, LANES_OF(int))
 #define as_vuint PASTE(as_, LANES_OF(uint))
 

@@ -39,17 +39,20 @@ INLINE uint count_below(ulong start, ulong step, ulong end, ulong most) {
   return start + (most - 1) * step < end ? most : (end - start - 1) / step + 1;
 }
 
-// Neighbouring lanes take neighbouring rows, so that they write neighbouring elements.
+// Neighbouring lanes take neighbouring rows, so that they write neighbouring elements. Their order
+// is rotated so that they start on a line of the cache, wherever the column does.
 INLINE Share share_of(ulong lane, const Layout* layout) {
-  ulong rest = min(lane, layout->lanes - 1);
-  const ulong i = rest % layout->used_rows;
-  rest /= layout->used_rows;
-  const ulong tile_down = rest % layout->blocks_down * layout->block_down;
-  rest /= layout->blocks_down;
-  const ulong j = rest % layout->used_columns * CELLS;
-  const ulong tile_across = rest / layout->used_columns * layout->block_across;
-  const ulong row = tile_down * layout->tile_rows + i;
+  const ulong lanes_down = layout->used_rows * layout->blocks_down;
+  const ulong lanes_before = min(lane, layout->lanes - 1);
+  const ulong slab = lanes_before / lanes_down;
+  const ulong j = slab % layout->used_columns * CELLS;
+  const ulong tile_across = slab / layout->used_columns * layout->block_across;
   const ulong column = tile_across * layout->tile_columns + j;
+  const ulong rotation = layout->block_down == 1 ? -(column * layout->rows) % 16 : 0;
+  const ulong place = (lanes_before + rotation) % lanes_down;
+  const ulong i = place % layout->used_rows;
+  const ulong tile_down = place / layout->used_rows * layout->block_down;
+  const ulong row = tile_down * layout->tile_rows + i;
 
   Share share;
   share.stream = i * layout->tile_columns + j;

@@ -32,24 +32,25 @@ INLINE Stream stream_of(uint x0, uint x1, uint x2, uint y0, uint y1, uint y2) {
   return s;
 }
 
-// For p below 2^61.
-INLINE uint fold_first(ulong p) {
-  const uint folded = ((uint)p & LOW_31_BITS) + (uint)(p >> 31);
+// These take 2 p and return p modulo m1 or m2. Doubling puts the fold at the boundary between the
+// two words, which saves a shift and a mask. p is below 2^61 in the first, 1.5 * 2^47 in the
+// second.
+INLINE uint fold_first(ulong doubled) {
+  const uint folded = (uint)(doubled >> 32) + ((uint)doubled >> 1);
   return REDUCE_ONCE(folded, MRG_M1);
 }
 
-// For p below 1.5 * 2^47.
-INLINE uint fold_second(ulong p) {
-  const uint folded = ((uint)p & LOW_31_BITS) + (uint)(p >> 31) * MRG_FOLD2;
+INLINE uint fold_second(ulong doubled) {
+  const uint folded = (uint)(doubled >> 32) * MRG_FOLD2 + ((uint)doubled >> 1);
   return REDUCE_ONCE(folded, MRG_M2);
 }
 
 INLINE uint next_first(uint x1, uint x2) {
-  return fold_first((ulong)x1 * (1U << 22) + (ulong)x2 * 129U);
+  return fold_first((ulong)x1 * (2U << 22) + (ulong)x2 * (2U * 129U));
 }
 
 INLINE uint next_second(uint y0, uint y2) {
-  return fold_second((ulong)y0 * (1U << 15) + (ulong)y2 * 32769U);
+  return fold_second((ulong)y0 * (2U << 15) + (ulong)y2 * (2U * 32769U));
 }
 
 #if CLMONTE_LANES == 1
@@ -82,12 +83,12 @@ INLINE vuint vnext_second(vuint y0, vuint y2) {
 // One row of a jump matrix times a component's state. The sum fits in 64 bits.
 INLINE uint jump_first(Stream s, uint a, uint b, uint c) {
   const ulong p = (ulong)a * s.x0 + (ulong)b * s.x1 + (ulong)c * s.x2;
-  return fold_first((ulong)(uint)(p >> 32) * 2U + (uint)p);
+  return fold_first((ulong)(uint)(p >> 32) * 4U + (ulong)(uint)p * 2U);
 }
 
 INLINE uint jump_second(Stream s, uint a, uint b, uint c) {
   const ulong p = (ulong)a * s.y0 + (ulong)b * s.y1 + (ulong)c * s.y2;
-  return fold_second((ulong)(uint)(p >> 32) * (2U * MRG_FOLD2) + (uint)p);
+  return fold_second((ulong)(uint)(p >> 32) * (4U * MRG_FOLD2) + (ulong)(uint)p * 2U);
 }
 
 // The host's jump_table(): for steps and then for streams, for each byte of a count and each value

@@ -25,12 +25,10 @@
                   t * (0.00016044116957182603 +      \
                        t * (-3.598810719100684e-06 + \
                             t * (5.688318993866178e-08 - t * 6.449497802111873e-10)))))))
-#define SIGNIFICAND_BITS 52
 #else
 #define LOG_SERIES(t) (2.0f + t * (0.66666816f + t * (0.39974799f + t * 0.29925583f)))
 #define SINE_SERIES(t) \
   (1.5707963f + t * (-0.64596376f + t * (0.079689923f + t * (-0.0046741507f + t * 0.00015167512f))))
-#define SIGNIFICAND_BITS 23
 #endif
 
 #define LOW_21_BITS 0x1FFFFFU

@@ -1,6 +1,6 @@
 // Included by variates.cl, once for scalars and once for lanes. `z` is a value of stream_next().
 
-// Exact in double. Converting from a signed integer is the quicker way on a CPU.
+// The bits of z as a signed integer. A CPU converts those more quickly than unsigned ones.
 INLINE V(real) V(real_of)(V(uint) z) { return CONVERT(real, AS(int, z)); }
 
 // z / 2^31, strictly inside (0, 1).
@@ -11,28 +11,23 @@ INLINE V(real) V(unif_of)(V(uint) z) {
   return V(real_of)(z) * REAL(0x1p-31);
 }
 
-// -log(u) for u in (0, 1). `rest` is 1 - u, which keeps the digits that a float loses near 1.
-INLINE V(real) V(minus_log)(V(real) u, V(real) rest) {
-  // u = m * 2^-k, with m between sqrt(1/2) and sqrt(2)
-  const real_bits significand = ((real_bits)1 << SIGNIFICAND_BITS) - 1;
-  const real_bits below_root_two = as_real_bits(REAL(1.4142135623730951)) - 1;
-  const V(real_bits) distance = below_root_two - AS(real_bits, u);
-  const V(real) m = AS(real, below_root_two - (distance & significand));
-#if CLMONTE_FP64
-  // Placing k in the low bits of 2^52 avoids a conversion that older CPUs can't do on vectors.
-  const V(real) k = AS(real, (distance >> SIGNIFICAND_BITS) | as_ulong(0x1p52)) - 0x1p52;
-  const V(real) s = (1.0 - m) / (1.0 + m);
-#else
-  const V(real) k = V(real_of)(distance >> SIGNIFICAND_BITS);
-  const V(real) s = (k == 0.0f ? rest : 1.0f - m) / (1.0f + m);
-#endif
+// The k that brings w * 2^k within a factor of sqrt(2) of 2^31, from the exponent bits of w.
+INLINE V(uint) V(doublings)(V(float) w) {
+  return (as_uint(1.4142135f * 0x1p31f) - AS(uint, w)) >> 23;
+}
+
+// -log(w / whole), from k = doublings(w) and gap = whole - w * 2^k. The gap comes from integers, so
+// no digits are lost when w is close to `whole`.
+INLINE V(real) V(minus_log)(V(uint) k, V(real) gap, real whole) {
+  const V(real) s = gap / (2 * whole - gap);
   const V(real) square = s * s;
-  return k * REAL(0.6931471805599453) + s * LOG_SERIES(square);
+  return V(real_of)(k) * REAL(0.6931471805599453) + s * LOG_SERIES(square);
 }
 
 // -log(z / 2^31)
 INLINE V(real) V(exp_of)(V(uint) z) {
-  return V(minus_log)(V(real_of)(z) * REAL(0x1p-31), V(real_of)(0x80000000U - z) * REAL(0x1p-31));
+  const V(uint) k = V(doublings)(CONVERT(float, AS(int, z)));
+  return V(minus_log)(k, V(real_of)(0x80000000U - (z << k)), REAL(0x1p31));
 }
 
 // cos(2 pi z / 2^31), as the sine of the distance to the nearest quarter turn.
@@ -59,10 +54,12 @@ INLINE V(real) V(draw_unif)(V(Stream) * s) { return V(unif_of)(V(stream_next)(s)
 // component. That is independent of z, because the first component alone makes z uniform.
 INLINE V(real) V(draw_exp)(V(Stream) * s) {
   const V(uint) high = V(stream_next)(s) - 1U;
-  const V(real) fraction = V(real_of)(s->y0 & LOW_21_BITS) * REAL(0x1p-21) + REAL(0x1p-22);
-  const real scale = REAL(1.0) / REAL(2147483647.0);
-  return V(minus_log)((V(real_of)(high) + fraction) * scale,
-                      (V(real_of)(MRG_M1 - high) - fraction) * scale);
+  const V(float) fraction = CONVERT(float, AS(int, s->y0& LOW_21_BITS)) * 0x1p-21f + 0x1p-22f;
+  const V(uint) k = V(doublings)(CONVERT(float, AS(int, high)) + fraction);
+  // Both parts scale exactly: the fraction by its exponent, and `high` is 0 where k exceeds 31.
+  const V(float) scaled_fraction = AS(float, AS(uint, fraction) + (k << 23));
+  const V(real) gap = V(real_of)(MRG_M1 - (high << k)) - CONVERT(real, scaled_fraction);
+  return V(minus_log)(k, gap, MRG_M1);
 }
 
 // Two steps: the radius, then the angle.

@@ -11,7 +11,8 @@ namespace {
 // The draws that a lane makes after its jump. Long runs hide the jump, and short ones let a small
 // matrix fill the device.
 constexpr uint64_t kShortestRun = 24;
-constexpr uint64_t kLongestRun = 384;
+constexpr uint64_t kLongestRun = 768;
+constexpr uint64_t kLongestUniformRun = 192;  // memory sets their speed, and prefers short runs
 constexpr uint64_t kLanesPerComputeUnit = 2048;
 constexpr size_t kGroupSize = 256;
 
@@ -42,9 +43,10 @@ uint64_t cells_per_lane(const DrawRequest& request) {
 
 Layout plan(const DeviceInfo& device, const DrawRequest& request, uint64_t stream_rows) {
   const Extent tiles = count_tiles(request);
-  const uint64_t run = std::clamp(
-      request.matrix.rows * request.matrix.columns / (device.compute_units * kLanesPerComputeUnit),
-      kShortestRun, kLongestRun);
+  const uint64_t draws = request.matrix.rows * request.matrix.columns;
+  const uint64_t run =
+      std::clamp(draws / (device.compute_units * kLanesPerComputeUnit), kShortestRun,
+                 request.distribution == Distribution::kUniform ? kLongestUniformRun : kLongestRun);
   Layout layout{};
   layout.matrix = request.matrix;
   layout.tile = request.tile;
@@ -67,7 +69,9 @@ Layout plan(const DeviceInfo& device, const DrawRequest& request, uint64_t strea
 void fill_tiles(const Array& out, const DrawRequest& request, const Array& streams) {
   Context& context = streams.context();
   const DeviceInfo& device = context.device();
-  Kernel& kernel = context.kernel(draw_source(context, request), "draw_tiles");
+  // No normal variate comes near the denormals, whose handling slows a GPU's division and root.
+  const char* options = request.distribution == Distribution::kNormal ? "-cl-denorms-are-zero" : "";
+  Kernel& kernel = context.program(draw_source(context, request), options).kernel("draw_tiles");
   const Layout layout = plan(device, request, streams.length() / kStreamColumns);
   const double scale = 1 / request.rate;
   const Arg scale_arg =
