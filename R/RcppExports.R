@@ -97,3 +97,7 @@ run_probe <- function(source, length, n = 0, items = 1L, group = 1L) {
     .Call(`_clmonte_run_probe`, source, length, n, items, group)
 }
 
+unwritten_array <- function(length) {
+    .Call(`_clmonte_unwritten_array`, length)
+}
+

@@ -267,6 +267,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// unwritten_array
+SEXP unwritten_array(double length);
+RcppExport SEXP _clmonte_unwritten_array(SEXP lengthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    rcpp_result_gen = Rcpp::wrap(unwritten_array(length));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_device_table", (DL_FUNC) &_clmonte_device_table, 0},
@@ -293,6 +303,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
+    {"_clmonte_unwritten_array", (DL_FUNC) &_clmonte_unwritten_array, 1},
     {NULL, NULL, 0}
 };
 

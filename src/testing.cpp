@@ -1,5 +1,5 @@
-// A door into the runtime for tests and benchmarks of device code.
-#include "glue.h"
+// Doors into the runtime for tests and benchmarks of device code.
+#include "garray.h"
 #include "ops/jump_table.h"
 
 // Runs `probe(__global real* out, __global const uint* jumps, ulong n)` of `source` on `items` work
@@ -18,4 +18,11 @@ std::vector<double> run_probe(const std::string& source, int length, double n = 
     return std::vector<double>(values.begin(), values.end());
   };
   return context.uses_double() ? run(0.0) : run(0.0F);
+}
+
+// An integer gvector that takes device memory but no time to fill.
+// [[Rcpp::export(rng = false)]]
+SEXP unwritten_array(double length) {
+  return clmonte::new_garray(
+      {clmonte::current_context(), clmonte::ElementType::kInteger, static_cast<size_t>(length)});
 }
