@@ -49,7 +49,8 @@ rnormGpu <- function(n, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(1
   }
   check_fill_target(n, streams, if (!missing(type)) type)
   size <- if (is.null(dim(n))) length(n) else dim(n)
-  invisible(draw_from_streams("normal", size, streams, Nglobal, garray_type(n), verbose, target = n))
+  draw_from_streams("normal", size, streams, Nglobal, garray_type(n), verbose, target = n)
+  invisible(n)
 }
 
 #' @rdname runifGpu

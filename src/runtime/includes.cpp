@@ -28,7 +28,6 @@ class Expander {
         mark(number, name);
         continue;
       }
-      // NOLINTNEXTLINE(cert-err34-c): a malformed number is for the device's compiler to report
       if (std::sscanf(line.c_str(), " # line %d \"%1023[^\"]", &number, word.data()) == 2) {
         name = word.data();
       }

@@ -12,8 +12,10 @@ test_that("every description of the current device agrees", {
   expect_identical(gpuInfo()$deviceMemory, context$memory)
   expect_identical(currentDevice()$device, context$device)
   expect_identical(currentPlatform()$platform, context$platform)
-  withr::with_options(list(clmonte.fp64 = TRUE), expect_identical(deviceHasDouble(), context$double))
-  withr::with_options(list(clmonte.fp64 = FALSE), expect_false(deviceHasDouble()))
+  withr::local_options(clmonte.fp64 = TRUE)
+  expect_identical(deviceHasDouble(), context$double)
+  withr::local_options(clmonte.fp64 = FALSE)
+  expect_false(deviceHasDouble())
 })
 
 test_that("single precision is announced once", {

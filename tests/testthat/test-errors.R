@@ -1,5 +1,5 @@
 test_that("errors carry their classes, and show any text as it is", {
-  error <- tryCatch(abort("example", "saw `{x}` and 100%.", c("{.code one}", "two")), error = identity)
+  error <- expect_error(abort("example", "saw `{x}` and 100%.", c("{.code one}", "two")))
   expect_s3_class(error, c("clmonte_example", "clmonte_error", "error", "condition"), exact = TRUE)
   expect_identical(
     strsplit(conditionMessage(error), "\n")[[1]],
