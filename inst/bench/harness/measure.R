@@ -53,7 +53,7 @@ median_seconds <- function(expr, env) {
 # Runs the suite's Python file, which finds the named numbers in `...` in `peers.sizes`. Its rows
 # take their units from this package's rows of the same name.
 python_peers <- function(...) {
-  python <- Filter(nzchar, Sys.which(c("python3", "python")))
+  python <- Filter(nzchar, Sys.which(c("python", "python3")))
   if (length(python) == 0) {
     return(invisible())
   }
