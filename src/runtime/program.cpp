@@ -1,6 +1,7 @@
 #include "runtime/program.h"
 
 #include "base/error.h"
+#include "runtime/includes.h"
 
 namespace clmonte {
 
@@ -41,9 +42,9 @@ Program::Program(cl_context context, cl_device_id device, const std::string& sou
   program_ = create("load a program", clCreateProgramWithSource, context, 1, &text, nullptr);
   const cl_int status = clBuildProgram(get(), 1, &device, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
+    const auto log = query<std::string>(clGetProgramBuildInfo, get(), device, CL_PROGRAM_BUILD_LOG);
     throw Error("build",
-                "the device's compiler rejected the kernel:\n" +
-                    query<std::string>(clGetProgramBuildInfo, get(), device, CL_PROGRAM_BUILD_LOG));
+                "the device's compiler rejected the kernel:\n" + locate_in_sources(log, source));
   }
   check(status, "build a program");
 }

@@ -41,7 +41,7 @@ test_that("a program is built once, and again only for another source", {
 test_that("a build error holds the log, with the source's own line numbers", {
   skip_without_device()
   expect_error(
-    run_probe(probe("\nout[0] = not_declared;"), 1), "kernel[:\"(].{0,7}3.*not_declared",
+    run_probe(probe("\nout[0] = not_declared;"), 1), "kernel:3:.*not_declared",
     class = "clmonte_build"
   )
   expect_error(run_probe("#include <clmonte/absent.cl>", 1), "absent.cl", class = "clmonte_build")
