@@ -76,16 +76,17 @@ resolve_streams <- function(streams, count, context = NULL) {
     made <- consecutive_streams(random_state(), count)
     return(to_device(made$streams, "streams", context = context))
   }
-  if (!is_garray(streams) || !identical(ncol(streams), 12L) || garray_type(streams) != "integer") {
+  shape <- if (is_garray(streams)) streams@shape
+  if (!identical(shape[2], 12L) || garray_type(streams) != "integer") {
     abort_argument("streams", "an integer matrix of 12 columns on a device", streams, paste(
       "Make one with `createStreamsGpu()`, or move saved streams there with",
       "`vclMatrix(streams, type = \"integer\")`."
     ))
   }
-  if (nrow(streams) < count) {
+  if (shape[1] < count) {
     abort(
       "argument",
-      sprintf("`streams` has %d rows, but `Nglobal` needs %d.", nrow(streams), count),
+      sprintf("`streams` has %d rows, but `Nglobal` needs %d.", shape[1], count),
       "Make more with `createStreamsGpu(prod(Nglobal))`, or pass a smaller `Nglobal`."
     )
   }

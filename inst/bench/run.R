@@ -12,7 +12,7 @@ if (!all(suites %in% available)) {
   stop("the suites are: ", toString(available), call. = FALSE)
 }
 
-library(clmonte)
+library(clmonte, warn.conflicts = FALSE)
 cat(sprintf(
   "clmonte %s on %s, driver %s\nHost: %s, %d cores, R %s\n",
   packageVersion("clmonte"), gpuInfo()$deviceName, gpuInfo()$driverVersion,

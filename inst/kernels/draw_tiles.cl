@@ -48,7 +48,8 @@ INLINE Share share_of(ulong lane, const Layout* layout) {
   const ulong j = slab % layout->used_columns * CELLS;
   const ulong tile_across = slab / layout->used_columns * layout->block_across;
   const ulong column = tile_across * layout->tile_columns + j;
-  const ulong rotation = layout->block_down == 1 ? -(column * layout->rows) % 16 : 0;
+  const bool consecutive_rows = layout->block_down == 1 && lanes_down % 16 == 0;
+  const ulong rotation = consecutive_rows ? -(column * layout->rows) % 16 : 0;
   const ulong place = (lanes_before + rotation) % lanes_down;
   const ulong i = place % layout->used_rows;
   const ulong tile_down = place / layout->used_rows * layout->block_down;

@@ -84,11 +84,11 @@ void fill_tiles(const Array& out, const DrawRequest& request, const Array& strea
       divide_up(out.length(), device.compute_units * kDrawsPerLaunchPerComputeUnit);
   const uint64_t groups_per_launch = divide_up(groups, launches);
   for (uint64_t done = 0; done < groups; done += groups_per_launch) {
+    if (done > 0) context.finish();
+    check_interrupt();
     context.launch(kernel, std::min(groups_per_launch, groups - done) * group, group,
                    {out.buffer(), Arg::raw(&layout, sizeof layout), done * group_lanes,
                     streams.buffer(), jump_table(context), scale_arg});
-    context.finish();
-    check_interrupt();
   }
 }
 
@@ -117,10 +117,11 @@ std::string draw_source(const Context& context, const DrawRequest& request) {
 Array draw(const DrawRequest& request, Array& streams) {
   const Extent tiles = count_tiles(request);
   Array out(streams.context(), request.type, request.matrix.rows * request.matrix.columns);
-  Array advanced =
-      skip_streams(streams, request.tile.rows * request.tile.columns, tiles.rows * tiles.columns);
   if (out.length() > 0) fill_tiles(out, request, streams);
-  streams = std::move(advanced);
+  // This waits for the fill. Checking the states after it is safe, and lets the device start
+  // sooner.
+  streams =
+      skip_streams(streams, request.tile.rows * request.tile.columns, tiles.rows * tiles.columns);
   return out;
 }
 

@@ -32,10 +32,10 @@ record <- function(work, who, seconds, amount = NA, unit = "ms") {
 }
 
 # The median of up to 7 warm runs, each until the device has finished. Garbage is collected between
-# runs. Calls under a millisecond are timed in batches, and slow ones are run fewer times.
+# runs, which empties the CPU's caches, so a quick call is then made once more before it is timed.
+# Calls under a millisecond are timed in batches, and slow ones are run fewer times.
 median_seconds <- function(expr, env) {
-  time <- function(calls) {
-    gc()
+  time <- function(calls = 1) {
     start <- Sys.time()
     for (call in seq_len(calls)) {
       eval(expr, env)
@@ -43,11 +43,16 @@ median_seconds <- function(expr, env) {
     }
     (as.double(Sys.time()) - as.double(start)) / calls
   }
-  time(1)
-  once <- time(1)
-  calls <- if (once < 1e-3) 50 else 1
+  time()
+  gc()
+  once <- time()
+  run <- function() {
+    gc()
+    if (once < 0.02) time()
+    time(if (once < 1e-3) 50 else 1)
+  }
   runs <- min(7, floor(1.5 / once))
-  if (runs < 2) once else stats::median(replicate(runs, time(calls)))
+  if (runs < 2) once else stats::median(replicate(runs, run()))
 }
 
 # Runs the suite's Python file, which finds the named numbers in `...` in `peers.sizes`. Its rows
