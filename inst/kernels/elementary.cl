@@ -37,8 +37,8 @@ static real horner(__constant real* coefficients, int count, real x) {
 INLINE real quick_log(real x) {
   if (!(x >= DBL_MIN && x <= DBL_MAX)) return log(x);
   // x = m * 2^k, with m between sqrt(1/2) and sqrt(2)
-  const long k = (as_long(x) - as_long(M_SQRT1_2)) >> SIGNIFICAND_BITS;
-  const real m = as_real(as_ulong(x) - ((ulong)k << SIGNIFICAND_BITS));
+  const long k = (as_long(x) - as_long(M_SQRT1_2)) >> (DBL_MANT_DIG - 1);
+  const real m = as_real(as_ulong(x) - ((ulong)k << (DBL_MANT_DIG - 1)));
   const real s = (m - 1) / (m + 1), square = s * s;
   return k * MATH_LOG_2 + s * LOG_SERIES(square);
 }
