@@ -92,6 +92,12 @@ static IntegerSum integer_sum_add(IntegerSum sum, int x) {
 
 static real integer_sum_result(IntegerSum sum) { return sum.missing ? NA_REAL : (real)sum.total; }
 
+// The same, with every digit even where `real` is float. NA is LONG_MIN.
+#define exact_sum_start integer_sum_start
+#define exact_sum_merge integer_sum_merge
+#define exact_sum_add integer_sum_add
+static long exact_sum_result(IntegerSum sum) { return sum.missing ? LONG_MIN : sum.total; }
+
 static Sum prod_start(void) {
   const Sum one = {1, 0};
   return one;

@@ -13,7 +13,7 @@ std::string number_of(std::vector<T>& known, T item) {
 }
 
 std::string pointer_type(const ir::Input& input) {
-  static const char* const names[] = {"int", "float", "double"};
+  static const char* const names[] = {"int", "float", "double", "long"};
   return std::string("__global const ") + names[static_cast<int>(input.storage)] + "*";
 }
 

@@ -46,7 +46,7 @@ struct Node {
 };
 
 // How the elements of an input lie in memory.
-enum class Storage : uint8_t { Int, Float, Double };
+enum class Storage : uint8_t { Int, Float, Double, Long };
 
 // Data that a kernel only reads: either host memory, or a device buffer that the IR doesn't look
 // into.

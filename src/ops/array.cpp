@@ -7,10 +7,12 @@
 #include <limits>
 #include <vector>
 
+#include "lazy/formula.h"
+
 namespace clmonte {
 namespace {
 
-constexpr std::array<const char*, 4> kTypeNames{"logical", "integer", "single", "double"};
+constexpr std::array<const char*, 5> kTypeNames{"logical", "integer", "single", "double", "index"};
 
 // Floats pass through a host buffer of this many values.
 constexpr size_t kConversionChunk = size_t{1} << 22;
@@ -29,11 +31,6 @@ To same_bits(From from) {
   return to;
 }
 
-float narrow(double x) {
-  const bool is_na = std::isnan(x) && static_cast<uint32_t>(same_bits<uint64_t>(x)) == kNaPayload;
-  return is_na ? same_bits<float>(kNaFloat) : static_cast<float>(x);
-}
-
 double widen(float x) {
   const bool is_na = std::isnan(x) && (same_bits<uint32_t>(x) & kFloatPayloadBits) == kNaPayload;
   return is_na ? same_bits<double>(kNaDouble) : x;
@@ -45,6 +42,11 @@ size_t bytes_for(ElementType type, size_t length) {
 }
 
 }  // namespace
+
+float narrow(double x) {
+  const bool is_na = std::isnan(x) && static_cast<uint32_t>(same_bits<uint64_t>(x)) == kNaPayload;
+  return is_na ? same_bits<float>(kNaFloat) : static_cast<float>(x);
+}
 
 const char* type_name(ElementType type) { return kTypeNames.at(static_cast<size_t>(type)); }
 
@@ -63,6 +65,26 @@ Array::Array(Context& context, ElementType type, size_t length)
 
 Array::Array(Context& context, ElementType type, size_t length, Buffer buffer)
     : context_(&context), type_(type), length_(length), buffer_(std::move(buffer)) {}
+
+Array::Array(Context& context, ElementType type, size_t length,
+             std::shared_ptr<lazy::Formula> formula)
+    : context_(&context), type_(type), length_(length), formula_(std::move(formula)) {}
+
+lazy::Formula* Array::formula() const {
+  if (formula_ && formula_->result) {
+    buffer_ = formula_->result;
+    formula_.reset();
+  }
+  return formula_.get();
+}
+
+const Buffer& Array::buffer() const {
+  if (formula() == nullptr) return buffer_;
+  buffer_ = formula_->result = lazy::evaluate(*this);
+  formula_->operands.clear();
+  formula_.reset();
+  return buffer_;
+}
 
 const Buffer& Array::writable_buffer() {
   if (buffer().use_count() > 1) {
@@ -101,6 +123,18 @@ void download(const Array& array, size_t first, size_t count, void* to) {
     array.context().read(array.buffer(), (first + done) * size, chunk.data(), chunk.size() * size);
     std::transform(chunk.begin(), chunk.end(), static_cast<double*>(to) + done, widen);
   }
+}
+
+Array concatenate(Context& context, ElementType type, const std::vector<Array>& parts) {
+  size_t length = 0;
+  for (const Array& part : parts) length += part.length();
+  Array whole(context, type, length);
+  size_t offset = 0;
+  for (const Array& part : parts) {
+    context.copy(part.buffer(), 0, whole.buffer(), offset, part.bytes());
+    offset += part.bytes();
+  }
+  return whole;
 }
 
 Array filled(Context& context, ElementType type, const void* value, size_t length) {

@@ -1,0 +1,103 @@
+#include "lazy/fused_kernel.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ops/jump_table.h"
+
+namespace clmonte::lazy {
+namespace {
+
+// Instructions in one launch for each compute unit, which keeps it far below a display's watchdog.
+constexpr double kLaunchWork = 1e9;
+
+bool forced_wide = false;
+
+struct Plan {
+  Program* program;
+  std::vector<Slot> slots;
+};
+
+Arg value_argument(ElementType type, double value, bool uses_double) {
+  if (is_real(type)) return uses_double ? Arg(value) : Arg(narrow(value));
+  if (type == ElementType::kIndex) return static_cast<int64_t>(std::isnan(value) ? -1 : value);
+  return std::isnan(value) ? std::numeric_limits<int32_t>::min() : static_cast<int32_t>(value);
+}
+
+Arg fill_slot(const Slot& slot, const Graph& graph, bool uses_double) {
+  const Graph::Step& step = graph.steps()[slot.step];
+  switch (slot.kind) {
+    case Slot::kValue:
+      return value_argument(step.array->type(), step.formula->value, uses_double);
+    case Slot::kLength:
+      return static_cast<int64_t>(step.array->length());
+    case Slot::kStream:
+      return Arg::raw(step.formula->stream.data(), sizeof(StreamState));
+    case Slot::kBuffer:
+      return step.array->buffer();
+    default:
+      return jump_table(step.array->context());
+  }
+}
+
+codegen::Target target_of(const Context& context) {
+  const bool wide = is_wide(context);
+  return {wide, wide ? 1 : context.lanes(), context.device().compute_units};
+}
+
+}  // namespace
+
+bool is_wide(const Context& context) { return forced_wide || context.device().is_gpu; }
+
+void force_wide(bool force) { forced_wide = force; }
+
+FusedKernel::FusedKernel(const Array& x, const std::string& frame, const std::string& variant,
+                         const std::function<void(Source&)>& write)
+    : context_(x.context()) {
+  static std::unordered_map<std::string, Plan> plans;
+
+  const Precision precision = x.formula() != nullptr ? x.formula()->precision : Precision::kAny;
+  const bool uses_double = std::max(precision, precision_of(x.type())) == Precision::kDouble;
+  const Graph graph(x);
+  const std::string key = std::to_string(context_.index()) + (is_wide(context_) ? "w" : "n") +
+                          (uses_double ? "d " : "s ") + frame + " " + variant + "\n" + graph.key();
+  auto found = plans.find(key);
+  if (found == plans.end()) {
+    Source source(graph, uses_double, target_of(context_));
+    write(source);
+    Plan plan{};
+    plan.program = &context_.program(source.finish(frame, plan.slots));
+    found = plans.emplace(key, std::move(plan)).first;
+  }
+  program_ = found->second.program;
+  for (const Slot& slot : found->second.slots) {
+    operands_.push_back(fill_slot(slot, graph, uses_double));
+  }
+  for (const Graph::Step& step : graph.steps()) {
+    if (step.formula != nullptr && !step.operands.empty()) ++step.formula->passes;
+  }
+}
+
+size_t FusedKernel::group_size(const std::string& kernel) const {
+  size_t size = is_wide(context_) ? kMostGroupSize : 1;
+  while (size > program_->kernel(kernel).max_group_size()) size /= 2;
+  return size;
+}
+
+void FusedKernel::launch(const std::string& kernel, size_t items, double work,
+                         std::vector<Arg> arguments) {
+  const size_t group = group_size(kernel);
+  const size_t units = context_.device().compute_units;
+  const size_t groups = divide_up(items, group);
+  const auto per_unit = static_cast<size_t>(kLaunchWork / (work * static_cast<double>(group) + 1));
+  const size_t slice = units * std::max<size_t>(per_unit, 1);
+  arguments.insert(arguments.begin(), int64_t{0});
+  arguments.insert(arguments.end(), operands_.begin(), operands_.end());
+  for (size_t first = 0; first < groups; first += slice) {
+    arguments[0] = static_cast<int64_t>(first * group);
+    context_.launch(program_->kernel(kernel), std::min(slice, groups - first) * group, group,
+                    arguments);
+  }
+}
+
+}  // namespace clmonte::lazy
