@@ -27,3 +27,6 @@ NULL
 setClass("garray", representation("VIRTUAL", handle = "raw", shape = "ANY", labels = "ANY"))
 setClass("gvector", contains = "garray")
 setClass("gmatrix", contains = "garray")
+
+# For methods whose second operand alone is on the device.
+setClassUnion("host_data", c("numeric", "logical", "array"))

@@ -41,8 +41,16 @@ trim_pool <- function() {
     .Call(`_clmonte_trim_pool`)
 }
 
+bytes_in_use <- function() {
+    .Call(`_clmonte_bytes_in_use`)
+}
+
 garray_from_host <- function(values, length, type, shape, labels, context_number) {
     .Call(`_clmonte_garray_from_host`, values, length, type, shape, labels, context_number)
+}
+
+garray_from_block <- function(x, first, shape, type, context_number) {
+    .Call(`_clmonte_garray_from_block`, x, first, shape, type, context_number)
 }
 
 garray_to_host <- function(x, with_attributes) {
@@ -67,6 +75,70 @@ garray_type <- function(x) {
 
 garray_context <- function(x) {
     .Call(`_clmonte_garray_context`, x)
+}
+
+lazy_call <- function(name, operands, shape = NULL, labels = NULL) {
+    .Call(`_clmonte_lazy_call`, name, operands, shape, labels)
+}
+
+lazy_operator <- function(name, operands) {
+    .Call(`_clmonte_lazy_operator`, name, operands)
+}
+
+lazy_select <- function(operands) {
+    .Call(`_clmonte_lazy_select`, operands)
+}
+
+lazy_convert <- function(x, type, shape = NULL, labels = NULL) {
+    .Call(`_clmonte_lazy_convert`, x, type, shape, labels)
+}
+
+lazy_positions <- function(length, beside = NULL) {
+    .Call(`_clmonte_lazy_positions`, length, beside)
+}
+
+lazy_gather <- function(x, indices, shape = NULL, labels = NULL) {
+    .Call(`_clmonte_lazy_gather`, x, indices, shape, labels)
+}
+
+garray_draw <- function(sampler, state, operands) {
+    .Call(`_clmonte_garray_draw`, sampler, state, operands)
+}
+
+garray_reduce_margin <- function(x, reduction, margin, skip_na) {
+    .Call(`_clmonte_garray_reduce_margin`, x, reduction, margin, skip_na)
+}
+
+garray_reduce_ranges <- function(x, reduction, bounds, length) {
+    .Call(`_clmonte_garray_reduce_ranges`, x, reduction, bounds, length)
+}
+
+garray_reduce <- function(x, reduction, skip_na = FALSE) {
+    .Call(`_clmonte_garray_reduce`, x, reduction, skip_na)
+}
+
+garray_last_mentions <- function(indices, extent) {
+    .Call(`_clmonte_garray_last_mentions`, indices, extent)
+}
+
+garray_bin_counts <- function(x, breaks) {
+    .Call(`_clmonte_garray_bin_counts`, x, breaks)
+}
+
+garray_concatenate <- function(values) {
+    .Call(`_clmonte_garray_concatenate`, values)
+}
+
+garray_store <- function(x) {
+    .Call(`_clmonte_garray_store`, x)
+}
+
+overwrite <- function(x, value) {
+    invisible(.Call(`_clmonte_overwrite`, x, value))
+}
+
+force_wide_kernels <- function(force) {
+    invisible(.Call(`_clmonte_force_wide_kernels`, force))
 }
 
 garray_accumulate <- function(x, operation, names) {

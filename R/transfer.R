@@ -22,7 +22,7 @@ g <- function(x, type = NULL, dup = TRUE) {
     return(to_device(x, "x", type))
   }
   if (!is.null(type) && match_type(type) != garray_type(x)) {
-    return(to_device(h(x), "x", type, garray_context(x)))
+    return(convertType(x, type))
   }
   if (dup) garray_reshaped(x, x@shape, x@labels) else x
 }
@@ -33,8 +33,12 @@ h <- function(x) {
   if (is_garray(x)) garray_to_host(x, TRUE) else x
 }
 
+is_host_data <- function(x) {
+  is.atomic(x) && (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2
+}
+
 check_host_data <- function(x, name) {
-  if (!is.atomic(x) || !(is.numeric(x) || is.logical(x)) || length(dim(x)) > 2) {
+  if (!is_host_data(x)) {
     abort_argument(name, "a numeric or logical vector or matrix", x)
   }
 }

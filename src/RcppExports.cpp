@@ -98,6 +98,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// bytes_in_use
+double bytes_in_use();
+RcppExport SEXP _clmonte_bytes_in_use() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(bytes_in_use());
+    return rcpp_result_gen;
+END_RCPP
+}
 // garray_from_host
 SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP shape, SEXP labels, SEXP context_number);
 RcppExport SEXP _clmonte_garray_from_host(SEXP valuesSEXP, SEXP lengthSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP, SEXP context_numberSEXP) {
@@ -110,6 +119,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context_number(context_numberSEXP);
     rcpp_result_gen = Rcpp::wrap(garray_from_host(values, length, type, shape, labels, context_number));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_from_block
+SEXP garray_from_block(SEXP x, const std::vector<int>& first, SEXP shape, const std::string& type, SEXP context_number);
+RcppExport SEXP _clmonte_garray_from_block(SEXP xSEXP, SEXP firstSEXP, SEXP shapeSEXP, SEXP typeSEXP, SEXP context_numberSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context_number(context_numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_from_block(x, first, shape, type, context_number));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -176,6 +199,188 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     rcpp_result_gen = Rcpp::wrap(garray_context(x));
     return rcpp_result_gen;
+END_RCPP
+}
+// lazy_call
+SEXP lazy_call(const std::string& name, SEXP operands, SEXP shape, SEXP labels);
+RcppExport SEXP _clmonte_lazy_call(SEXP nameSEXP, SEXP operandsSEXP, SEXP shapeSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type operands(operandsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_call(name, operands, shape, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lazy_operator
+SEXP lazy_operator(const std::string& name, SEXP operands);
+RcppExport SEXP _clmonte_lazy_operator(SEXP nameSEXP, SEXP operandsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type operands(operandsSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_operator(name, operands));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lazy_select
+SEXP lazy_select(SEXP operands);
+RcppExport SEXP _clmonte_lazy_select(SEXP operandsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type operands(operandsSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_select(operands));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lazy_convert
+SEXP lazy_convert(SEXP x, const std::string& type, SEXP shape, SEXP labels);
+RcppExport SEXP _clmonte_lazy_convert(SEXP xSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_convert(x, type, shape, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lazy_positions
+SEXP lazy_positions(double length, SEXP beside);
+RcppExport SEXP _clmonte_lazy_positions(SEXP lengthSEXP, SEXP besideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type beside(besideSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_positions(length, beside));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lazy_gather
+SEXP lazy_gather(SEXP x, SEXP indices, SEXP shape, SEXP labels);
+RcppExport SEXP _clmonte_lazy_gather(SEXP xSEXP, SEXP indicesSEXP, SEXP shapeSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type indices(indicesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(lazy_gather(x, indices, shape, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_draw
+SEXP garray_draw(const std::string& sampler, const std::vector<int>& state, SEXP operands);
+RcppExport SEXP _clmonte_garray_draw(SEXP samplerSEXP, SEXP stateSEXP, SEXP operandsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type operands(operandsSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_draw(sampler, state, operands));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_reduce_margin
+SEXP garray_reduce_margin(SEXP x, const std::string& reduction, int margin, bool skip_na);
+RcppExport SEXP _clmonte_garray_reduce_margin(SEXP xSEXP, SEXP reductionSEXP, SEXP marginSEXP, SEXP skip_naSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reduction(reductionSEXP);
+    Rcpp::traits::input_parameter< int >::type margin(marginSEXP);
+    Rcpp::traits::input_parameter< bool >::type skip_na(skip_naSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_reduce_margin(x, reduction, margin, skip_na));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_reduce_ranges
+SEXP garray_reduce_ranges(SEXP x, const std::string& reduction, const std::vector<double>& bounds, double length);
+RcppExport SEXP _clmonte_garray_reduce_ranges(SEXP xSEXP, SEXP reductionSEXP, SEXP boundsSEXP, SEXP lengthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reduction(reductionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type bounds(boundsSEXP);
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_reduce_ranges(x, reduction, bounds, length));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_reduce
+SEXP garray_reduce(SEXP x, const std::string& reduction, bool skip_na);
+RcppExport SEXP _clmonte_garray_reduce(SEXP xSEXP, SEXP reductionSEXP, SEXP skip_naSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reduction(reductionSEXP);
+    Rcpp::traits::input_parameter< bool >::type skip_na(skip_naSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_reduce(x, reduction, skip_na));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_last_mentions
+SEXP garray_last_mentions(SEXP indices, double extent);
+RcppExport SEXP _clmonte_garray_last_mentions(SEXP indicesSEXP, SEXP extentSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type indices(indicesSEXP);
+    Rcpp::traits::input_parameter< double >::type extent(extentSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_last_mentions(indices, extent));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_bin_counts
+std::vector<double> garray_bin_counts(SEXP x, SEXP breaks);
+RcppExport SEXP _clmonte_garray_bin_counts(SEXP xSEXP, SEXP breaksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type breaks(breaksSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_bin_counts(x, breaks));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_concatenate
+SEXP garray_concatenate(SEXP values);
+RcppExport SEXP _clmonte_garray_concatenate(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_concatenate(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_store
+SEXP garray_store(SEXP x);
+RcppExport SEXP _clmonte_garray_store(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_store(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// overwrite
+void overwrite(SEXP x, SEXP value);
+RcppExport SEXP _clmonte_overwrite(SEXP xSEXP, SEXP valueSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type value(valueSEXP);
+    overwrite(x, value);
+    return R_NilValue;
+END_RCPP
+}
+// force_wide_kernels
+void force_wide_kernels(bool force);
+RcppExport SEXP _clmonte_force_wide_kernels(SEXP forceSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< bool >::type force(forceSEXP);
+    force_wide_kernels(force);
+    return R_NilValue;
 END_RCPP
 }
 // garray_accumulate
@@ -289,13 +494,31 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_programs_built", (DL_FUNC) &_clmonte_programs_built, 0},
     {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
     {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
+    {"_clmonte_bytes_in_use", (DL_FUNC) &_clmonte_bytes_in_use, 0},
     {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
+    {"_clmonte_garray_from_block", (DL_FUNC) &_clmonte_garray_from_block, 5},
     {"_clmonte_garray_to_host", (DL_FUNC) &_clmonte_garray_to_host, 2},
     {"_clmonte_garray_runs", (DL_FUNC) &_clmonte_garray_runs, 3},
     {"_clmonte_garray_reshaped", (DL_FUNC) &_clmonte_garray_reshaped, 3},
     {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
     {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
     {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
+    {"_clmonte_lazy_call", (DL_FUNC) &_clmonte_lazy_call, 4},
+    {"_clmonte_lazy_operator", (DL_FUNC) &_clmonte_lazy_operator, 2},
+    {"_clmonte_lazy_select", (DL_FUNC) &_clmonte_lazy_select, 1},
+    {"_clmonte_lazy_convert", (DL_FUNC) &_clmonte_lazy_convert, 4},
+    {"_clmonte_lazy_positions", (DL_FUNC) &_clmonte_lazy_positions, 2},
+    {"_clmonte_lazy_gather", (DL_FUNC) &_clmonte_lazy_gather, 4},
+    {"_clmonte_garray_draw", (DL_FUNC) &_clmonte_garray_draw, 3},
+    {"_clmonte_garray_reduce_margin", (DL_FUNC) &_clmonte_garray_reduce_margin, 4},
+    {"_clmonte_garray_reduce_ranges", (DL_FUNC) &_clmonte_garray_reduce_ranges, 4},
+    {"_clmonte_garray_reduce", (DL_FUNC) &_clmonte_garray_reduce, 3},
+    {"_clmonte_garray_last_mentions", (DL_FUNC) &_clmonte_garray_last_mentions, 2},
+    {"_clmonte_garray_bin_counts", (DL_FUNC) &_clmonte_garray_bin_counts, 2},
+    {"_clmonte_garray_concatenate", (DL_FUNC) &_clmonte_garray_concatenate, 1},
+    {"_clmonte_garray_store", (DL_FUNC) &_clmonte_garray_store, 1},
+    {"_clmonte_overwrite", (DL_FUNC) &_clmonte_overwrite, 2},
+    {"_clmonte_force_wide_kernels", (DL_FUNC) &_clmonte_force_wide_kernels, 1},
     {"_clmonte_garray_accumulate", (DL_FUNC) &_clmonte_garray_accumulate, 3},
     {"_clmonte_garray_which", (DL_FUNC) &_clmonte_garray_which, 2},
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},

@@ -67,3 +67,8 @@ double trim_pool() {
   pool.trim();
   return static_cast<double>(pool.bytes_in_use());
 }
+
+// [[Rcpp::export(rng = false)]]
+double bytes_in_use() {
+  return static_cast<double>(clmonte::current_context().pool().bytes_in_use());
+}

@@ -115,6 +115,29 @@ SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP 
                     labels);
 }
 
+// Part of a host matrix from its row and column `first`, without the copy that R would make.
+// `type` is for doubles.
+// [[Rcpp::export(rng = false)]]
+SEXP garray_from_block(SEXP x, const std::vector<int>& first, SEXP shape, const std::string& type,
+                       SEXP context_number) {
+  Context& context = context_of(context_number);
+  const bool is_double = TYPEOF(x) == REALSXP;
+  const ElementType stored =
+      is_double ? supported_type(context, element_type_named(type)) : ElementType::kInteger;
+  const size_t value_size = is_double ? sizeof(double) : sizeof(int);
+  const size_t pitch = Rf_nrows(x);
+  const size_t height = INTEGER(shape)[0];
+  const size_t length = height * INTEGER(shape)[1];
+  const size_t run = height == pitch ? length : height;
+  std::vector<Array> parts;
+  for (size_t part = 0; part * run < length; ++part) {
+    const size_t offset = (first[1] - 1 + part) * pitch + first[0] - 1;
+    const char* from = static_cast<const char*>(DATAPTR_RO(x)) + offset * value_size;
+    parts.push_back(upload(context, stored, from, run));
+  }
+  return new_garray(parts.size() == 1 ? parts[0] : concatenate(context, stored, parts), shape);
+}
+
 // [[Rcpp::export(rng = false)]]
 SEXP garray_to_host(SEXP x, bool with_attributes) {
   const Rcpp::Shield<SEXP> values(download_vector(array_of(x)));
