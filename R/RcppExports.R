@@ -45,6 +45,10 @@ bytes_in_use <- function() {
     .Call(`_clmonte_bytes_in_use`)
 }
 
+fisher_tables <- function(cells, rows, streams, stream_count, rounds, type, keep_statistics) {
+    .Call(`_clmonte_fisher_tables`, cells, rows, streams, stream_count, rounds, type, keep_statistics)
+}
+
 garray_from_host <- function(values, length, type, shape, labels, context_number) {
     .Call(`_clmonte_garray_from_host`, values, length, type, shape, labels, context_number)
 }
@@ -75,6 +79,30 @@ garray_type <- function(x) {
 
 garray_context <- function(x) {
     .Call(`_clmonte_garray_context`, x)
+}
+
+kernel_call <- function(pointer, parameters, values, global, local, prepared) {
+    .Call(`_clmonte_kernel_call`, pointer, parameters, values, global, local, prepared)
+}
+
+program_kernels <- function(source, options, context) {
+    .Call(`_clmonte_program_kernels`, source, options, context)
+}
+
+kernel_build <- function(source, options, name, files, context) {
+    .Call(`_clmonte_kernel_build`, source, options, name, files, context)
+}
+
+kernel_parameters <- function(kernel) {
+    .Call(`_clmonte_kernel_parameters`, kernel)
+}
+
+kernel_is_current <- function(kernel, context) {
+    .Call(`_clmonte_kernel_is_current`, kernel, context)
+}
+
+kernel_context <- function(kernel) {
+    .Call(`_clmonte_kernel_context`, kernel)
 }
 
 lazy_call <- function(name, operands, shape = NULL, labels = NULL) {
@@ -139,6 +167,22 @@ overwrite <- function(x, value) {
 
 force_wide_kernels <- function(force) {
     invisible(.Call(`_clmonte_force_wide_kernels`, force))
+}
+
+encode_records <- function(columns, layout, count, culprits, background = NULL) {
+    .Call(`_clmonte_encode_records`, columns, layout, count, culprits, background)
+}
+
+decode_field <- function(bytes, layout, index, count, as_integer) {
+    .Call(`_clmonte_decode_field`, bytes, layout, index, count, as_integer)
+}
+
+bytes_to_device <- function(bytes, context) {
+    .Call(`_clmonte_bytes_to_device`, bytes, context)
+}
+
+bytes_to_host <- function(words) {
+    .Call(`_clmonte_bytes_to_host`, words)
 }
 
 garray_accumulate <- function(x, operation, names) {

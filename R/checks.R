@@ -38,6 +38,12 @@ check_flag <- function(x, name) {
   }
 }
 
+check_verbose <- function(verbose) {
+  if (length(verbose) != 1 || !(is.numeric(verbose) || is.logical(verbose)) || is.na(verbose)) {
+    abort_argument("verbose", "`FALSE`, `TRUE` or 2", verbose)
+  }
+}
+
 # gpuR says "float" for gmatrix's "single", and gmatrix allows first letters.
 type_spellings <- c(
   double = "double", d = "double",

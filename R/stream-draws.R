@@ -92,9 +92,7 @@ draw_from_streams <- function(distribution, n, streams, Nglobal, type, verbose, 
                               target = NULL) {
   check_draw_size(n)
   check_nglobal(Nglobal)
-  if (length(verbose) != 1 || !(is.numeric(verbose) || is.logical(verbose)) || is.na(verbose)) {
-    abort_argument("verbose", "`FALSE`, `TRUE` or 2", verbose)
-  }
+  check_verbose(verbose)
   streams <- resolve_streams(streams, prod(Nglobal), if (!is.null(target)) garray_context(target))
   shape <- if (length(n) == 2) as.integer(n)
   layout <- if (length(n) == 2) n else if (distribution == "normal") c(1, n) else c(n, 1)

@@ -76,13 +76,8 @@ resolve_streams <- function(streams, count, context = NULL) {
     made <- consecutive_streams(random_state(), count)
     return(to_device(made$streams, "streams", context = context))
   }
-  shape <- if (is_garray(streams)) streams@shape
-  if (!identical(shape[2], 12L) || garray_type(streams) != "integer") {
-    abort_argument("streams", "an integer matrix of 12 columns on a device", streams, paste(
-      "Make one with `createStreamsGpu()`, or move saved streams there with",
-      "`vclMatrix(streams, type = \"integer\")`."
-    ))
-  }
+  check_streams(streams, "streams")
+  shape <- streams@shape
   if (shape[1] < count) {
     abort(
       "argument",
@@ -91,4 +86,14 @@ resolve_streams <- function(streams, count, context = NULL) {
     )
   }
   streams
+}
+
+check_streams <- function(streams, name) {
+  shape <- if (is_garray(streams)) streams@shape
+  if (!identical(shape[2], 12L) || garray_type(streams) != "integer") {
+    abort_argument(name, "an integer matrix of 12 columns on a device", streams, paste(
+      "Make one with `createStreamsGpu()`, or move saved streams there with",
+      "`vclMatrix(streams, type = \"integer\")`."
+    ))
+  }
 }

@@ -1,7 +1,8 @@
 #' Move data to the device and back
 #'
 #' `g()` copies a vector or matrix to the current device, and `h()` copies it back. `NA`, names,
-#' dimensions and dimnames make the trip; other attributes do not.
+#' dimensions and dimnames make the trip; other attributes do not. A data frame or a list of records
+#' becomes [records][grecords-class].
 #'
 #' @param x For `g()`, a numeric or logical vector or matrix, on the host or on a device. For the
 #'   others, a device array; `h()` returns anything else as it is.
@@ -18,6 +19,9 @@
 #' @export
 g <- function(x, type = NULL, dup = TRUE) {
   check_flag(dup, "dup")
+  if (is.list(x) || is_grecords(x)) {
+    return(to_records(x, type, dup))
+  }
   if (!is_garray(x)) {
     return(to_device(x, "x", type))
   }
@@ -30,7 +34,7 @@ g <- function(x, type = NULL, dup = TRUE) {
 #' @rdname g
 #' @export
 h <- function(x) {
-  if (is_garray(x)) garray_to_host(x, TRUE) else x
+  if (is_garray(x)) garray_to_host(x, TRUE) else if (is_grecords(x)) records_to_host(x) else x
 }
 
 is_host_data <- function(x) {

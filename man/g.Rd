@@ -33,7 +33,8 @@ ordinary R objects.
 }
 \description{
 \code{g()} copies a vector or matrix to the current device, and \code{h()} copies it back. \code{NA}, names,
-dimensions and dimnames make the trip; other attributes do not.
+dimensions and dimnames make the trip; other attributes do not. A data frame or a list of records
+becomes \link[=grecords-class]{records}.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -107,6 +107,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fisher_tables
+Rcpp::List fisher_tables(const std::vector<int>& cells, int rows, SEXP streams, int stream_count, double rounds, const std::string& type, bool keep_statistics);
+RcppExport SEXP _clmonte_fisher_tables(SEXP cellsSEXP, SEXP rowsSEXP, SEXP streamsSEXP, SEXP stream_countSEXP, SEXP roundsSEXP, SEXP typeSEXP, SEXP keep_statisticsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< int >::type stream_count(stream_countSEXP);
+    Rcpp::traits::input_parameter< double >::type rounds(roundsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_statistics(keep_statisticsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_tables(cells, rows, streams, stream_count, rounds, type, keep_statistics));
+    return rcpp_result_gen;
+END_RCPP
+}
 // garray_from_host
 SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP shape, SEXP labels, SEXP context_number);
 RcppExport SEXP _clmonte_garray_from_host(SEXP valuesSEXP, SEXP lengthSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP, SEXP context_numberSEXP) {
@@ -198,6 +214,78 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     rcpp_result_gen = Rcpp::wrap(garray_context(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_call
+bool kernel_call(SEXP pointer, SEXP parameters, SEXP values, SEXP global, SEXP local, bool prepared);
+RcppExport SEXP _clmonte_kernel_call(SEXP pointerSEXP, SEXP parametersSEXP, SEXP valuesSEXP, SEXP globalSEXP, SEXP localSEXP, SEXP preparedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type global(globalSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type local(localSEXP);
+    Rcpp::traits::input_parameter< bool >::type prepared(preparedSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_call(pointer, parameters, values, global, local, prepared));
+    return rcpp_result_gen;
+END_RCPP
+}
+// program_kernels
+std::string program_kernels(const std::string& source, const std::string& options, SEXP context);
+RcppExport SEXP _clmonte_program_kernels(SEXP sourceSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(program_kernels(source, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_build
+SEXP kernel_build(const std::string& source, const std::string& options, const std::string& name, const std::vector<std::string>& files, SEXP context);
+RcppExport SEXP _clmonte_kernel_build(SEXP sourceSEXP, SEXP optionsSEXP, SEXP nameSEXP, SEXP filesSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type files(filesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_build(source, options, name, files, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_parameters
+Rcpp::List kernel_parameters(SEXP kernel);
+RcppExport SEXP _clmonte_kernel_parameters(SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_parameters(kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_is_current
+bool kernel_is_current(SEXP kernel, SEXP context);
+RcppExport SEXP _clmonte_kernel_is_current(SEXP kernelSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_is_current(kernel, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_context
+int kernel_context(SEXP kernel);
+RcppExport SEXP _clmonte_kernel_context(SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_context(kernel));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -383,6 +471,55 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// encode_records
+SEXP encode_records(SEXP columns, SEXP layout, size_t count, SEXP culprits, SEXP background);
+RcppExport SEXP _clmonte_encode_records(SEXP columnsSEXP, SEXP layoutSEXP, SEXP countSEXP, SEXP culpritsSEXP, SEXP backgroundSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< size_t >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type culprits(culpritsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type background(backgroundSEXP);
+    rcpp_result_gen = Rcpp::wrap(encode_records(columns, layout, count, culprits, background));
+    return rcpp_result_gen;
+END_RCPP
+}
+// decode_field
+SEXP decode_field(SEXP bytes, SEXP layout, int index, size_t count, bool as_integer);
+RcppExport SEXP _clmonte_decode_field(SEXP bytesSEXP, SEXP layoutSEXP, SEXP indexSEXP, SEXP countSEXP, SEXP as_integerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< int >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< size_t >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_integer(as_integerSEXP);
+    rcpp_result_gen = Rcpp::wrap(decode_field(bytes, layout, index, count, as_integer));
+    return rcpp_result_gen;
+END_RCPP
+}
+// bytes_to_device
+SEXP bytes_to_device(SEXP bytes, SEXP context);
+RcppExport SEXP _clmonte_bytes_to_device(SEXP bytesSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(bytes_to_device(bytes, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// bytes_to_host
+SEXP bytes_to_host(SEXP words);
+RcppExport SEXP _clmonte_bytes_to_host(SEXP wordsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type words(wordsSEXP);
+    rcpp_result_gen = Rcpp::wrap(bytes_to_host(words));
+    return rcpp_result_gen;
+END_RCPP
+}
 // garray_accumulate
 SEXP garray_accumulate(SEXP x, int operation, SEXP names);
 RcppExport SEXP _clmonte_garray_accumulate(SEXP xSEXP, SEXP operationSEXP, SEXP namesSEXP) {
@@ -495,6 +632,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
     {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
     {"_clmonte_bytes_in_use", (DL_FUNC) &_clmonte_bytes_in_use, 0},
+    {"_clmonte_fisher_tables", (DL_FUNC) &_clmonte_fisher_tables, 7},
     {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
     {"_clmonte_garray_from_block", (DL_FUNC) &_clmonte_garray_from_block, 5},
     {"_clmonte_garray_to_host", (DL_FUNC) &_clmonte_garray_to_host, 2},
@@ -503,6 +641,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
     {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
     {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
+    {"_clmonte_kernel_call", (DL_FUNC) &_clmonte_kernel_call, 6},
+    {"_clmonte_program_kernels", (DL_FUNC) &_clmonte_program_kernels, 3},
+    {"_clmonte_kernel_build", (DL_FUNC) &_clmonte_kernel_build, 5},
+    {"_clmonte_kernel_parameters", (DL_FUNC) &_clmonte_kernel_parameters, 1},
+    {"_clmonte_kernel_is_current", (DL_FUNC) &_clmonte_kernel_is_current, 2},
+    {"_clmonte_kernel_context", (DL_FUNC) &_clmonte_kernel_context, 1},
     {"_clmonte_lazy_call", (DL_FUNC) &_clmonte_lazy_call, 4},
     {"_clmonte_lazy_operator", (DL_FUNC) &_clmonte_lazy_operator, 2},
     {"_clmonte_lazy_select", (DL_FUNC) &_clmonte_lazy_select, 1},
@@ -519,6 +663,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_store", (DL_FUNC) &_clmonte_garray_store, 1},
     {"_clmonte_overwrite", (DL_FUNC) &_clmonte_overwrite, 2},
     {"_clmonte_force_wide_kernels", (DL_FUNC) &_clmonte_force_wide_kernels, 1},
+    {"_clmonte_encode_records", (DL_FUNC) &_clmonte_encode_records, 5},
+    {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
+    {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
+    {"_clmonte_bytes_to_host", (DL_FUNC) &_clmonte_bytes_to_host, 1},
     {"_clmonte_garray_accumulate", (DL_FUNC) &_clmonte_garray_accumulate, 3},
     {"_clmonte_garray_which", (DL_FUNC) &_clmonte_garray_which, 2},
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/missing.h"
 #include "ops/jump_table.h"
 
 namespace clmonte::lazy {

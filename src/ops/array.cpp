@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstring>
 #include <limits>
 #include <vector>
 
+#include "base/missing.h"
 #include "lazy/formula.h"
 
 namespace clmonte {
@@ -17,36 +16,12 @@ constexpr std::array<const char*, 5> kTypeNames{"logical", "integer", "single", 
 // Floats pass through a host buffer of this many values.
 constexpr size_t kConversionChunk = size_t{1} << 22;
 
-// NA is the NaN whose low bits are 1954, as in kernels/base.cl. A plain cast would lose them.
-constexpr uint64_t kNaDouble = 0x7FF80000000007A2;
-constexpr uint32_t kNaFloat = 0x7FC007A2;
-constexpr uint32_t kNaPayload = 1954;
-constexpr uint32_t kFloatPayloadBits = 0x3FFFFF;
-
-template <typename To, typename From>
-To same_bits(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  std::memcpy(&to, &from, sizeof to);
-  return to;
-}
-
-double widen(float x) {
-  const bool is_na = std::isnan(x) && (same_bits<uint32_t>(x) & kFloatPayloadBits) == kNaPayload;
-  return is_na ? same_bits<double>(kNaDouble) : x;
-}
-
 // Saturates, so that an absurd length is refused by the pool and does not wrap around.
 size_t bytes_for(ElementType type, size_t length) {
   return std::min(length, std::numeric_limits<size_t>::max() / sizeof(double)) * element_size(type);
 }
 
 }  // namespace
-
-float narrow(double x) {
-  const bool is_na = std::isnan(x) && static_cast<uint32_t>(same_bits<uint64_t>(x)) == kNaPayload;
-  return is_na ? same_bits<float>(kNaFloat) : static_cast<float>(x);
-}
 
 const char* type_name(ElementType type) { return kTypeNames.at(static_cast<size_t>(type)); }
 

@@ -22,9 +22,6 @@ inline bool is_real(ElementType type) {
   return type == ElementType::kFloat || type == ElementType::kDouble;
 }
 
-// Rounds to float, keeping NA apart from NaN.
-float narrow(double x);
-
 // "logical", "integer", "single", "double" or "index", and back.
 const char* type_name(ElementType type);
 ElementType element_type_named(const std::string& name);

@@ -77,13 +77,17 @@ Program& Context::program(const std::string& source, const std::string& options)
 }
 
 void Context::launch(Kernel& kernel, size_t global, size_t local, const std::vector<Arg>& args) {
-  if (global == 0) return;
+  if (global > 0) launch_grid(kernel, 1, &global, local == 0 ? nullptr : &local, args);
+}
+
+void Context::launch_grid(Kernel& kernel, cl_uint dimensions, const size_t* global,
+                          const size_t* local, const std::vector<Arg>& args) {
   cl_command_queue queue = queue_.get();
   for (cl_uint position = 0; position < args.size(); ++position) {
     args[position].bind(kernel.get(), position);
   }
-  check(clEnqueueNDRangeKernel(queue, kernel.get(), 1, nullptr, &global,
-                               local == 0 ? nullptr : &local, 0, nullptr, nullptr),
+  check(clEnqueueNDRangeKernel(queue, kernel.get(), dimensions, nullptr, global, local, 0, nullptr,
+                               nullptr),
         "launch a kernel");
 }
 

@@ -52,6 +52,8 @@ class Context {
 
   // `global` is a multiple of `local`, and may be 0. A `local` of 0 lets the driver choose.
   void launch(Kernel& kernel, size_t global, size_t local, const std::vector<Arg>& args);
+  void launch_grid(Kernel& kernel, cl_uint dimensions, const size_t* global, const size_t* local,
+                   const std::vector<Arg>& args);
 
   // Waits for every command so far. Throws on Ctrl-C.
   void finish() { queue_.finish(); }

@@ -51,7 +51,7 @@ test_that("doubles become singles when doubles are switched off", {
 })
 
 test_that("what can't go to a device is refused by name", {
-  for (x in list("a", factor(1), list(1), NULL, 1i, Sys.Date(), array(0, c(1, 1, 1)), sum)) {
+  for (x in list("a", factor(1), NULL, 1i, Sys.Date(), array(0, c(1, 1, 1)), sum)) {
     expect_error(g(x), "`x` must be a numeric", class = "clmonte_argument")
   }
   expect_error(g(1, "complex"), "`type`", class = "clmonte_argument")
