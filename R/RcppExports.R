@@ -169,6 +169,50 @@ force_wide_kernels <- function(force) {
     invisible(.Call(`_clmonte_force_wide_kernels`, force))
 }
 
+has_clblast <- function() {
+    .Call(`_clmonte_has_clblast`)
+}
+
+linalg_product <- function(x, y, shape, x_turned, y_turned, labels) {
+    .Call(`_clmonte_linalg_product`, x, y, shape, x_turned, y_turned, labels)
+}
+
+linalg_cholesky <- function(x) {
+    .Call(`_clmonte_linalg_cholesky`, x)
+}
+
+linalg_backsolve <- function(triangle, right, size, upper, transpose) {
+    .Call(`_clmonte_linalg_backsolve`, triangle, right, size, upper, transpose)
+}
+
+linalg_solve <- function(x, right, tolerance, labels) {
+    .Call(`_clmonte_linalg_solve`, x, right, tolerance, labels)
+}
+
+linalg_determinant_factors <- function(x) {
+    .Call(`_clmonte_linalg_determinant_factors`, x)
+}
+
+linalg_qr <- function(x) {
+    .Call(`_clmonte_linalg_qr`, x)
+}
+
+linalg_upper_triangle <- function(x, rows, labels) {
+    .Call(`_clmonte_linalg_upper_triangle`, x, rows, labels)
+}
+
+linalg_apply_transposed_q <- function(packed, heads, y) {
+    .Call(`_clmonte_linalg_apply_transposed_q`, packed, heads, y)
+}
+
+linalg_expand_q <- function(packed, heads, cols, corner) {
+    .Call(`_clmonte_linalg_expand_q`, packed, heads, cols, corner)
+}
+
+linalg_orthogonalize <- function(x, rows) {
+    .Call(`_clmonte_linalg_orthogonalize`, x, rows)
+}
+
 encode_records <- function(columns, layout, count, culprits, background = NULL) {
     .Call(`_clmonte_encode_records`, columns, layout, count, culprits, background)
 }
@@ -195,10 +239,6 @@ garray_which <- function(mask, keep_na) {
 
 garray_sort <- function(x, decreasing, na_last, with_positions) {
     .Call(`_clmonte_garray_sort`, x, decreasing, na_last, with_positions)
-}
-
-garray_overwrite <- function(x, from) {
-    invisible(.Call(`_clmonte_garray_overwrite`, x, from))
 }
 
 consecutive_streams <- function(first, count) {

@@ -102,7 +102,7 @@ gorder <- function(x, decreasing = FALSE, stable = TRUE, sortx = FALSE) {
   }
   sorted <- sort_on_device(g(x, dup = FALSE), decreasing, TRUE, TRUE)
   if (sortx) {
-    garray_overwrite(x, sorted$values)
+    overwrite(x, sorted$values)
   }
   sorted$positions
 }

@@ -471,6 +471,135 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// has_clblast
+bool has_clblast();
+RcppExport SEXP _clmonte_has_clblast() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(has_clblast());
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_product
+SEXP linalg_product(SEXP x, SEXP y, const std::vector<double>& shape, bool x_turned, bool y_turned, SEXP labels);
+RcppExport SEXP _clmonte_linalg_product(SEXP xSEXP, SEXP ySEXP, SEXP shapeSEXP, SEXP x_turnedSEXP, SEXP y_turnedSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< bool >::type x_turned(x_turnedSEXP);
+    Rcpp::traits::input_parameter< bool >::type y_turned(y_turnedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_product(x, y, shape, x_turned, y_turned, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_cholesky
+SEXP linalg_cholesky(SEXP x);
+RcppExport SEXP _clmonte_linalg_cholesky(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_cholesky(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_backsolve
+SEXP linalg_backsolve(SEXP triangle, SEXP right, int size, bool upper, bool transpose);
+RcppExport SEXP _clmonte_linalg_backsolve(SEXP triangleSEXP, SEXP rightSEXP, SEXP sizeSEXP, SEXP upperSEXP, SEXP transposeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< bool >::type upper(upperSEXP);
+    Rcpp::traits::input_parameter< bool >::type transpose(transposeSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_backsolve(triangle, right, size, upper, transpose));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_solve
+SEXP linalg_solve(SEXP x, SEXP right, double tolerance, SEXP labels);
+RcppExport SEXP _clmonte_linalg_solve(SEXP xSEXP, SEXP rightSEXP, SEXP toleranceSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_solve(x, right, tolerance, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_determinant_factors
+std::vector<double> linalg_determinant_factors(SEXP x);
+RcppExport SEXP _clmonte_linalg_determinant_factors(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_determinant_factors(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_qr
+SEXP linalg_qr(SEXP x);
+RcppExport SEXP _clmonte_linalg_qr(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_qr(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_upper_triangle
+SEXP linalg_upper_triangle(SEXP x, int rows, SEXP labels);
+RcppExport SEXP _clmonte_linalg_upper_triangle(SEXP xSEXP, SEXP rowsSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_upper_triangle(x, rows, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_apply_transposed_q
+SEXP linalg_apply_transposed_q(SEXP packed, SEXP heads, SEXP y);
+RcppExport SEXP _clmonte_linalg_apply_transposed_q(SEXP packedSEXP, SEXP headsSEXP, SEXP ySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type heads(headsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_apply_transposed_q(packed, heads, y));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_expand_q
+SEXP linalg_expand_q(SEXP packed, SEXP heads, int cols, SEXP corner);
+RcppExport SEXP _clmonte_linalg_expand_q(SEXP packedSEXP, SEXP headsSEXP, SEXP colsSEXP, SEXP cornerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type packed(packedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type heads(headsSEXP);
+    Rcpp::traits::input_parameter< int >::type cols(colsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type corner(cornerSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_expand_q(packed, heads, cols, corner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// linalg_orthogonalize
+SEXP linalg_orthogonalize(SEXP x, int rows);
+RcppExport SEXP _clmonte_linalg_orthogonalize(SEXP xSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(linalg_orthogonalize(x, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // encode_records
 SEXP encode_records(SEXP columns, SEXP layout, size_t count, SEXP culprits, SEXP background);
 RcppExport SEXP _clmonte_encode_records(SEXP columnsSEXP, SEXP layoutSEXP, SEXP countSEXP, SEXP culpritsSEXP, SEXP backgroundSEXP) {
@@ -554,16 +683,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type with_positions(with_positionsSEXP);
     rcpp_result_gen = Rcpp::wrap(garray_sort(x, decreasing, na_last, with_positions));
     return rcpp_result_gen;
-END_RCPP
-}
-// garray_overwrite
-void garray_overwrite(SEXP x, SEXP from);
-RcppExport SEXP _clmonte_garray_overwrite(SEXP xSEXP, SEXP fromSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type from(fromSEXP);
-    garray_overwrite(x, from);
-    return R_NilValue;
 END_RCPP
 }
 // consecutive_streams
@@ -663,6 +782,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_store", (DL_FUNC) &_clmonte_garray_store, 1},
     {"_clmonte_overwrite", (DL_FUNC) &_clmonte_overwrite, 2},
     {"_clmonte_force_wide_kernels", (DL_FUNC) &_clmonte_force_wide_kernels, 1},
+    {"_clmonte_has_clblast", (DL_FUNC) &_clmonte_has_clblast, 0},
+    {"_clmonte_linalg_product", (DL_FUNC) &_clmonte_linalg_product, 6},
+    {"_clmonte_linalg_cholesky", (DL_FUNC) &_clmonte_linalg_cholesky, 1},
+    {"_clmonte_linalg_backsolve", (DL_FUNC) &_clmonte_linalg_backsolve, 5},
+    {"_clmonte_linalg_solve", (DL_FUNC) &_clmonte_linalg_solve, 4},
+    {"_clmonte_linalg_determinant_factors", (DL_FUNC) &_clmonte_linalg_determinant_factors, 1},
+    {"_clmonte_linalg_qr", (DL_FUNC) &_clmonte_linalg_qr, 1},
+    {"_clmonte_linalg_upper_triangle", (DL_FUNC) &_clmonte_linalg_upper_triangle, 3},
+    {"_clmonte_linalg_apply_transposed_q", (DL_FUNC) &_clmonte_linalg_apply_transposed_q, 3},
+    {"_clmonte_linalg_expand_q", (DL_FUNC) &_clmonte_linalg_expand_q, 4},
+    {"_clmonte_linalg_orthogonalize", (DL_FUNC) &_clmonte_linalg_orthogonalize, 2},
     {"_clmonte_encode_records", (DL_FUNC) &_clmonte_encode_records, 5},
     {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
     {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
@@ -670,7 +800,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_accumulate", (DL_FUNC) &_clmonte_garray_accumulate, 3},
     {"_clmonte_garray_which", (DL_FUNC) &_clmonte_garray_which, 2},
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},
-    {"_clmonte_garray_overwrite", (DL_FUNC) &_clmonte_garray_overwrite, 2},
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},

@@ -35,7 +35,3 @@ Rcpp::List garray_sort(SEXP x, bool decreasing, int na_last, bool with_positions
       with_positions ? new_garray(shortened(sorted.positions, dropped)) : R_NilValue;
   return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("positions") = positions);
 }
-
-// Gives `x` the values of `from` in place.
-// [[Rcpp::export(rng = false)]]
-void garray_overwrite(SEXP x, SEXP from) { array_for_writing(x) = array_of(from); }

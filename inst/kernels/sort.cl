@@ -2,14 +2,14 @@
 // host scans the counts into offsets, and each span is scattered in order. No work-group waits for
 // another. Values move as they are, so -0 and the kinds of NaN survive, and tie as they do in R.
 //
-// SORT_REAL or SORT_INTEGER says what the values are. A CPU has groups of one item.
+// SORT_REAL says whether the values are reals or integers. A CPU has groups of one item.
 #include <clmonte/base.cl>
 
 #define DIGITS 256
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 // Values are handled as bits, so a device that flushes tiny floats to zero still orders them.
-#ifdef SORT_REAL
+#if SORT_REAL
 typedef real_bits Bits;
 #else
 typedef uint Bits;
@@ -17,7 +17,7 @@ typedef uint Bits;
 #define SIGN ((Bits)1 << (8 * sizeof(Bits) - 1))
 
 // ascending() maps values to unsigned numbers in the same order, and never to 0.
-#ifdef SORT_REAL
+#if SORT_REAL
 INLINE bool is_missing(Bits x) { return (x & ~SIGN) > as_real_bits((real)INFINITY); }
 INLINE Bits ascending(Bits x) { return x & SIGN ? -x : x | SIGN; }
 #else

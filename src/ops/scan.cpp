@@ -20,7 +20,8 @@ class Scan {
       : x_(x),
         tiling_{group_size(x.context().device(), 128), 15},
         spans_(divide_into_spans(x.context().device(), tiling_, x.length())),
-        program_(tiled_program(x.context(), "scan.cl", tiling_, x.type(), macro)) {}
+        program_(typed_program(x.context(), "scan.cl", x.type(),
+                               {{"GROUP", tiling_.group}, {"RUN", tiling_.run}, {macro, 1}})) {}
 
   // The state after the last element.
   template <typename State>

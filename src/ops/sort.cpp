@@ -29,8 +29,9 @@ class Sorter {
       : context_(x.context()),
         tiling_(sort_tiling(context_.device())),
         spans_(divide_into_spans(context_.device(), tiling_, x.length())),
-        program_(tiled_program(context_, "sort.cl", tiling_, x.type(),
-                               is_real(x.type()) ? "SORT_REAL" : "SORT_INTEGER")) {}
+        program_(typed_program(
+            context_, "sort.cl", x.type(),
+            {{"GROUP", tiling_.group}, {"RUN", tiling_.run}, {"SORT_REAL", is_real(x.type())}})) {}
 
   Findings survey(const Array& x) {
     Findings findings{};

@@ -28,11 +28,13 @@ Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t l
   return {divide_up(length, span), span};
 }
 
-Program& tiled_program(Context& context, const std::string& file, const Tiling& tiling,
-                       ElementType type, const std::string& macro) {
-  std::string source = "#define GROUP " + std::to_string(tiling.group) + "\n#define RUN " +
-                       std::to_string(tiling.run) + "\n#define " + macro + "\n";
-  source += type == ElementType::kDouble ? "#define CLMONTE_FP64 1\n" : "#define CLMONTE_FP64 0\n";
+Program& typed_program(Context& context, const std::string& file, ElementType type,
+                       std::initializer_list<std::pair<std::string, size_t>> macros) {
+  std::string source = "#define CLMONTE_FP64 ";
+  source += type == ElementType::kDouble ? "1\n" : "0\n";
+  for (const auto& [name, value] : macros) {
+    source += "#define " + name + " " + std::to_string(value) + "\n";
+  }
   return context.program(source + "#include <clmonte/" + file + ">\n");
 }
 

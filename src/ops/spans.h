@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "ops/array.h"
 
@@ -26,9 +27,9 @@ size_t group_size(const DeviceInfo& device, size_t wanted);
 // For a `length` above 0.
 Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t length);
 
-// Builds kernels/<file> with GROUP, RUN and `macro` defined, and with float as `real` if `type` is.
-Program& tiled_program(Context& context, const std::string& file, const Tiling& tiling,
-                       ElementType type, const std::string& macro);
+// Builds kernels/<file> with these macros, and with double as `real` only if `type` is double.
+Program& typed_program(Context& context, const std::string& file, ElementType type,
+                       std::initializer_list<std::pair<std::string, size_t>> macros);
 
 // Positions are R's integers. `action` completes "can't ... more than 2147483647 elements".
 void require_integer_positions(size_t length, const std::string& action);

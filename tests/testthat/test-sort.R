@@ -68,3 +68,14 @@ test_that("gorder() sorts in place only when asked, and never a copy", {
   expect_identical(h(copy), c(2, NA, 3, 1))
   expect_error(gorder(1:3, sortx = TRUE), class = "clmonte_argument")
 })
+
+test_that("later keys, on the host or the device, break ties", {
+  skip_without_device()
+  set.seed(4)
+  text <- sample(c(letters[1:3], NA), 300, TRUE)
+  expect_as_on_host(
+    list(a = sample(c(1:3, NA), 300, TRUE), b = round(rnorm(300)), x = c(3, NA, 1, 2)),
+    order(a, b), order(text, b, a, na.last = NA), order(a, text, na.last = FALSE),
+    order(a, b, decreasing = c(TRUE, FALSE), method = "radix"), sort(x, index.return = TRUE)$ix
+  )
+})

@@ -1,0 +1,121 @@
+#include "linalg/blas.h"
+
+#include <climits>
+
+#include "linalg/blas_tuning.h"
+
+namespace clmonte::linalg {
+
+void require_clblast() {
+  if (has_clblast()) return;
+  throw Error("no_clblast", "linear algebra on the device needs CLBlast, and this build has none.",
+              {"Install it (libclblast-dev on Debian and Ubuntu, clblast-devel on Fedora, clblast "
+               "in Homebrew and conda-forge), and then install clmonte again.",
+               "Until then, compute on the host with `h()`."});
+}
+
+#ifdef HAVE_CLBLAST
+
+namespace {
+
+// CLBlast indexes with 32 bits.
+constexpr size_t kMostElements = INT_MAX;
+
+void check_blas(clblast::StatusCode status) { check(static_cast<cl_int>(status), "multiply"); }
+
+// A matrix as the BLAS describes one.
+struct Operand {
+  explicit Operand(const Matrix& a)
+      : memory(a.array().buffer()->memory.get()),
+        offset(a.layout().offset),
+        stride(std::max(a.layout().row_step, a.layout().col_step)),
+        transpose(a.layout().row_step == 1 && a.layout().col_step >= a.rows()
+                      ? clblast::Transpose::kNo
+                      : clblast::Transpose::kYes) {
+    if (a.array().length() > kMostElements) {
+      throw Error("limit", "can't multiply with a matrix of more than 2147483647 elements.",
+                  {"That is CLBlast's limit. Work on the matrix in pieces."});
+    }
+  }
+
+  cl_mem memory;
+  size_t offset, stride;
+  clblast::Transpose transpose;
+};
+
+template <typename Real>
+void gemm(const Matrix& c, const Matrix& a, const Matrix& b, Real alpha, Real beta) {
+  const Operand x(a), y(b), z(c);
+  const size_t m = c.rows(), n = c.cols(), k = a.cols();
+  Context& context = c.context();
+  cl_command_queue queue = context.queue().get();
+  size_t bytes = 0;
+  check_blas(clblast::GemmTempBufferSize<Real>(clblast::Layout::kColMajor, x.transpose, y.transpose,
+                                               m, n, k, x.offset, x.stride, y.offset, y.stride,
+                                               z.offset, z.stride, &queue, bytes));
+  // The scratch holds padded copies of all three, and has the limits of any one buffer.
+  if (bytes > std::min(context.device().max_allocation, kMostElements * sizeof(Real))) {
+    if (k >= std::max(m, n)) {
+      gemm<Real>(c, a.col_range(0, k / 2), b.row_range(0, k / 2), alpha, beta);
+      gemm<Real>(c, a.col_range(k / 2, k), b.row_range(k / 2, k), alpha, 1);
+    } else if (m >= n) {
+      gemm<Real>(c.row_range(0, m / 2), a.row_range(0, m / 2), b, alpha, beta);
+      gemm<Real>(c.row_range(m / 2, m), a.row_range(m / 2, m), b, alpha, beta);
+    } else {
+      gemm<Real>(c.col_range(0, n / 2), a, b.col_range(0, n / 2), alpha, beta);
+      gemm<Real>(c.col_range(n / 2, n), a, b.col_range(n / 2, n), alpha, beta);
+    }
+    return;
+  }
+  // From the pool, where it is counted and reused. CLBlast would allocate at every call.
+  const Buffer scratch = context.allocate(bytes);
+  check_blas(clblast::Gemm<Real>(clblast::Layout::kColMajor, x.transpose, y.transpose, m, n, k,
+                                 alpha, x.memory, x.offset, x.stride, y.memory, y.offset, y.stride,
+                                 beta, z.memory, z.offset, z.stride, &queue, nullptr,
+                                 scratch->memory.get()));
+}
+
+// Calls `body` with a zero of the C++ type of the elements of `a`.
+template <typename Body>
+void with_real_type(const Matrix& a, Body body) {
+  const bool is_double = a.array().type() == ElementType::kDouble;
+  tune_blas(a.context().device(),
+            is_double ? clblast::Precision::kDouble : clblast::Precision::kSingle);
+  is_double ? body(0.0) : body(0.0F);
+}
+
+}  // namespace
+
+bool has_clblast() { return true; }
+
+void blas_multiply(const Matrix& c, const Matrix& a, const Matrix& b, bool subtracts) {
+  with_real_type(
+      c, [&](auto zero) { gemm<decltype(zero)>(c, a, b, subtracts ? -1 : 1, subtracts ? 1 : 0); });
+}
+
+void blas_multiply_pieces(const Matrix& c, const Matrix& a, const Matrix& b, size_t piece,
+                          size_t count) {
+  const Operand x(a), y(b), z(c);
+  cl_command_queue queue = c.context().queue().get();
+  with_real_type(c, [&](auto zero) {
+    check_blas(clblast::GemmStridedBatched<decltype(zero)>(
+        clblast::Layout::kColMajor, x.transpose, y.transpose, a.rows(), b.cols(), piece, 1,
+        x.memory, x.offset, x.stride, piece * a.layout().col_step, y.memory, y.offset, y.stride,
+        piece * b.layout().row_step, 0, z.memory, z.offset, z.stride, a.rows() * b.cols(), count,
+        &queue));
+  });
+}
+
+#else
+
+bool has_clblast() { return false; }
+
+void blas_multiply(const Matrix&, const Matrix&, const Matrix&, bool) { require_clblast(); }
+
+void blas_multiply_pieces(const Matrix&, const Matrix&, const Matrix&, size_t, size_t) {
+  require_clblast();
+}
+
+#endif
+
+}  // namespace clmonte::linalg

@@ -1,0 +1,66 @@
+// Launches the kernels that are written over kernels/matrix.cl.
+#pragma once
+
+#include "linalg/matrix.h"
+#include "ops/spans.h"
+
+namespace clmonte::linalg {
+
+// The most rows of a product that one work item of a CPU holds.
+constexpr size_t kCpuHeight = 256;
+
+// The kernels of one file, built for the device and type of a matrix.
+class Kernels {
+ public:
+  Kernels(const Matrix& like, const char* file, size_t wanted_group = 256)
+      : context_(like.context()),
+        group_(group_size(context_.device(), wanted_group)),
+        program_(typed_program(context_, file, like.array().type(),
+                               {{"GROUP", group_},
+                                {"BLOCK", kBlock},
+                                {"CELL_RUN", cell_run()},
+                                {"CPU_HEIGHT", kCpuHeight}})) {}
+
+  size_t group() const { return group_; }
+
+  template <typename... Arguments>
+  void in_groups(const char* kernel, size_t groups, const Arguments&... arguments) const {
+    launch(kernel, groups, group_, arguments...);
+  }
+
+  // For a kernel that uses FOR_CELLS on its first argument.
+  template <typename... Arguments>
+  void on_cells(const char* kernel, const Matrix& a, const Arguments&... arguments) const {
+    in_groups(kernel, divide_up(a.rows(), cell_run()) * a.cols(), a, arguments...);
+  }
+
+  // For a kernel whose items are independent, and that checks get_global_id() against `count`.
+  template <typename... Arguments>
+  void on_items(const char* kernel, size_t count, const Arguments&... arguments) const {
+    const size_t group = std::min<size_t>(32, context_.device().max_group_size);
+    launch(kernel, divide_up(count, group), group, arguments...);
+  }
+
+ private:
+  size_t cell_run() const { return context_.device().is_gpu ? group_ : 4096; }
+
+  template <typename... Arguments>
+  void launch(const char* kernel, size_t groups, size_t group,
+              const Arguments&... arguments) const {
+    std::vector<Arg> args;
+    (append(args, arguments), ...);
+    context_.launch(program_.kernel(kernel), groups * group, group, args);
+  }
+
+  static void append(std::vector<Arg>& args, const Arg& arg) { args.push_back(arg); }
+  static void append(std::vector<Arg>& args, const Matrix& a) {
+    args.emplace_back(a.array().buffer());
+    args.push_back(Arg::raw(&a.layout(), sizeof(Layout)));
+  }
+
+  Context& context_;
+  size_t group_;
+  Program& program_;
+};
+
+}  // namespace clmonte::linalg

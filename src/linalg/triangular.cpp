@@ -1,0 +1,78 @@
+// Both algorithms halve the matrix, so that nearly all their work is in a few large products
+// (Gustavson 1997, doi:10.1147/rd.416.0737).
+#include "linalg/triangular.h"
+
+#include <algorithm>
+
+#include "linalg/kernels.h"
+#include "linalg/product.h"
+
+namespace clmonte::linalg {
+namespace {
+
+// The right-hand sides of one group. Small groups spread them over more compute units.
+constexpr cl_uint kGroupColumns = 64;
+
+// Factors the rows of `a`, whose first column is on the diagonal.
+void cholesky_rows(const Matrix& a) {
+  const size_t rows = a.rows();
+  if (rows <= kBlock) {
+    const Matrix corner = a.col_range(0, rows);
+    Kernels(a, "matrix_triangle.cl").in_groups("cholesky_block", 1, corner);
+    solve_triangular(corner.transposed(), a.col_range(rows, a.cols()), Triangle::kLower);
+    return;
+  }
+  const size_t half = half_in_blocks(rows);
+  const Matrix top = a.row_range(0, half);
+  const Matrix rest = a.row_range(half, rows).col_range(half, a.cols());
+  cholesky_rows(top);
+  subtract_product(rest, top.col_range(half, rows).transposed(), top.col_range(half, a.cols()));
+  cholesky_rows(rest);
+}
+
+}  // namespace
+
+void solve_triangular(const Matrix& t, const Matrix& b, Triangle triangle, Diagonal diagonal) {
+  if (b.empty()) return;
+  const size_t size = t.rows();
+  const bool upper = triangle == Triangle::kUpper;
+  if (size <= kBlock) {
+    Kernels(t, "matrix_triangle.cl", kGroupColumns)
+        .in_groups("substitute", divide_up(b.cols(), kGroupColumns), t, b, cl_int{upper},
+                   cl_int{diagonal == Diagonal::kUnit}, kGroupColumns);
+    return;
+  }
+  struct Part {
+    size_t first, end;
+  };
+  Part known{0, half_in_blocks(size)}, next{known.end, size};
+  if (upper) std::swap(known, next);
+  const auto rows = [](const Matrix& a, Part part) { return a.row_range(part.first, part.end); };
+  const auto cols = [](const Matrix& a, Part part) { return a.col_range(part.first, part.end); };
+  solve_triangular(cols(rows(t, known), known), rows(b, known), triangle, diagonal);
+  subtract_product(rows(b, next), cols(rows(t, next), known), rows(b, known));
+  solve_triangular(cols(rows(t, next), next), rows(b, next), triangle, diagonal);
+}
+
+size_t first_zero_on_diagonal(const Matrix& a) {
+  const std::vector<double> diagonal = a.diagonal().to_host();
+  const auto zero = std::find(diagonal.begin(), diagonal.end(), 0);
+  return zero == diagonal.end() ? 0 : zero - diagonal.begin() + 1;
+}
+
+Matrix cholesky(const Matrix& a) {
+  Matrix u = a.copy();
+  cholesky_rows(u);
+  clear_below_diagonal(u);
+  const std::vector<double> diagonal = u.diagonal().to_host();
+  const auto bad =
+      std::find_if_not(diagonal.begin(), diagonal.end(), [](double x) { return x > 0; });
+  if (bad != diagonal.end()) {
+    throw Error("singular", "the leading minor of order " +
+                                std::to_string(bad - diagonal.begin() + 1) +
+                                " is not positive definite");
+  }
+  return u;
+}
+
+}  // namespace clmonte::linalg
