@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kScratchBytes = size_t{1} << 28;
 constexpr size_t kGroupsPerUnit = 64;
+constexpr size_t kFirstGroupsPerUnit = 8;  // about as many as run at once
 constexpr size_t kCacheLineInts = 32;
 constexpr size_t kTableChunk = size_t{1} << 20;
 
@@ -124,7 +125,7 @@ FisherResult simulate_fisher(const FisherRequest& request, Array& streams) {
   const Buffer counter = context.allocate(sizeof(uint32_t));
 
   const uint64_t parallel_rounds = std::max<uint64_t>(1, capacity / width);
-  uint64_t batch = parallel_rounds;
+  uint64_t batch = divide_up(parallel_rounds * kFirstGroupsPerUnit, kGroupsPerUnit);
   for (uint64_t first = 0, end = 0; first < request.rounds; first = end) {
     check_interrupt();
     const auto start = std::chrono::steady_clock::now();
