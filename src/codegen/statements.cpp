@@ -81,6 +81,11 @@ void StatementWriter::write(const Statement& statement) {
     case Statement::Skip:
       uses_stream_ = true;
       out_.line(out_(statement.targets[0]) + " = stream;");
+      // A few steps cost less than a jump, and the draw takes the same ones anyway.
+      if (values[0]->kind == ir::Node::Constant && values[0]->value <= 6) {
+        for (int i = 0; i < values[0]->value; ++i) out_.line("stream_next(&stream);");
+        return;
+      }
       return out_.line("stream_skip(&stream, " + out_(values[0]) + ", jumps);");
     case Statement::Seed:
       uses_stream_ = true;

@@ -181,19 +181,19 @@ const std::vector<const Operation*>& find_operations(const std::string& name) {
 const Reduction& find_reduction(const std::string& name) {
   // Totals of integers are real, so that the caller can see an overflow.
   static const std::vector<Reduction> table = {
-      {"sum", "Sum", Type::Real, Type::Real},
-      {"mean", "Mean", Type::Real, Type::Real},
-      {"integer_sum", "IntegerSum", Type::Integer, Type::Real},
-      {"exact_sum", "IntegerSum", Type::Integer, Type::Index},
-      {"count", "long", Type::Logical, Type::Index},
-      {"prod", "Sum", Type::Real, Type::Real},
-      {"min", "real", Type::Real, Type::Real},
-      {"max", "real", Type::Real, Type::Real},
-      {"integer_min", "int", Type::Integer, Type::Integer},
-      {"integer_max", "int", Type::Integer, Type::Integer},
-      {"index_min", "long", Type::Index, Type::Index},
-      {"any", "int", Type::Logical, Type::Logical},
-      {"all", "int", Type::Logical, Type::Logical}};
+      {"sum", "Sum", Type::Real, Type::Real, ranges::real_total},
+      {"mean", "Mean", Type::Real, Type::Real, ranges::average},
+      {"integer_sum", "IntegerSum", Type::Integer, Type::Real, ranges::whole_total},
+      {"exact_sum", "IntegerSum", Type::Integer, Type::Index, ranges::whole_total},
+      {"count", "long", Type::Logical, Type::Index, ranges::whole_total},
+      {"prod", "Sum", Type::Real, Type::Real, [](Range, Range) { return Range{}; }},
+      {"min", "real", Type::Real, Type::Real, ranges::extreme},
+      {"max", "real", Type::Real, Type::Real, ranges::extreme},
+      {"integer_min", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
+      {"integer_max", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
+      {"index_min", "long", Type::Index, Type::Index, ranges::extreme},
+      {"any", "int", Type::Logical, Type::Logical, ranges::verdict},
+      {"all", "int", Type::Logical, Type::Logical, ranges::verdict}};
   return find_row(table, name);
 }
 

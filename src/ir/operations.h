@@ -34,6 +34,7 @@ struct Reduction {
   std::string state;
   Type operand;
   Type result;
+  Range (*range)(Range element, Range length);
 };
 
 // How the elements of a vector draw lie in the stream.

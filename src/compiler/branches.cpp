@@ -1,0 +1,221 @@
+// Conditions, early exits, and the joins after them.
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/evaluator.h"
+#include "compiler/join.h"
+
+namespace clmonte::compiler {
+namespace {
+
+using ir::Statement;
+using ir::Type;
+
+// Keeps what is also true of `other`.
+void intersect(State& state, const State& other) {
+  for (auto at = state.current.begin(); at != state.current.end();) {
+    at = other.current.count(*at) != 0 ? std::next(at) : state.current.erase(at);
+  }
+  for (auto at = state.known.begin(); at != state.known.end();) {
+    const auto found = other.known.find(at->first);
+    const bool same = found != other.known.end() && found->second == at->second;
+    at = same ? std::next(at) : state.known.erase(at);
+  }
+}
+
+bool has_effects(const ir::Block& block) {
+  return std::any_of(block.begin(), block.end(), [](const Statement* statement) {
+    return statement->kind != Statement::Define && statement->kind != Statement::Pin;
+  });
+}
+
+// A variable that differs between the paths, or else the construct's value.
+struct Merged {
+  const Variable* variable;
+  std::vector<Arrival> arrivals = {};
+  Shape shape = {};
+
+  template <typename Test>
+  bool any(const Test& test) const {
+    return std::any_of(arrivals.begin(), arrivals.end(), [&](auto& a) { return test(a.first); });
+  }
+};
+
+// A construct's value is no reason to overwrite an array that it only reads.
+void spare_arrays(const Merged& result, const State& before, std::set<const ir::Array*>& taken) {
+  for (const Arrival& arrival : result.arrivals) {
+    const ir::Vector* view = arrival.first->vector;
+    if (before.current.count(view) == 0) continue;
+    const auto is_update = [view](Ref x) {
+      return x->vector != nullptr && x->vector != view && x->vector->array == view->array;
+    };
+    if (!result.any(is_update)) taken.insert(view->array);
+  }
+}
+
+}  // namespace
+
+Expr Evaluator::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
+  if (b.mode(x) >= Mode::String) b.fail({"argument is not interpretable as logical"});
+  if (x->kind == Value::Host && b.host.length(x->object) == 1) {
+    const double value = b.host.number(x->object, 0);
+    return b.program.constant(Type::Logical, std::isnan(value) ? value : value != 0 ? 1 : 0);
+  }
+  b.check(b.call(">", {b.length(b.atomic(x)), b.index(0)}), {"argument is of length zero"});
+  Expr holds = b.program.convert(b.single(x, if_not_single), Type::Logical);
+  const bool decided = frame.in_library && holds->range.is_point();
+  return decided ? b.program.constant(Type::Logical, holds->range.lo) : holds;
+}
+
+Expr Evaluator::condition(Ref x, const Frame& frame) {
+  Expr holds = truth(x, frame, "the condition has length > 1");
+  if (!holds->range.maybe_na) return holds;
+  if (holds->kind == ir::Node::Constant) b.fail({"missing value where TRUE/FALSE needed"});
+  b.check(b.call("!", {b.call("is.na", {holds})}), {"missing value where TRUE/FALSE needed"});
+  return holds;
+}
+
+// Frames after the first `frames_before` began on one of the paths, and end with it.
+Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_before) {
+  if (edges.empty()) throw Unreachable{};
+  if (edges.size() == 1) {
+    b.state = std::move(edges[0].state);
+    return edges[0].value;
+  }
+  State after = edges[0].state;
+  for (size_t i = 1; i < edges.size(); ++i) {
+    intersect(after, edges[i].state);
+    after.variables.insert(edges[i].state.variables.begin(), edges[i].state.variables.end());
+  }
+  after.variables.erase(after.variables.lower_bound({frames_before + 1, ""}), after.variables.end());
+
+  std::vector<Merged> merged;
+  for (auto& [variable, value] : after.variables) {
+    Merged entry{&variable};
+    for (const Edge& edge : edges) {
+      const auto found = edge.state.variables.find(variable);
+      entry.arrivals.emplace_back(found == edge.state.variables.end() ? nullptr : found->second, &edge.state);
+    }
+    if (!entry.any([first = value](Ref x) { return x != first; })) continue;
+    if (entry.any([](Ref x) { return x == nullptr || x->kind == Value::Unset || x->kind == Value::Missing; })) {
+      value = b.marker(Value::Unset);
+      continue;
+    }
+    for (Arrival& arrival : entry.arrivals) arrival.first = settled(arrival.first, *arrival.second);
+    merged.push_back(std::move(entry));
+  }
+  merged.push_back({nullptr});
+  for (const Edge& edge : edges) merged.back().arrivals.emplace_back(edge.value, &edge.state);
+  std::set<const ir::Array*> taken;
+  for (Merged& entry : merged) {
+    for (const Arrival& arrival : entry.arrivals) absorb(b, entry.shape, arrival.first, false);
+    if (entry.variable == nullptr) spare_arrays(entry, before, taken);
+    open_slots(b, entry.shape, entry.arrivals, taken);
+  }
+
+  for (size_t i = 0; i < edges.size(); ++i) {
+    const Temporarily<ir::Block*> on_edge(b.block, edges[i].block);
+    b.state = std::move(edges[i].state);
+    std::vector<std::pair<const Shape*, Ref>> moves;
+    moves.reserve(merged.size());
+    for (const Merged& entry : merged) moves.emplace_back(&entry.shape, entry.arrivals[i].first);
+    move_to_slots(b, moves);
+  }
+  b.state = after;
+  for (size_t i = 0; i + 1 < merged.size(); ++i) {
+    b.state.variables[*merged[i].variable] = read_slots(b, merged[i].shape);
+  }
+  return read_slots(b, merged.back().shape);
+}
+
+Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
+  if (holds->kind == ir::Node::Constant) return holds->value != 0 ? yes() : no();
+  force_early();
+  Statement* statement = b.emit(Statement::If, {holds});
+  const State before = b.state;
+  const int frames_before = frame_count();
+  std::vector<Edge> edges;
+  for (const auto& [block, arm] : {std::pair{&statement->body, &yes}, {&statement->otherwise, &no}}) {
+    const Temporarily<ir::Block*> in_arm(b.block, block);
+    if (arm == &no) b.state = before;
+    try {
+      Ref value = (*arm)();
+      edges.push_back({block, std::move(b.state), value, false});
+    } catch (const Unreachable&) {
+      continue;
+    }
+  }
+  return join(edges, before, frames_before);
+}
+
+Ref Evaluator::only_if(const std::function<Expr()>& holds, const Thunk& body, bool& guarded) {
+  force_early();
+  const State before = b.state;
+  const int frames_before = frame_count();
+  Statement* statement = b.program.statement(Statement::If);
+  std::vector<Edge> edges;
+  Ref value = nullptr;
+  try {
+    const Temporarily<ir::Block*> inside(b.block, &statement->body);
+    value = body();
+    edges.push_back({b.block, b.state, b.null(), false});
+  } catch (const Unreachable&) {
+    value = b.null();
+  }
+  guarded = edges.empty() || has_effects(statement->body) || b.state.variables != before.variables;
+  if (!guarded) {
+    b.block->insert(b.block->end(), statement->body.begin(), statement->body.end());
+    return value;
+  }
+  b.state = before;
+  statement->values = {holds()};
+  b.block->push_back(statement);
+  edges.push_back({&statement->otherwise, b.state, b.null(), false});
+  join(edges, before, frames_before);
+  return value;
+}
+
+// Most regions are never left early, so the Scope is put around their statements only if one is.
+Ref Evaluator::region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body) {
+  Region region{&frame};
+  const auto start = static_cast<std::ptrdiff_t>(b.block->size());
+  const int frames_before = frame_count();
+  State before;
+  before.current = b.state.current;
+  try {
+    const Pushed<Region*> open(stack, &region);
+    Ref value = body();
+    if (region.exits.empty()) return value;
+    region.exits.push_back({b.block, std::move(b.state), value, false});
+  } catch (const Unreachable&) {
+    if (region.exits.empty()) throw;
+  }
+  if (region.exits.size() == 1 && region.exits[0].block == b.block) {
+    return join(region.exits, before, frames_before);
+  }
+  Statement* scope = b.program.statement(Statement::Scope);
+  scope->body.assign(b.block->begin() + start, b.block->end());
+  b.block->erase(b.block->begin() + start, b.block->end());
+  b.block->push_back(scope);
+  // Paths may end in the statements that just moved, those that leave for an outer region too.
+  const auto follow = [&](Region* open) {
+    for (Edge& edge : open->exits) edge.block = edge.block == b.block ? &scope->body : edge.block;
+  };
+  follow(&region);
+  for (auto* outer : {&returns, &breaks, &nexts}) std::for_each(outer->begin(), outer->end(), follow);
+  Ref value = join(region.exits, before, frames_before);
+  for (const Edge& edge : region.exits) {
+    if (edge.jumps) edge.block->emplace_back(b.program.statement(Statement::Exit))->scope = scope;
+  }
+  return value;
+}
+
+void Evaluator::leave(std::vector<Region*>& stack, const Frame& frame, Ref value) {
+  const auto owner = std::find_if(stack.rbegin(), stack.rend(),
+                                  [&](const Region* region) { return region->frame == &frame; });
+  if (owner == stack.rend()) b.refuse("There is no loop or function for it to leave.");
+  (*owner)->exits.push_back({b.block, std::move(b.state), value, true});
+  throw Unreachable{};
+}
+
+}  // namespace clmonte::compiler

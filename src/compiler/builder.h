@@ -1,0 +1,96 @@
+// Makes values, and adds the statements that they need to the program.
+#pragma once
+
+#include <deque>
+
+#include "compiler/value.h"
+#include "ir/program.h"
+
+namespace clmonte::compiler {
+
+class Builder {
+ public:
+  Builder(Host& session, ir::Program& target)
+      : host(session), program(target), block(&target.body) {}
+
+  Ref keep(Value value) { return &values_.emplace_back(std::move(value)); }
+  const Definition* keep(Definition definition) {
+    return &definitions_.emplace_back(std::move(definition));
+  }
+  Ref marker(Value::Kind kind);
+  Ref make_list(std::vector<Ref> fields);
+
+  // Host values, in lowering.cpp.
+  Ref from_host(Object object, bool literal, bool derived = false);
+  Ref literal(Mode mode, double value) { return from_host(host.make(mode, value), true); }
+  Ref null() { return literal(Mode::Null, 0); }
+  Ref logical(bool value) { return literal(Mode::Logical, value ? 1 : 0); }
+  Ref strings(const std::vector<std::string>& values) { return from_host(host.make(values), true); }
+  bool is_null(Ref x) const { return x->kind == Value::Host && host.mode(x->object) == Mode::Null; }
+  Mode mode(Ref x) const;
+  // The string that `x` must be known to be.
+  std::string known_string(Ref x);
+  // A host vector or list as the device sees it. Other values stay as they are.
+  Ref lower(Ref x);
+  Ref atomic(Ref x);
+  Ref list(Ref x);
+
+  Expr index(double value) { return program.constant(ir::Type::Index, value); }
+  Expr tag(Mode mode) { return program.constant(ir::Type::Integer, static_cast<int>(mode)); }
+  Expr call(const std::string& name, std::vector<Expr> operands) {
+    return program.call(name, std::move(operands));
+  }
+  Ref scalar(Expr x);
+  Ref vector(const ir::Vector* x);
+  // A length or position, as a host number if it is known.
+  Ref count(Expr n);
+  // `data`, standing for the same R type as `model`.
+  Ref like(Ref data, Ref model);
+  Ref with_tag(Ref x, Expr tag, Text text);
+
+  // These take Atomic values.
+  Expr length(Ref x);
+  Expr element(Ref x, Expr position);
+  Expr recycled(Ref x, Expr length);
+  const ir::Vector* as_vector(Ref x, ir::Type type);
+  Expr reduce(const ir::Vector* x, const std::string& reduction);
+
+  // The only element of `x`; a task in which it has another length fails with `message`.
+  Expr single(Ref x, const std::string& message);
+  // Computes now what reads memory that may change.
+  Expr settle(Expr x);
+  const ir::Vector* define(const ir::Vector* x);
+  // A view of what `array` holds now, which makes all its earlier views stale.
+  const ir::Vector* fresh_view(const ir::Array* array, Expr length, ir::Range range);
+  void fill(const ir::Array* array, const ir::Vector* x);
+
+  ir::Statement* emit(ir::Statement::Kind kind, std::vector<Expr> values = {});
+  // The task fails unless `holds`, which is never NA.
+  void check(Expr holds, Failure failure);
+  [[noreturn]] void fail(Failure failure);
+  [[noreturn]] void fail_missing() { fail({"an argument is missing, with no default"}); }
+  // Refuses the user's call that is being compiled.
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+  Host& host;
+  ir::Program& program;
+  ir::Block* block;
+  State state;
+  std::vector<Failure> failures;
+  // The user's calls that are being compiled, outermost first.
+  std::vector<std::pair<const Syntax*, Frame*>> trail;
+  int draws = 0;  // statements so far that move the stream
+
+ private:
+  Value lower_atomic(const Value& x);
+  Expr lower_number(ir::Type type, double value, bool literal);
+  const ir::Vector* lower_vector(const Value& x, ir::Type type, size_t count);
+  ir::Statement* failing(Failure failure);
+  std::string place() const;
+
+  std::deque<Value> values_;
+  std::deque<Definition> definitions_;
+  std::map<std::pair<Object, bool>, Ref> lowered_;
+};
+
+}  // namespace clmonte::compiler

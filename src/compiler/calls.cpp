@@ -1,0 +1,217 @@
+// Finds out what a call means, matches its arguments as R does, and inlines it.
+#include <algorithm>
+
+#include "compiler/evaluator.h"
+
+namespace clmonte::compiler {
+namespace {
+
+Primitive find_primitive(const std::string& name) {
+  for (const auto* table : {&object_primitives(), &vector_primitives()}) {
+    const auto found = table->find(name);
+    if (found != table->end()) return found->second;
+  }
+  return nullptr;
+}
+
+Value closure_of(const Definition* definition, const std::string& name) {
+  Value value;
+  value.kind = Value::Closure;
+  value.definition = definition;
+  value.name = name;
+  return value;
+}
+
+// For each argument, the formal that it matches: by name, by a name's beginning, then by position.
+// The rest get formals.size().
+std::vector<size_t> match(const Named<const Syntax*>& formals, const Named<Ref>& args) {
+  const size_t none = formals.size();
+  size_t dots = 0;
+  while (dots < none && formals[dots].first != "...") ++dots;
+  std::vector<size_t> chosen(args.size(), none);
+  std::vector<bool> taken(none);
+  const auto pass = [&](size_t candidates, const auto& fits) {
+    for (size_t a = 0; a < args.size(); ++a) {
+      for (size_t f = 0; f < candidates && chosen[a] == none; ++f) {
+        if (taken[f] || f == dots || !fits(args[a].first, formals[f].first)) continue;
+        chosen[a] = f;
+        taken[f] = true;
+      }
+    }
+  };
+  using Name = const std::string&;
+  pass(none, [](Name arg, Name formal) { return arg == formal; });
+  pass(dots, [](Name arg, Name formal) { return !arg.empty() && formal.rfind(arg, 0) == 0; });
+  pass(dots, [](Name arg, Name /*formal*/) { return arg.empty(); });
+  return chosen;
+}
+
+}  // namespace
+
+Ref Evaluator::builtin(const std::string& name) {
+  Value value;
+  value.kind = Value::Builtin;
+  value.name = name;
+  return b.keep(std::move(value));
+}
+
+Ref Evaluator::as_function(Ref x, const std::string& name) {
+  if (b.mode(x) != Mode::Function) b.fail({"attempt to apply non-function"});
+  if (x->kind != Value::Host) return x;
+  const std::string known = b.host.builtin_name(x->object);
+  if (!known.empty()) return builtin(known);
+  const Definition* definition = b.host.definition(x->object);
+  if (definition == nullptr) b.refuse("");
+  // The apply family's function is known to the user by its place, not by the name it has inside.
+  return b.keep(closure_of(definition, name == "FUN" ? "" : name));
+}
+
+Named<Ref> Evaluator::arguments(const Syntax* call, Frame& frame) {
+  Named<Ref> args;
+  for (const auto& [name, syntax] : call->args) {
+    if (syntax->kind != Syntax::Symbol || syntax->name != "...") {
+      args.emplace_back(name, defer(syntax, frame));
+      continue;
+    }
+    const Frame* owner = &frame;
+    while (owner != nullptr && !owner->definition->has_formal("...")) owner = owner->parent;
+    if (owner != nullptr) {
+      args.insert(args.end(), owner->dots.begin(), owner->dots.end());
+      continue;
+    }
+    Ref dots = b.list(read("...", frame));
+    const auto names = dots->attributes.find("names");
+    for (size_t i = 0; i < dots->fields.size(); ++i) {
+      const bool named = names != dots->attributes.end();
+      args.emplace_back(named ? b.host.text(names->second->object, i) : "", dots->fields[i]);
+    }
+  }
+  return args;
+}
+
+Ref Evaluator::eval_call(const Syntax* call, Frame& frame, bool wanted) {
+  const Syntax* callee = call->callee;
+  Ref function = callee->kind == Syntax::Symbol ? find_function(callee->name, frame)
+                                                : as_function(eval(callee, frame), "");
+  if (function->kind == Value::Builtin) {
+    const auto form = forms().find(function->name);
+    if (form != forms().end()) return form->second(*this, call, frame, wanted);
+  }
+  return apply(function, arguments(call, frame), within(frame.site, call));
+}
+
+Ref Evaluator::apply(Ref function, Named<Ref> args, Site site) {
+  if (function->kind == Value::Closure) return call_closure(function, args, site);
+  return apply_builtin(function->name, std::move(args), site);
+}
+
+Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site) {
+  const Builtin* known = b.host.builtin(name);
+  if (known == nullptr) b.refuse("It needs `" + name + "`, which is not supported.");
+  if (!known->lazy) {
+    for (auto& arg : args) arg.second = force(arg.second);
+    if (Ref folded = known->pure ? fold(known->function, args) : nullptr) return folded;
+  }
+  if (known->library != nullptr) return call_closure(b.keep(closure_of(known->library, name)), args, site);
+  if (const Primitive primitive = find_primitive(name)) return primitive({*this, b, args, site});
+  if (!ir::find_operations(name).empty()) return call_operation(name, args, site);
+  b.refuse(known->pure ? "`" + name + "` works only on values that are the same in every task." : "");
+}
+
+// Null if the call depends on the task.
+Ref Evaluator::fold(Object function, const Named<Ref>& args) {
+  Named<Object> objects;
+  bool literal = true;
+  for (const auto& [name, value] : args) {
+    const bool known = value->kind == Value::Host && b.mode(value) != Mode::Function;
+    if (!known && value->kind != Value::Missing) return nullptr;
+    literal = literal && (value->literal || !known);
+    objects.emplace_back(name, value->object);
+  }
+  std::string error;
+  Object result = b.host.call(function, objects, error);
+  if (result == nullptr) b.fail({error});
+  return b.from_host(result, literal, true);
+}
+
+// The operands are matched against R's own function, so that its names and defaults hold.
+Ref Evaluator::call_operation(const std::string& name, const Named<Ref>& args, Site site) {
+  const ir::Operation& row = *ir::find_operations(name).front();
+  std::vector<Ref> operands;
+  const auto is_positional = [](const auto& arg) { return arg.first.empty(); };
+  if (name[0] == '.' || (row.arity() <= 2 && std::all_of(args.begin(), args.end(), is_positional))) {
+    for (const auto& arg : args) operands.push_back(arg.second);
+    return elementwise(name, operands, site);
+  }
+  Frame& frame = new_frame(b.keep(closure_of(&b.host.signature(name), name)), site);
+  match_arguments(frame, args);
+  const std::vector<std::string> used = row.operand_names();
+  for (const std::string& formal : used) operands.push_back(read(formal, frame));
+  for (const auto& [formal, given] : frame.supplied) {
+    const bool is_operand = std::find(used.begin(), used.end(), formal) != used.end();
+    const bool gives_scale = formal == "rate" && frame.supplied.count("scale") == 0;
+    if (given && !is_operand && !gives_scale) b.refuse("Its argument `" + formal + "` is not supported.");
+  }
+  return elementwise(name, operands, site);
+}
+
+Frame& Evaluator::new_frame(Ref closure, Site site) {
+  Frame& frame = frames_.emplace_back();
+  frame.id = frame_count();
+  frame.site = site;
+  frame.definition = closure->definition;
+  frame.name = closure->name;
+  frame.parent = closure->frame;
+  const bool nested = frame.parent != nullptr;
+  frame.environment = nested ? frame.parent->environment : frame.definition->environment;
+  frame.in_library = nested ? frame.parent->in_library : frame.definition->in_library;
+  if (nested && frame.name.empty()) frame.name = frame.parent->name;
+  return frame;
+}
+
+void Evaluator::match_arguments(Frame& frame, const Named<Ref>& args) {
+  const auto& formals = frame.definition->formals;
+  const std::vector<size_t> chosen = match(formals, args);
+  for (size_t a = 0; a < args.size(); ++a) {
+    const auto& [name, value] = args[a];
+    if (chosen[a] < formals.size()) {
+      const std::string& formal = formals[chosen[a]].first;
+      frame.supplied[formal] = value->kind != Value::Missing;
+      if (value->kind != Value::Missing) bind(frame, formal, value);
+    } else if (frame.definition->has_formal("...")) {
+      frame.dots.push_back(args[a]);
+    } else if (frame.in_library) {
+      b.refuse(name.empty() ? "It has too many arguments." : "Its argument `" + name + "` is not supported.");
+    } else {
+      b.fail({"unused argument" + (name.empty() ? "" : " (" + name + ")")});
+    }
+  }
+  for (const auto& [formal, fallback] : formals) {
+    if (formal != "..." && local(frame, formal) == nullptr) bind(frame, formal, defer(fallback, frame, true));
+  }
+}
+
+Ref Evaluator::run(Frame& frame) {
+  declare_maybe_unset(frame);
+  Ref result = region(returns, frame, [&] { return eval(frame.definition->body, frame); });
+  if (!frame.captured) {
+    auto& variables = b.state.variables;
+    variables.erase(variables.lower_bound({frame.id, ""}), variables.lower_bound({frame.id + 1, ""}));
+  }
+  return result;
+}
+
+Ref Evaluator::call_closure(Ref closure, const Named<Ref>& args, Site site) {
+  Frame& frame = new_frame(closure, site);
+  match_arguments(frame, args);
+  Ref result = run(frame);
+  // A closure that outlives the call may still force an argument, after the caller's frame is gone.
+  for (const auto& arg : args) {
+    if (frame.captured && arg.second->promise != nullptr) arg.second->promise->frame->captured = true;
+  }
+  const auto is_over = [&](Ref deferred) { return deferred->promise->frame == &frame; };
+  early_.erase(std::remove_if(early_.begin(), early_.end(), is_over), early_.end());
+  return result;
+}
+
+}  // namespace clmonte::compiler

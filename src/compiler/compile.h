@@ -1,0 +1,50 @@
+// Compiles an R function of the task's number into a program with outputs.
+#pragma once
+
+#include <memory>
+
+#include "compiler/builder.h"
+
+namespace clmonte::compiler {
+
+// Values that every task writes.
+struct Output {
+  const ir::Array* array;
+  double length;           // each task's; a first guess if `length_output` is set
+  int length_output = -1;  // the output that holds the lengths, if they vary
+};
+
+// How to make a task's value from the outputs.
+struct Result {
+  Object constant = nullptr;  // if it is the same in every task, all else is unused
+  int data = -1;              // the output; -1 for a list
+  Mode mode = Mode::Null;     // unless there is a `tag_output`
+  int tag_output = -1;
+  Text text = Text::None;
+  std::vector<Result> fields;
+  Named<Result> attributes;
+};
+
+struct Request {
+  Object function = nullptr;  // of the one-based number of the task
+  double task_count = 0;
+  double max_steps = 0;
+  bool uses_double = true;
+};
+
+struct CompiledTask {
+  CompiledTask(Host& host, bool uses_double) : program(uses_double), builder(host, program) {}
+
+  ir::Program program;
+  Builder builder;  // owns the values that failures refer to
+  Expr task = nullptr;
+  std::vector<Output> outputs;
+  Result result;
+};
+
+std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request, Decisions& decisions);
+
+// The names of the forms, primitives and table rows.
+std::vector<std::string> native_names();
+
+}  // namespace clmonte::compiler

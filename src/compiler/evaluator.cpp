@@ -1,0 +1,206 @@
+#include "compiler/evaluator.h"
+
+#include <utility>
+
+namespace clmonte::compiler {
+namespace {
+
+// These keep the compiler within its stack, and the driver within its patience.
+constexpr size_t kMaxDepth = 600;
+constexpr size_t kMaxNodes = 2000000;
+
+std::string defined_flag(const std::string& name) { return name + "\n"; }
+
+// Names the assumption that a variable is assigned before it is read.
+Site assigned_first(const Frame& frame, const std::string& name) {
+  return within(std::hash<std::string>()(name), frame.definition->body);
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Builder& builder, Decisions& decisions, double max_steps)
+    : b(builder),
+      decisions_(decisions),
+      max_steps_(builder.program.parameter(ir::Type::Index, max_steps)) {}
+
+Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
+  if (syntax->kind == Syntax::Empty) return b.marker(Value::Missing);
+  if (syntax->kind == Syntax::Constant) return b.from_host(syntax->object, true);
+  if (syntax->kind == Syntax::Symbol) return read(syntax->name, frame);
+  const Temporarily<size_t> deeper(depth_, depth_ + 1);
+  std::optional<Pushed<std::pair<const Syntax*, Frame*>>> on_trail;
+  if (!frame.in_library) on_trail.emplace(b.trail, std::make_pair(syntax, &frame));
+  if (depth_ > kMaxDepth) {
+    b.refuse("Calls are nested more than " + std::to_string(kMaxDepth) +
+             " deep. A function can call itself only where that ends the same way in every task.");
+  }
+  if (b.program.node_count() > kMaxNodes || frames_.size() > kMaxNodes / 4) {
+    b.refuse("The task is too large once its calls are inlined.");
+  }
+  Ref value = eval_call(syntax, frame, wanted);
+  if (wanted && value->kind == Value::Clash) {
+    b.refuse("Its value is of a different kind on different paths, such as a list and a number.");
+  }
+  return value;
+}
+
+Ref Evaluator::local(const Frame& frame, const std::string& name) const {
+  const auto found = b.state.variables.find({frame.id, name});
+  return found == b.state.variables.end() ? nullptr : found->second;
+}
+
+Ref Evaluator::read(const std::string& name, Frame& frame) {
+  Ref value = local(frame, name) != nullptr ? read_local(name, frame) : read_outer(name, frame);
+  if (value == nullptr) b.fail({"object '" + name + "' not found"});
+  return value;
+}
+
+Ref Evaluator::read_outer(const std::string& name, Frame& frame) {
+  for (Frame* outer = frame.parent; outer != nullptr; outer = outer->parent) {
+    if (local(*outer, name) != nullptr) return read_local(name, *outer);
+  }
+  if (frame.in_library && b.host.builtin(name) != nullptr) return builtin(name);
+  Object object = b.host.lookup(frame.environment, name, false);
+  return object == nullptr ? nullptr : b.from_host(object, frame.in_library);
+}
+
+Ref Evaluator::read_local(const std::string& name, Frame& frame) {
+  Ref value = local(frame, name);
+  if (value->kind == Value::Unset) {
+    if (decisions_.maybe_unset[frame.definition->body].insert(name).second) throw Restart{};
+    b.refuse("`" + name + "` is assigned on only some paths.");
+  }
+  if (value->kind == Value::Clash) {
+    b.refuse("`" + name + "` is of a different kind on different paths. A list must keep its fields.");
+  }
+  Ref flag = local(frame, defined_flag(name));
+  if (flag == nullptr) return force(value);
+  // R looks further out for a variable that the function has not assigned yet. That is rarely
+  // meant, so the outer variable is brought in only once a task is seen to need it.
+  Expr defined = b.lower(flag)->scalar;
+  if (defined->range.lo >= 1) return value;
+  if (read_outer(name, frame) == nullptr) {
+    b.check(defined, {"object '" + name + "' not found"});
+  } else if (!assume(defined, assigned_first(frame, name))) {
+    decisions_.refuted.insert(assigned_first(frame, name));
+    throw Restart{};
+  }
+  return value;
+}
+
+void Evaluator::declare_maybe_unset(Frame& frame) {
+  const auto found = decisions_.maybe_unset.find(frame.definition->body);
+  if (found == decisions_.maybe_unset.end()) return;
+  for (const std::string& name : found->second) {
+    Ref argument = local(frame, name);
+    if (argument != nullptr && argument->kind != Value::Missing) continue;
+    const bool inherits = decisions_.refuted.count(assigned_first(frame, name)) != 0;
+    Ref outer = inherits ? read_outer(name, frame) : nullptr;
+    b.state.variables[{frame.id, name}] = outer != nullptr ? outer : b.marker(Value::Bottom);
+    if (outer == nullptr) b.state.variables[{frame.id, defined_flag(name)}] = b.logical(false);
+  }
+}
+
+void Evaluator::bind(const Frame& frame, const std::string& name, Ref value) {
+  if (value->scalar != nullptr && !value->scalar->args.empty()) {
+    b.emit(ir::Statement::Pin, {value->scalar});
+  }
+  b.state.variables[{frame.id, name}] = value;
+  const auto flag = b.state.variables.find({frame.id, defined_flag(name)});
+  if (flag != b.state.variables.end()) flag->second = b.logical(true);
+}
+
+void Evaluator::assign(const Syntax* target, Ref value, Frame& frame, bool outer) {
+  if (target->kind != Syntax::Call) {
+    const std::string name =
+        target->kind == Syntax::Symbol ? target->name : b.known_string(eval(target, frame));
+    const Frame* owner = outer ? frame.parent : &frame;
+    while (outer && owner != nullptr && local(*owner, name) == nullptr) owner = owner->parent;
+    if (owner == nullptr) b.refuse("A task can't change a variable outside itself. Return the value.");
+    return bind(*owner, name, value);
+  }
+  // f(x, ...) <- value is x <- `f<-`(x, ..., value = value).
+  if (target->callee->kind != Syntax::Symbol || target->args.empty()) b.refuse("");
+  const std::string& getter = target->callee->name;
+  Named<Ref> args = arguments(target, frame);
+  const Syntax* last = target->args.back().second;
+  if (getter == "$" && last->kind == Syntax::Symbol) args.back().second = b.strings({last->name});
+  if (outer && frame.parent != nullptr && target->args[0].second->kind == Syntax::Symbol) {
+    args[0].second = eval(target->args[0].second, *frame.parent);
+  }
+  args.emplace_back("value", value);
+  Ref updated = apply(find_function(getter + "<-", frame), args, within(frame.site, target));
+  assign(target->args[0].second, updated, frame, outer);
+}
+
+Ref Evaluator::find_function(const std::string& name, Frame& frame) {
+  for (Frame* scope = &frame; scope != nullptr; scope = scope->parent) {
+    Ref value = local(*scope, name);
+    if (value == nullptr) continue;
+    const bool unknown = value->kind == Value::Unset || value->kind == Value::Clash;
+    if (unknown || b.mode(force(value)) == Mode::Function) {
+      return as_function(read_local(name, *scope), name);
+    }
+  }
+  if (frame.in_library) return builtin(name);
+  Object function = b.host.lookup(frame.environment, name, true);
+  if (function == nullptr) b.refuse("There is no function `" + name + "`.");
+  return as_function(b.from_host(function, false), name);
+}
+
+Ref Evaluator::defer(const Syntax* syntax, Frame& frame, bool is_default) {
+  if (syntax->kind == Syntax::Constant || syntax->kind == Syntax::Empty) return eval(syntax, frame);
+  Value value;
+  value.kind = Value::Deferred;
+  value.promise = &promises_.emplace_back(
+      Promise{syntax, &frame, within(frame.site, syntax), loop_depth_, is_default});
+  Ref deferred = b.keep(std::move(value));
+  if (decisions_.early.count(deferred->promise->site) != 0) early_.push_back(deferred);
+  return deferred;
+}
+
+void Evaluator::force_early() {
+  for (Ref deferred : std::exchange(early_, {})) {
+    if (!deferred->promise->has_drawn) force(deferred);
+  }
+}
+
+Ref Evaluator::settled(Ref x, const State& state) {
+  if (x->kind != Value::Deferred) return x;
+  if (x->promise->value != nullptr) return x->promise->value;
+  const auto found = state.known.find({x->promise, nullptr});
+  if (found != state.known.end()) return found->second;
+  if (decisions_.early.insert(x->promise->site).second) throw Restart{};
+  b.refuse("An argument is evaluated on only some paths. Assign it to a variable first.");
+}
+
+// A promise is computed at most once, but the code for it is emitted where it is first used. If
+// that is in a loop, or draws on only some paths, it has to move ahead of them.
+Ref Evaluator::force(Ref x) {
+  if (x->kind != Value::Deferred) return x;
+  Promise& promise = *x->promise;
+  if (promise.value != nullptr || promise.has_drawn || b.state.known.count({&promise, nullptr}) != 0) {
+    return settled(x, b.state);
+  }
+  const size_t statements = b.block->size();
+  const int draws = b.draws;
+  const Temporarily<size_t> deeper(depth_, depth_ + 1);
+  if (depth_ > 2 * kMaxDepth) b.fail({"an argument's default refers to itself"});
+  Ref value = eval(promise.syntax, *promise.frame);
+  const bool no_code = b.block->size() == statements;
+  if (no_code && value->kind == Value::Host) return promise.value = value;
+  if (loop_depth_ > promise.loop_depth && (!no_code || promise.is_default)) return settled(x, b.state);
+  promise.has_drawn = b.draws != draws;
+  return b.state.known[{&promise, nullptr}] = value;
+}
+
+bool Evaluator::assume(Expr holds, Site site) {
+  if (holds->range.is_point()) return holds->range.lo != 0;
+  if (decisions_.refuted.count(site) != 0) return false;
+  Failure failure;
+  failure.assumption = site;
+  b.check(holds, failure);
+  return true;
+}
+
+}  // namespace clmonte::compiler

@@ -1,0 +1,208 @@
+// The calls whose arguments are not simply evaluated.
+#include "compiler/evaluator.h"
+
+namespace clmonte::compiler {
+namespace {
+
+const Syntax* argument(Evaluator& e, const Syntax* call, size_t i) {
+  if (i >= call->args.size()) e.b.fail_missing();
+  return call->args[i].second;
+}
+
+// NULL if there is no such argument, or its value is not wanted.
+Ref arm(Evaluator& e, const Syntax* call, size_t i, Frame& frame, bool wanted) {
+  Ref value = i < call->args.size() ? e.eval(call->args[i].second, frame, wanted) : nullptr;
+  return wanted && value != nullptr ? value : e.b.null();
+}
+
+Ref block(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
+  const size_t last = std::max<size_t>(call->args.size(), 1) - 1;
+  for (size_t i = 0; i < last; ++i) e.eval(call->args[i].second, frame, false);
+  return arm(e, call, last, frame, wanted);
+}
+
+Ref if_else(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
+  return e.branch(
+      e.condition(e.eval(argument(e, call, 0), frame), frame),
+      [&] { return arm(e, call, 1, frame, wanted); }, [&] { return arm(e, call, 2, frame, wanted); });
+}
+
+// `settles` is the value of the left side that makes the right one needless.
+template <bool settles>
+Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  Builder& b = e.b;
+  const std::string name = settles ? "|" : "&";
+  const auto side = [&](size_t i) {
+    return e.truth(e.eval(argument(e, call, i), frame), frame, "an operand has length > 1");
+  };
+  const auto value_of = [&](Expr x) {
+    return x->kind == ir::Node::Constant ? b.literal(Mode::Logical, x->value) : b.scalar(x);
+  };
+  Expr left = side(0);
+  Expr done = b.call(".is_true", {settles ? left : b.call("!", {left})});
+  if (done->kind == ir::Node::Constant) {
+    return value_of(done->value != 0 ? left : b.call(name, {left, side(1)}));
+  }
+  bool guarded = false;
+  Ref right = e.only_if([&] { return b.call("!", {done}); }, [&] { return b.scalar(side(1)); }, guarded);
+  if (right->scalar == nullptr) return value_of(left);
+  Expr both = b.call(name, {left, right->scalar});
+  return value_of(guarded ? b.program.select(done, left, both) : both);
+}
+
+Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref key, size_t i) {
+  Builder& b = e.b;
+  const bool by_name = b.mode(key) == Mode::String;
+  const auto& args = call->args;
+  while (by_name && i < args.size() && args[i].first.empty()) ++i;
+  if (i == args.size()) {
+    size_t fallback = by_name ? 1 : i;
+    while (fallback < args.size() && !args[fallback].first.empty()) ++fallback;
+    return arm(e, call, fallback, frame, wanted);
+  }
+  Ref label = by_name ? b.strings({args[i].first}) : b.literal(Mode::Integer, static_cast<double>(i));
+  Ref matches = e.apply_builtin(".is_case", {{"", key}, {"", label}}, frame.site);
+  size_t body = i;
+  while (by_name && body < args.size() && args[body].second->kind == Syntax::Empty) ++body;
+  return e.branch(
+      e.condition(matches, frame), [&] { return arm(e, call, body, frame, wanted); },
+      [&] { return switch_from(e, call, frame, wanted, key, i + 1); });
+}
+
+Ref switch_on(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
+  return switch_from(e, call, frame, wanted, e.eval(argument(e, call, 0), frame), 1);
+}
+
+Ref for_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  argument(e, call, 2);
+  e.for_loop(call, frame);
+  return e.b.null();
+}
+
+template <bool has_test>
+Ref while_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  e.while_loop(has_test ? argument(e, call, 0) : nullptr, argument(e, call, has_test ? 1 : 0), frame);
+  return e.b.null();
+}
+
+template <std::vector<Region*> Evaluator::*regions>
+Ref jump(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  e.leave(e.*regions, frame, arm(e, call, 0, frame, true));
+}
+
+template <bool outer>
+Ref assignment(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  const Syntax* target = argument(e, call, 0);
+  Ref value = e.eval(argument(e, call, 1), frame);
+  if (value->kind == Value::Missing) e.b.fail_missing();
+  if (value->kind == Value::Closure && value->name.empty()) {
+    Value named = *value;
+    named.name = target->name;
+    value = e.b.keep(named);
+  }
+  e.assign(target, value, frame, outer);
+  return value;
+}
+
+Ref closure(Evaluator& e, Frame& frame, Definition definition) {
+  frame.captured = true;
+  Value value;
+  value.kind = Value::Closure;
+  value.frame = &frame;
+  value.definition = e.b.keep(std::move(definition));
+  return e.b.keep(value);
+}
+
+Ref function(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  return closure(e, frame, {{call->args.begin(), call->args.end() - 1}, call->args.back().second});
+}
+
+// A formula is code with its frame, like a function of no arguments.
+Ref formula(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  return closure(e, frame, {{}, call});
+}
+
+// .thunk(x): the code of the argument x as a function of no arguments, to run more than once.
+Ref thunk(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  Ref value = e.local(frame, argument(e, call, 0)->name);
+  if (value->kind != Value::Deferred) return closure(e, frame, {{}, argument(e, call, 0)});
+  return closure(e, *value->promise->frame, {{}, value->promise->syntax});
+}
+
+bool is_missing(Evaluator& e, const std::string& name, const Frame& frame) {
+  const auto found = frame.supplied.find(name);
+  if (found == frame.supplied.end() || !found->second) return frame.definition->has_formal(name);
+  Ref value = e.local(frame, name);
+  const Promise* promise = value != nullptr ? value->promise : nullptr;
+  const bool passed_on = promise != nullptr && promise->syntax->kind == Syntax::Symbol;
+  return passed_on && is_missing(e, promise->syntax->name, *promise->frame);
+}
+
+Ref missing(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  return e.b.logical(is_missing(e, argument(e, call, 0)->name, frame));
+}
+
+// Unlike !missing(), this is also true of an empty argument, as in x[i, ].
+Ref given(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  return e.b.logical(frame.supplied.count(argument(e, call, 0)->name) != 0);
+}
+
+Ref dollar(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  const Syntax* field = argument(e, call, 1);
+  Ref name = field->kind == Syntax::Symbol ? e.b.strings({field->name}) : e.eval(field, frame);
+  return e.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}}, within(frame.site, call));
+}
+
+Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*wanted*/) {
+  Object object = e.b.host.exported(argument(e, call, 0)->name, argument(e, call, 1)->name);
+  return e.b.from_host(object, false);
+}
+
+Ref stop_if_not(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  for (const auto& [name, syntax] : call->args) {
+    const std::string message = name.empty() ? e.b.host.deparse(syntax->object) + " is not TRUE" : name;
+    const Named<Ref> args = {{"", e.eval(syntax, frame)}, {"", e.b.strings({message})}};
+    e.apply_builtin(".require", args, within(frame.site, syntax));
+  }
+  return e.b.null();
+}
+
+// .when(holds, value) is Evaluator::only_if(): a list of the value and whether it is guarded.
+Ref when(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  bool guarded = false;
+  Ref value = e.only_if([&] { return e.condition(e.eval(argument(e, call, 0), frame), frame); },
+                        [&] { return e.eval(argument(e, call, 1), frame); }, guarded);
+  return e.b.make_list({value, e.b.logical(guarded)});
+}
+
+}  // namespace
+
+const std::map<std::string, Form>& forms() {
+  static const std::map<std::string, Form> table = {{"{", block},
+                                                    {"(", block},
+                                                    {"if", if_else},
+                                                    {"&&", short_circuit<false>},
+                                                    {"||", short_circuit<true>},
+                                                    {"switch", switch_on},
+                                                    {"for", for_loop},
+                                                    {"while", while_loop<true>},
+                                                    {"repeat", while_loop<false>},
+                                                    {"break", jump<&Evaluator::breaks>},
+                                                    {"next", jump<&Evaluator::nexts>},
+                                                    {"return", jump<&Evaluator::returns>},
+                                                    {"<-", assignment<false>},
+                                                    {"=", assignment<false>},
+                                                    {"<<-", assignment<true>},
+                                                    {"function", function},
+                                                    {"~", formula},
+                                                    {".thunk", thunk},
+                                                    {"missing", missing},
+                                                    {".given", given},
+                                                    {"$", dollar},
+                                                    {"::", from_package},
+                                                    {"stopifnot", stop_if_not},
+                                                    {".when", when}};
+  return table;
+}
+
+}  // namespace clmonte::compiler

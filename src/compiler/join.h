@@ -1,0 +1,52 @@
+// Where paths meet. A variable that differs between them gets a slot, wide enough for all its
+// values, into which each path moves its own.
+#pragma once
+
+#include "compiler/builder.h"
+
+namespace clmonte::compiler {
+
+// The least that is true of several values.
+struct Shape {
+  enum Kind : uint8_t { Empty, Same, Atomic, List, Clash };
+
+  Kind kind = Empty;
+  Ref same = nullptr;
+  bool has_gap = false;  // some path has no value at all
+
+  ir::Type type = ir::Type::Logical;
+  std::optional<Text> text;  // not set by NULL or NA, which fit strings too
+  bool is_scalar = true;
+  ir::Range range = ir::Range::nothing();
+  // Each is null where it varies.
+  Expr length = nullptr;
+  Expr tag = nullptr;
+  ir::Range length_range = ir::Range::nothing();
+  ir::Range tag_range = ir::Range::nothing();
+  std::vector<Shape> fields;
+  std::map<std::string, Shape> attributes;
+
+  // The slot, once open_slots() has chosen it.
+  Expr scalar_slot = nullptr;
+  const ir::Array* array_slot = nullptr;
+  Expr length_slot = nullptr;
+  Expr tag_slot = nullptr;
+};
+
+// Makes `shape` cover `value` too, and says whether that changed it. In a loop, a bound that moves
+// is dropped, so that the changes end.
+bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop);
+
+// A value that a slot is to receive, on a path in the given state.
+using Arrival = std::pair<Ref, const State*>;
+
+// Chooses slots. One takes over the array of an arriving value if it can and no other has.
+void open_slots(Builder& b, Shape& shape, const std::vector<Arrival>& arrivals,
+                std::set<const ir::Array*>& taken);
+
+// Emits the moves of the values into their slots.
+void move_to_slots(Builder& b, const std::vector<std::pair<const Shape*, Ref>>& arrivals);
+
+Ref read_slots(Builder& b, const Shape& shape);
+
+}  // namespace clmonte::compiler

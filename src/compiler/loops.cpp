@@ -1,0 +1,187 @@
+// A loop's body is compiled again until the shapes of the variables that it carries stop widening.
+#include "base/error.h"
+#include "compiler/evaluator.h"
+#include "compiler/join.h"
+
+namespace clmonte::compiler {
+namespace {
+
+using ir::Statement;
+
+// The most rounds of a `for` that are written out when its body needs to know the element.
+constexpr double kMaxUnrolled = 100;
+
+// A point to go back to, dropping the code since then.
+class Checkpoint {
+ public:
+  explicit Checkpoint(Evaluator& e) : b_(e.b), state_(e.b.state), statements_(e.b.block->size()) {
+    for (const auto* stack : {&e.returns, &e.breaks, &e.nexts}) {
+      for (Region* region : *stack) exits_.emplace_back(region, region->exits.size());
+    }
+  }
+
+  const State& state() const { return state_; }
+
+  void restore() const {
+    b_.state = state_;
+    b_.block->resize(statements_);
+    for (const auto& [region, size] : exits_) region->exits.resize(size);
+  }
+
+ private:
+  Builder& b_;
+  State state_;
+  size_t statements_;
+  std::vector<std::pair<Region*, size_t>> exits_;
+};
+
+}  // namespace
+
+// The variables that one round of a loop leaves changed for the next.
+class Evaluator::Carried {
+ public:
+  Carried(Evaluator& e, const State& entry) : e_(e), b_(e.b), entry_(entry), frames_(e.frame_count()) {}
+
+  // Before the loop.
+  void move_in() {
+    taken_.clear();
+    std::vector<std::pair<const Shape*, Ref>> moves;
+    for (auto& [variable, shape] : shapes_) {
+      Ref value = e_.settled(entry_.variables.at(variable), entry_);
+      open_slots(b_, shape, {{value, &entry_}}, taken_);
+      moves.emplace_back(&shape, value);
+    }
+    move_to_slots(b_, moves);
+  }
+
+  // At the start of a round. An array that is not carried must look the same in every round.
+  void read() {
+    b_.state.current.clear();
+    for (const Variable& variable : unset_) b_.state.variables[variable] = b_.marker(Value::Unset);
+    for (const auto& [variable, shape] : shapes_) b_.state.variables[variable] = read_slots(b_, shape);
+  }
+
+  // At the end of a round. False if the variables don't fit their slots, which are then widened.
+  bool move_round() {
+    bool changed = false;
+    std::vector<std::pair<const Shape*, Ref>> moves;
+    for (const auto& [variable, value] : b_.state.variables) {
+      if (variable.first > frames_ || unset_.count(variable) != 0) continue;
+      const auto found = entry_.variables.find(variable);
+      Ref first = found == entry_.variables.end() ? nullptr : found->second;
+      if (first == value && shapes_.count(variable) == 0) continue;
+      if (first == nullptr || first->kind == Value::Missing || first->kind == Value::Unset ||
+          value->kind == Value::Unset) {
+        unset_.insert(variable);
+        shapes_.erase(variable);
+        changed = true;
+        continue;
+      }
+      const auto [shape, added] = shapes_.emplace(variable, Shape{});
+      if (added) absorb(b_, shape->second, e_.settled(first, entry_), true);
+      Ref last = e_.settled(value, b_.state);
+      changed = absorb(b_, shape->second, last, true) || changed;
+      moves.emplace_back(&shape->second, last);
+    }
+    if (!changed) move_to_slots(b_, moves);
+    return !changed;
+  }
+
+  // After the loop.
+  void release() const {
+    for (const ir::Vector* view : entry_.current) {
+      if (taken_.count(view->array) == 0) b_.state.current.insert(view);
+    }
+  }
+
+ private:
+  Evaluator& e_;
+  Builder& b_;
+  const State& entry_;
+  int frames_;
+  std::map<Variable, Shape> shapes_;
+  std::set<Variable> unset_;
+  std::set<const ir::Array*> taken_;
+};
+
+void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame) {
+  force_early();
+  const State entry = b.state;
+  Carried carried(*this, entry);
+  region(breaks, frame, [&]() -> Ref {
+    for (const Checkpoint start(*this);; start.restore()) {
+      carried.move_in();
+      Statement* statement = b.emit(Statement::Loop);
+      const double last = count != nullptr ? count->range.hi : ir::kMaxIndex;
+      statement->targets = {b.program.variable(ir::Type::Index, {0, last, false})};
+      if (count != nullptr) statement->values = {count};
+      const Temporarily<ir::Block*> inside(b.block, &statement->body);
+      const Temporarily<size_t> deeper(loop_depth_, loop_depth_ + 1);
+      carried.read();
+      region(nexts, frame, [&] {
+        round(statement->targets[0]);
+        return b.null();
+      });
+      if (carried.move_round()) throw Unreachable{};
+    }
+  });
+  carried.release();
+}
+
+void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
+  const auto round = [&](Expr counter) {
+    if (test != nullptr) {
+      branch(condition(eval(test, frame), frame), [this] { return b.null(); },
+             [&]() -> Ref { leave(breaks, frame, b.null()); });
+    }
+    if (!frame.in_library) {
+      const std::string message = std::string("a loop was still running after ") + Failure::kValue + " rounds";
+      b.check(b.call("<", {counter, max_steps_}), {message, {b.scalar(max_steps_)}, "step_limit"});
+    }
+    eval(body, frame, false);
+  };
+  loop(nullptr, round, frame);
+}
+
+void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
+  region(breaks, frame, [&] {
+    for (size_t i = 1; i <= count; ++i) {
+      const Named<Ref> args = {{"", sequence}, {"", b.literal(Mode::Integer, static_cast<double>(i))}};
+      bind(frame, call->args[0].second->name, apply_builtin("[[", args, within(frame.site, call)));
+      region(nexts, frame, [&] {
+        eval(call->args[2].second, frame, false);
+        return b.null();
+      });
+    }
+    return b.null();
+  });
+}
+
+void Evaluator::for_loop(const Syntax* call, Frame& frame) {
+  Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}}, within(frame.site, call));
+  if (b.mode(sequence) == Mode::List) {
+    return unrolled_loop(call, sequence, b.list(sequence)->fields.size(), frame);
+  }
+  Ref items = b.atomic(sequence);
+  Expr count = b.length(items);
+  const bool can_unroll = count->range.is_point() && count->range.hi <= kMaxUnrolled;
+  const size_t rounds = can_unroll ? static_cast<size_t>(count->range.hi) : 0;
+  if (can_unroll && rounds <= 1) return unrolled_loop(call, sequence, rounds, frame);
+  const auto round = [&](Expr counter) {
+    branch(b.call("<", {counter, count}), [this] { return b.null(); },
+           [&]() -> Ref { leave(breaks, frame, b.null()); });
+    bind(frame, call->args[0].second->name, b.like(b.scalar(b.element(items, counter)), items));
+    eval(call->args[2].second, frame, false);
+  };
+  force_early();
+  const Checkpoint start(*this);
+  try {
+    loop(count, round, frame);
+  } catch (const Error& error) {
+    if (!can_unroll || error.kind() != "unsupported") throw;
+    start.restore();
+    unrolled_loop(call, sequence, rounds, frame);
+  }
+}
+
+}  // namespace clmonte::compiler

@@ -1,0 +1,204 @@
+// What the library may ask about values, and its ways to build lists, set attributes and stop.
+// docs/architecture.md describes each.
+#include "codegen/task_plan.h"
+#include "compiler/evaluator.h"
+
+namespace clmonte::compiler {
+namespace {
+
+Ref type_name(const Call& x) {
+  static const char* const names[] = {"NULL", "logical", "integer", "double", "character",
+                                      "list", "closure", "other",   "other"};
+  return x.b.strings({names[static_cast<int>(x.b.mode(x[0]))]});
+}
+
+Ref tag_of(const Call& x) {
+  Builder& b = x.b;
+  Expr tag = x[0]->tag != nullptr ? x[0]->tag : b.tag(b.mode(x[0]));
+  return tag->range.is_point() ? b.literal(Mode::Integer, tag->range.lo) : b.scalar(tag);
+}
+
+Ref size(const Call& x) {
+  Builder& b = x.b;
+  if (x[0]->kind == Value::Missing) b.fail_missing();
+  Ref value = b.lower(x[0]);
+  if (value->kind == Value::Atomic) return b.count(b.length(value));
+  if (value->kind != Value::List) return b.count(b.index(1));
+  Expr fields = b.index(static_cast<double>(value->fields.size()));
+  return b.count(b.program.select(b.call("==", {value->tag, b.tag(Mode::List)}), fields, b.index(0)));
+}
+
+Ref get_attribute(const Call& x) {
+  Builder& b = x.b;
+  const std::string name = b.known_string(x[1]);
+  if (x[0]->kind == Value::Host) {
+    for (const auto& [key, object] : b.host.attributes(x[0]->object)) {
+      if (key == name) return b.from_host(object, x[0]->literal, true);
+    }
+  }
+  const auto found = x[0]->attributes.find(name);
+  return found == x[0]->attributes.end() ? b.null() : found->second;
+}
+
+// `x` itself where nothing changes, so that it stays known.
+Ref with_attributes(Builder& b, Ref x, std::map<std::string, Ref> attributes) {
+  Value value = *b.lower(x);
+  if (value.attributes == attributes) return x;
+  value.attributes = std::move(attributes);
+  return b.keep(value);
+}
+
+Ref set_attributes(const Call& x) {
+  std::map<std::string, Ref> attributes = x.b.lower(x[0])->attributes;
+  for (size_t i = 1; i < x.args.size(); ++i) {
+    attributes[x.args[i].first] = x[i];
+    if (x.b.is_null(x[i])) attributes.erase(x.args[i].first);
+  }
+  return with_attributes(x.b, x[0], std::move(attributes));
+}
+
+Ref bare(const Call& x) {
+  if (x[0]->kind != Value::Host) return with_attributes(x.b, x[0], {});
+  if (x.b.host.attributes(x[0]->object).empty()) return x[0];
+  return x.e.apply_builtin("attributes<-", {{"", x[0]}, {"", x.b.null()}}, x.site);
+}
+
+Ref make_list(const Call& x) {
+  std::vector<std::string> names;
+  std::vector<Ref> fields;
+  for (const auto& [name, field] : x.args) {
+    fields.push_back(field);
+    names.push_back(name);
+  }
+  Ref list = x.b.make_list(std::move(fields));
+  const bool named = std::any_of(names.begin(), names.end(), [](auto& name) { return !name.empty(); });
+  return named ? with_attributes(x.b, list, {{"names", x.b.strings(names)}}) : list;
+}
+
+size_t field_number(const Call& x, size_t fields) {
+  if (x[1]->kind != Value::Host) x.b.refuse("The fields of a list must be the same in every task.");
+  const double number = x.b.host.number(x[1]->object, 0);
+  if (!(number >= 1 && number < static_cast<double>(fields + 1))) x.b.fail({"subscript out of bounds"});
+  return static_cast<size_t>(number) - 1;
+}
+
+Ref get_field(const Call& x) {
+  Ref list = x.b.list(x[0]);
+  Ref field = list->fields[field_number(x, list->fields.size())];
+  if (field->kind == Value::Clash) x.b.refuse("The field is of a different kind on different paths.");
+  return field;
+}
+
+Ref set_field(const Call& x) {
+  Value value = *x.b.list(x[0]);
+  const size_t number = field_number(x, value.fields.size() + 1);
+  value.fields.resize(std::max(value.fields.size(), number + 1));
+  value.fields[number] = x[2];
+  value.tag = x.b.tag(Mode::List);
+  return x.b.keep(value);
+}
+
+// The fields of a list, as arguments or variables.
+Named<Ref> named_fields(Builder& b, Ref x) {
+  Named<Ref> fields;
+  if (b.is_null(x)) return fields;
+  x = b.list(x);
+  const auto names = x->attributes.find("names");
+  const bool named = names != x->attributes.end();
+  if (named && names->second->kind != Value::Host) b.refuse("The names of a list must be the same in every task.");
+  for (size_t i = 0; i < x->fields.size(); ++i) {
+    fields.emplace_back(named ? b.host.text(names->second->object, i) : "", x->fields[i]);
+  }
+  return fields;
+}
+
+// A name is looked up from the user's call.
+Ref match_function(const Call& x) {
+  if (x.b.mode(x[0]) != Mode::String) return x.e.as_function(x[0], "");
+  return x.e.find_function(x.b.known_string(x[0]), *x.b.trail.back().second);
+}
+
+Ref do_call(const Call& x) {
+  if (x.args.size() != 2) x.b.refuse("Only `what` and `args` are supported.");
+  const size_t list = x.args[0].first == "args" || x.args[1].first == "what" ? 0 : 1;
+  const Named<Ref> what = {x.args[1 - list]};
+  return x.e.apply(match_function({x.e, x.b, what, x.site}), named_fields(x.b, x[list]), x.site);
+}
+
+Ref code_of(const Call& x) {
+  return x[0]->kind == Value::Closure ? x.b.from_host(x[0]->definition->body->object, true) : x[0];
+}
+
+Ref evaluate(const Call& x) {
+  Builder& b = x.b;
+  Value scope = *x[2];
+  Definition definition{{}, b.host.syntax(x[0]->object)};
+  if (scope.kind == Value::Host) {
+    for (const auto& [name, object] : b.host.attributes(scope.object)) {
+      if (name == ".Environment") definition.environment = object;
+    }
+  }
+  scope.definition = b.keep(definition);
+  Frame& frame = x.e.new_frame(b.keep(scope), within(x.site, definition.body));
+  for (const auto& [name, value] : named_fields(b, x[1])) x.e.bind(frame, name, value);
+  return x.e.run(frame);
+}
+
+Ref stop(const Call& x) {
+  Builder& b = x.b;
+  Failure failure;
+  for (const auto& [name, part] : x.args) {
+    if (name == "call." || name == "domain") continue;
+    if (part->kind == Value::Host) {
+      const Named<Ref> args = {{"", part}, {"collapse", b.strings({""})}};
+      failure.message += b.known_string(x.e.apply_builtin("paste", args, x.site));
+    } else if (part->scalar != nullptr && failure.values.size() < codegen::kMaxFailureValues) {
+      failure.message += Failure::kValue;
+      failure.values.push_back(part);
+    } else {
+      failure.message += "...";
+    }
+  }
+  b.fail(failure);
+}
+
+Ref assume(const Call& x) {
+  Expr holds = x.b.call(".is_true", {x.b.single(x[0], "the condition has length > 1")});
+  return x.b.logical(x.e.assume(holds, x.site));
+}
+
+Ref proven(const Call& x) {
+  Ref value = x.b.atomic(x[0]);
+  return x.b.logical(value->range().within(1, 1) || x.b.length(value)->range.hi == 0);
+}
+
+}  // namespace
+
+const std::map<std::string, Primitive>& object_primitives() {
+  using C = const Call&;
+  static const std::map<std::string, Primitive> table = {
+      {".known", [](C x) { return x.b.logical(x[0]->kind == Value::Host); }},
+      {".is_numeral", [](C x) { return x.b.logical(x[0]->text == Text::Numeral); }},
+      {".type", type_name},
+      {".tag", tag_of},
+      {".size", size},
+      {".attr", get_attribute},
+      {".set", set_attributes},
+      {".copy_attributes", [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
+      {".bare", bare},
+      {"list", make_list},
+      {".field", get_field},
+      {".set_field", set_field},
+      {"match.fun", match_function},
+      {"do.call", do_call},
+      {".code", code_of},
+      {".evaluate", evaluate},
+      {".strings", [](C x) { return x.b.from_host(x.b.host.strings(), false); }},
+      {"stop", stop},
+      {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
+      {".assume", assume},
+      {".proven", proven}};
+  return table;
+}
+
+}  // namespace clmonte::compiler

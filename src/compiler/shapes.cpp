@@ -1,0 +1,173 @@
+#include "compiler/join.h"
+
+namespace clmonte::compiler {
+namespace {
+
+using ir::Range;
+
+bool same_value(Builder& b, Ref x, Ref y) {
+  if (x == y) return true;
+  if (x->kind != y->kind) return false;
+  switch (x->kind) {
+    case Value::Host:
+      // Captured numbers that happen to be equal must not change the kernel.
+      return x->object == y->object ||
+             ((x->literal || x->derived) && (y->literal || y->derived) &&
+              b.host.identical(x->object, y->object));
+    case Value::Atomic:
+      return x->scalar == y->scalar && x->vector == y->vector && x->tag == y->tag &&
+             x->text == y->text && x->attributes == y->attributes;
+    case Value::Closure:
+      return x->definition->body == y->definition->body && x->frame == y->frame;
+    case Value::Builtin:
+      return x->name == y->name;
+    case Value::List:
+    case Value::Deferred:
+      return false;
+    default:
+      return true;
+  }
+}
+
+class Absorber {
+ public:
+  Absorber(Builder& b, bool in_loop) : b_(b), in_loop_(in_loop) {}
+
+  bool changed() const { return changed_; }
+
+  void absorb(Shape& shape, Ref value) {
+    if (shape.kind == Shape::Clash) return;
+    if (value->kind == Value::Bottom) return leave_gap(shape);
+    if (shape.kind == Shape::Same && same_value(b_, shape.same, value)) return;
+    if (shape.kind == Shape::Empty) {
+      const bool on_device = value->kind == Value::Atomic || value->kind == Value::List;
+      if (shape.has_gap && on_device) return start(shape, value);
+      shape.same = value;
+      return set(shape.kind, Shape::Same);
+    }
+    if (shape.kind == Shape::Same) {
+      // A list may be NULL on some paths, so the list has to be seen first.
+      Ref earlier = shape.same;
+      if (b_.is_null(earlier)) std::swap(earlier, value);
+      start(shape, earlier);
+    }
+    if (shape.kind != Shape::Clash) add(shape, value, false);
+  }
+
+ private:
+  template <typename T>
+  void set(T& field, const T& value) {
+    changed_ = changed_ || !(field == value);
+    field = value;
+  }
+
+  void widen(Range& range, Range other) {
+    Range both = range.hull(other);
+    if (in_loop_ && range.lo <= range.hi) {
+      if (both.lo < range.lo) both.lo = both.lo >= 0 ? 0 : -ir::kInfinity;
+      if (both.hi > range.hi) both.hi = both.hi <= 1 ? 1 : ir::kInfinity;
+    }
+    set(range, both);
+  }
+
+  // What one path computed is not there on another, so it has to go through the slots.
+  void leave_gap(Shape& shape) {
+    if (shape.has_gap) return;
+    set(shape.has_gap, true);
+    if (shape.kind == Shape::Same) {
+      shape.kind = Shape::Empty;
+      return absorb(shape, shape.same);
+    }
+    forget_variables(shape);
+    for (Shape& field : shape.fields) leave_gap(field);
+    for (auto& attribute : shape.attributes) leave_gap(attribute.second);
+  }
+
+  void forget_variables(Shape& shape) {
+    for (Expr* part : {&shape.length, &shape.tag}) {
+      if (*part != nullptr && !(*part)->range.is_point()) set<Expr>(*part, nullptr);
+    }
+  }
+
+  void start(Shape& shape, Ref value) {
+    const Mode mode = b_.mode(value);
+    if (mode > Mode::List) return set(shape.kind, Shape::Clash);
+    set(shape.kind, mode == Mode::List ? Shape::List : Shape::Atomic);
+    add(shape, value, true);
+  }
+
+  void add(Shape& shape, Ref value, bool first) {
+    const bool null_list = shape.kind == Shape::List && b_.is_null(value);
+    const Mode mode = b_.mode(value);
+    if (!null_list && (shape.kind == Shape::List ? mode != Mode::List : mode >= Mode::List)) {
+      return set(shape.kind, Shape::Clash);
+    }
+    value = b_.lower(value);
+    set<Expr>(shape.tag, first || shape.tag == value->tag ? value->tag : nullptr);
+    set(shape.tag_range, shape.tag_range.hull(value->tag->range));
+    if (shape.kind == Shape::Atomic) {
+      add_data(shape, value, first);
+    } else {
+      add_fields(shape, value, first, null_list);
+    }
+    if (shape.has_gap) forget_variables(shape);
+    if (!null_list) add_attributes(shape, value, first);
+  }
+
+  void add_data(Shape& shape, Ref value, bool first) {
+    Expr length = b_.length(value);
+    set(shape.type, std::max(shape.type, value->type()));
+    set(shape.is_scalar, shape.is_scalar && value->scalar != nullptr);
+    set<Expr>(shape.length, first || shape.length == length ? length : nullptr);
+    widen(shape.length_range, length->range);
+    if (length->range.hi > 0) widen(shape.range, value->range());
+    const bool neutral = value->type() == ir::Type::Logical && value->text == Text::None &&
+                         (length->range.hi == 0 || value->range().lo > value->range().hi);
+    if (neutral) return;
+    if (shape.text && shape.text != value->text) return set(shape.kind, Shape::Clash);
+    set(shape.text, std::optional<Text>(value->text));
+  }
+
+  void add_fields(Shape& shape, Ref value, bool first, bool is_null) {
+    if (first) shape.fields.resize(value->fields.size(), nested(shape));
+    if (!is_null && value->fields.size() != shape.fields.size()) return set(shape.kind, Shape::Clash);
+    for (size_t i = 0; i < shape.fields.size(); ++i) {
+      absorb(shape.fields[i], is_null ? b_.null() : value->fields[i]);
+    }
+  }
+
+  // An absent attribute is NULL.
+  void add_attributes(Shape& shape, Ref value, bool first) {
+    for (const auto& attribute : value->attributes) {
+      const auto [entry, added] = shape.attributes.emplace(attribute.first, nested(shape));
+      if (added && !first) absorb(entry->second, b_.null());
+    }
+    for (auto& [name, part] : shape.attributes) {
+      const auto found = value->attributes.find(name);
+      absorb(part, found == value->attributes.end() ? b_.null() : found->second);
+      // Methods and fields are chosen now, so these can't wait until run time.
+      const bool fixed = name == "class" || (name == "names" && shape.kind == Shape::List);
+      if (fixed && part.kind != Shape::Same) set(shape.kind, Shape::Clash);
+    }
+  }
+
+  static Shape nested(const Shape& parent) {
+    Shape shape;
+    shape.has_gap = parent.has_gap;
+    return shape;
+  }
+
+  Builder& b_;
+  bool in_loop_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop) {
+  Absorber absorber(b, in_loop);
+  absorber.absorb(shape, value);
+  return absorber.changed();
+}
+
+}  // namespace clmonte::compiler

@@ -1,0 +1,128 @@
+// What an R expression is while it is being compiled. Values never change.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "compiler/host.h"
+
+namespace clmonte::compiler {
+
+using ir::Expr;
+
+struct Frame;
+struct Promise;
+struct Value;
+using Ref = const Value*;
+
+// A character vector holds either the host's numbers for its strings, or the numbers that the
+// strings spell, as the names of a table do.
+enum class Text : uint8_t { None, Label, Numeral };
+
+struct Value {
+  enum Kind : uint8_t {
+    Host,      // `object`: the same in every task, and known now
+    Atomic,    // `scalar` or `vector`
+    List,      // `fields`
+    Closure,   // `definition`, enclosed by `frame` or else by the definition's environment
+    Builtin,   // `name`
+    Deferred,  // an argument's `promise`
+    Missing,   // an empty argument
+    Unset,     // a variable that only some paths assign, and that nothing was yet seen to read
+    Bottom,    // such a variable that is read, on a path that has not assigned it
+    Clash      // of different kinds on different paths
+  };
+
+  Kind kind = Host;
+  Object object = nullptr;
+  bool literal = false;  // follows from the source alone, so it may be written into the kernel
+  bool derived = false;  // computed in the task's code
+
+  Expr scalar = nullptr;
+  const ir::Vector* vector = nullptr;
+  // The Mode that R would see. Where paths differ, the data is stored in the widest of their types
+  // and this says at run time which it stands for.
+  Expr tag = nullptr;
+  Text text = Text::None;
+  std::vector<Ref> fields;
+  std::map<std::string, Ref> attributes;
+
+  const Definition* definition = nullptr;
+  Frame* frame = nullptr;
+  std::string name;
+  Promise* promise = nullptr;
+
+  ir::Type type() const { return scalar != nullptr ? scalar->type : vector->type; }
+  ir::Range range() const { return scalar != nullptr ? scalar->range : vector->range; }
+};
+
+// Names one place in the inlined program, the same in every attempt to compile it.
+using Site = size_t;
+
+inline Site within(Site outer, const void* inner) {
+  return (outer ^ std::hash<const void*>()(inner)) * 0x9E3779B97F4A7C15 + 1;
+}
+
+// One call of a function.
+struct Frame {
+  int id = 0;
+  Site site = 0;
+  Frame* parent = nullptr;
+  Object environment = nullptr;  // where lookup goes after the last parent
+  const Definition* definition = nullptr;
+  std::string name;
+  bool in_library = false;
+  bool captured = false;  // by a closure, which may outlive the call
+  Named<Ref> dots;
+  std::map<std::string, bool> supplied;  // the formals that were matched, and if not to nothing
+};
+
+struct Promise {
+  const Syntax* syntax = nullptr;
+  Frame* frame = nullptr;
+  Site site = 0;
+  size_t loop_depth = 0;
+  bool is_default = false;
+  bool has_drawn = false;
+  Ref value = nullptr;  // if it is the same on every path
+};
+
+using Variable = std::pair<int, std::string>;  // its frame and name
+
+// What is known at one point of one path.
+struct State {
+  std::map<Variable, Ref> variables;
+  // The views whose arrays nothing has written since. Only these may be updated in place.
+  std::set<const ir::Vector*> current;
+  // What has been computed on every way here: promises, elements and reductions.
+  std::map<std::pair<const void*, const void*>, Ref> known;
+};
+
+// Thrown where a path ends: after an error, `return`, `break` or `next`.
+struct Unreachable {};
+
+// Thrown to compile again, after a change to the Decisions.
+struct Restart {};
+
+// What earlier attempts to compile or run a task have taught.
+struct Decisions {
+  std::set<Site> refuted;  // assumptions that a task broke
+  std::set<Site> early;    // promises to force before the next branch or loop
+  // By function body: the variables that are read where they may be unassigned.
+  std::map<const Syntax*, std::set<std::string>> maybe_unset;
+};
+
+// Why a task may stop.
+struct Failure {
+  // In `message`, this character stands for the next of `values`.
+  static constexpr char kValue = '\1';
+
+  std::string message;
+  std::vector<Ref> values = {};
+  std::string kind = "task";
+  std::optional<Site> assumption = {};  // if set, no error: compile again without it
+  const Syntax* call = nullptr;
+  std::string place = {};
+};
+
+}  // namespace clmonte::compiler

@@ -1,0 +1,269 @@
+// The few ways to make, read and update vectors, from which the library builds all of R's.
+// docs/architecture.md describes each. Their results have no attributes.
+#include <cmath>
+
+#include "compiler/evaluator.h"
+
+namespace clmonte::compiler {
+namespace {
+
+using ir::Statement;
+using ir::Type;
+
+Expr scalar_of(Builder& b, Ref x) { return b.single(x, "argument is not of length 1"); }
+
+Expr extent(Builder& b, Ref x) {
+  if (x->kind == Value::Host) return b.program.size(std::max(std::trunc(b.host.number(x->object, 0)), 0.0), x->literal);
+  Expr n = b.program.convert(scalar_of(b, x), Type::Index);
+  if (n->range.is_point()) return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);
+  return n->range.lo >= 0 ? n : b.call(".pmax", {n, b.index(0)});
+}
+
+// Applies `formula` to each element, keeping a filter lazy.
+Ref transform(Builder& b, Ref x, const std::function<Expr(Expr)>& formula) {
+  if (x->scalar != nullptr) return b.scalar(formula(x->scalar));
+  const ir::Vector& from = *x->vector;
+  if (from.keep != nullptr) {
+    return b.vector(b.program.filter(from.length, from.span, formula(from.element), from.keep));
+  }
+  return b.vector(b.program.map(from.length, formula(b.element(x, b.program.position()))));
+}
+
+Ref without_attributes(Builder& b, Ref x) {
+  Value value = *x;
+  value.attributes.clear();
+  return b.keep(value);
+}
+
+Expr offset_of(Builder& b, Expr position) {
+  return b.call("-", {b.program.convert(position, Type::Index), b.index(1)});
+}
+
+Ref convert(const Call& x) {
+  Builder& b = x.b;
+  const std::string to = b.known_string(x[1]);
+  Ref from = b.atomic(x[0]);
+  const Type type = to == "logical"                     ? Type::Logical
+                    : to == "index"                     ? Type::Index
+                    : to == "double" || to == "numeral" ? Type::Real
+                                                        : Type::Integer;
+  const auto converted = [&](Expr element) { return b.program.convert(element, type); };
+  Value value = from->type() == type ? *from : *transform(b, from, converted);
+  value.attributes.clear();
+  value.text = to == "character" ? Text::Label : to == "numeral" ? Text::Numeral : Text::None;
+  value.tag = b.tag(b.mode(&value));
+  return b.keep(value);
+}
+
+Ref retag(const Call& x) {
+  Ref value = x.b.atomic(x[0]);
+  return x.b.with_tag(value, scalar_of(x.b, x[1]), value->text);
+}
+
+Ref between(const Call& x) {
+  Builder& b = x.b;
+  const ir::Range range{b.atomic(x[1])->range().lo, b.atomic(x[2])->range().hi, false};
+  Ref value = b.atomic(x[0]);
+  return b.like(transform(b, value, [&](Expr e) { return b.program.narrow(e, range); }), value);
+}
+
+Ref positions(const Call& x) {
+  Builder& b = x.b;
+  Expr n = extent(b, x[0]);
+  Expr element = b.call("+", {b.program.position(), b.index(1)});
+  return b.vector(b.program.map(n, b.program.narrow(element, {1, std::max(n->range.hi, 2.0), false})));
+}
+
+template <bool checked>
+Ref take(const Call& x) {
+  Builder& b = x.b;
+  Ref from = b.atomic(x[0]);
+  Expr length = b.length(from);
+  Ref where = b.atomic(x[1]);
+  const bool inside = !checked || where->range().within(1, length->range.lo);
+  Ref taken = transform(b, where, [&](Expr position) {
+    Expr offset = offset_of(b, position);
+    Expr element = b.element(from, offset);
+    if (inside) return element;
+    Expr valid = b.call("&", {b.call(">=", {offset, b.index(0)}), b.call("<", {offset, length})});
+    return b.program.guard(valid, element, b.program.missing(from->type()));
+  });
+  return b.like(taken, from);
+}
+
+Ref cycle(const Call& x) {
+  Builder& b = x.b;
+  Ref from = b.atomic(x[0]);
+  Expr n = extent(b, x[1]);
+  if (n == b.length(from)) return without_attributes(b, from);
+  Expr any = b.call(">", {b.length(from), b.index(0)});
+  Expr element = b.program.guard(any, b.recycled(from, n), b.program.missing(from->type()));
+  return b.like(b.vector(b.program.map(n, element)), from);
+}
+
+Ref concatenate(const Call& x) {
+  Builder& b = x.b;
+  std::vector<std::pair<Ref, Expr>> parts;  // with where each starts
+  Expr total = b.index(0);
+  Expr tag = b.tag(Mode::Null);
+  Type type = Type::Logical;
+  Text text = Text::None;
+  for (const auto& arg : x.args) {
+    Ref part = b.atomic(arg.second);
+    tag = b.settle(b.call(".pmax", {tag, part->tag}));
+    type = std::max(type, part->type());
+    text = std::max(text, part->text);
+    if (b.length(part) == b.index(0)) continue;
+    parts.emplace_back(part, total);
+    total = b.settle(b.call("+", {total, b.length(part)}));
+  }
+  if (total->kind == ir::Node::Constant) total = b.program.size(total->value, true);
+  // A balanced tree keeps c() of many parts shallow.
+  const auto pick = [&](size_t first, size_t end, const auto& self) -> Expr {
+    if (first == end) return b.program.constant(type, 0);
+    const size_t middle = (first + end) / 2;
+    if (end - first > 1) {
+      Expr early = b.call("<", {b.program.position(), parts[middle].second});
+      return b.program.guard(early, self(first, middle, self), self(middle, end, self));
+    }
+    Expr offset = b.call("-", {b.program.position(), parts[first].second});
+    return b.program.convert(b.element(parts[first].first, offset), type);
+  };
+  return b.with_tag(b.vector(b.program.map(total, pick(0, parts.size(), pick))), tag, text);
+}
+
+Ref keep(const Call& x) {
+  Builder& b = x.b;
+  Ref from = b.atomic(x[0]);
+  Expr span = b.length(from);
+  Expr mask = b.call(".is_true", {b.recycled(b.atomic(x[1]), span)});
+  if (mask->range.lo >= 1) return without_attributes(b, from);
+  // Equal masks give the same length, so that x[keep] and y[keep] combine without recycling.
+  Ref& counted = b.state.known[{mask, span}];
+  if (counted == nullptr) counted = b.scalar(b.reduce(b.define(b.program.map(span, mask)), "count"));
+  Expr element = b.element(from, b.program.position());
+  return b.like(b.vector(b.program.filter(counted->scalar, span, element, mask)), from);
+}
+
+Ref reduce(const Call& x) {
+  Builder& b = x.b;
+  const std::string name = b.known_string(x[1]);
+  return b.scalar(b.reduce(b.as_vector(b.atomic(x[0]), ir::find_reduction(name).operand), name));
+}
+
+// An array that holds `x` and may be overwritten: its own, if nothing has written that since.
+const ir::Array* writable(Builder& b, Ref x, Type type, Expr length) {
+  if (b.state.current.count(x->vector) != 0) {
+    const ir::Array* own = x->vector->array;
+    if (own->type == type && (own->place == ir::Array::Scratch || length == b.length(x))) return own;
+  }
+  const ir::Array* fresh = b.program.array(type, length);
+  b.fill(fresh, b.as_vector(x, type));
+  return fresh;
+}
+
+Ref updated(Builder& b, Ref old, Ref item, const ir::Array* array, Expr length) {
+  const ir::Vector* view = b.fresh_view(array, length, old->range().hull(item->range()));
+  return b.with_tag(b.vector(view), b.call(".pmax", {old->tag, item->tag}), std::max(old->text, item->text));
+}
+
+Ref put(const Call& x) {
+  Builder& b = x.b;
+  Ref old = b.atomic(x[0]);
+  Ref item = b.atomic(x[2]);
+  const Type type = std::max(old->type(), item->type());
+  Expr offset = offset_of(b, scalar_of(b, x[1]));
+  Expr element = b.program.convert(scalar_of(b, item), type);
+  const ir::Array* array = writable(b, old, type, b.length(old));
+  b.emit(Statement::Store, {offset, element})->array = array;
+  return updated(b, old, item, array, b.length(old));
+}
+
+// The new elements are whatever the memory held, so the caller must put them all.
+Ref grow(const Call& x) {
+  Builder& b = x.b;
+  Ref old = b.atomic(x[0]);
+  Expr length = extent(b, x[1]);
+  const ir::Array* array = writable(b, old, old->type(), length);
+  b.emit(Statement::Grow, {length})->array = array;
+  return updated(b, old, old, array, length);
+}
+
+Expr skip(Builder& b, Expr steps) {
+  ++b.draws;
+  Expr start = b.program.variable(Type::Stream, {});
+  b.emit(Statement::Skip, {steps})->targets = {start};
+  return start;
+}
+
+Expr steps_for(Builder& b, ir::Spacing spacing, Expr n) {
+  if (spacing == ir::Spacing::Single) return n;
+  const bool pairs = spacing == ir::Spacing::Pair;
+  const double elements = pairs ? 2 : ir::kBlockElements;
+  Expr units = b.call("%/%", {b.call("+", {n, b.index(elements - 1)}), b.index(elements)});
+  return b.call("*", {units, b.index(pairs ? 2 : ir::kBlockSteps)});
+}
+
+Ref draw(const Call& x) {
+  Builder& b = x.b;
+  const ir::Sampler& sampler = ir::find_sampler(b.known_string(x[0]));
+  Expr n = extent(b, x[1]);
+  const bool single = n == b.index(1);
+  std::vector<Expr> parameters;
+  ir::Range range = sampler.range;
+  for (size_t i = 0; i < sampler.parameters; ++i) {
+    Expr parameter = b.program.convert(b.recycled(b.atomic(x[2 + i]), n), sampler.type);
+    parameters.push_back(single ? b.settle(b.program.substitute(parameter, b.index(0))) : parameter);
+    if (sampler.type == Type::Integer) range.hi = std::max(parameter->range.hi, 1.0);
+  }
+  if (single && sampler.spacing != ir::Spacing::Blocks) {
+    ++b.draws;
+    Statement* statement = b.emit(Statement::Draw, parameters);
+    statement->sampler = &sampler;
+    statement->targets = {b.program.variable(sampler.type, range)};
+    return b.scalar(statement->targets[0]);
+  }
+  Expr start = skip(b, steps_for(b, sampler.spacing, n));
+  Expr element = b.program.narrow(b.program.variate(sampler, start, parameters), range);
+  if (single) return b.scalar(b.program.substitute(element, b.index(0)));
+  return b.vector(b.program.map(n, element));
+}
+
+Ref seed(const Call& x) {
+  ++x.b.draws;
+  x.b.emit(Statement::Seed, {x.b.program.convert(scalar_of(x.b, x[0]), Type::Integer)});
+  return x.b.null();
+}
+
+Ref stream_state(const Call& x) {
+  Builder& b = x.b;
+  Expr word = b.call(".word", {skip(b, b.index(0)), b.program.position()});
+  return b.vector(b.program.map(b.index(6), word));
+}
+
+}  // namespace
+
+const std::map<std::string, Primitive>& vector_primitives() {
+  using C = const Call&;
+  static const std::map<std::string, Primitive> table = {
+      {".as", convert},
+      {".retag", retag},
+      {".between", between},
+      {".extent", [](C x) { return x.b.count(extent(x.b, x[0])); }},
+      {".positions", positions},
+      {".take", take<true>},
+      {".at", take<false>},
+      {".cycle", cycle},
+      {".join", concatenate},
+      {".keep", keep},
+      {".select", [](C x) { return x.e.select(x[0], x[1], x[2]); }},
+      {".reduce", reduce},
+      {".put", put},
+      {".grow", grow},
+      {".draw", draw},
+      {".seed", seed},
+      {".stream_state", stream_state}};
+  return table;
+}
+
+}  // namespace clmonte::compiler
