@@ -7,7 +7,7 @@
 #include <clmonte/generator.cl>
 #include <clmonte/reductions.cl>
 
-// In the order of TaskRunner::arguments(). A launch runs `count` tasks, from number `first` on.
+// In the order of TaskRunner::start(). A launch runs `count` tasks, from number `first` on.
 // status[0] counts failures, and status[1] asks for another round of stages.
 #define TASK_ARGUMENTS                                                                           \
   __global int *status, __global long *failures, __global const uint *jumps,                     \

@@ -119,7 +119,7 @@ class StoragePlanner {
     const bool repeated = usage.loop_depth > facts.loop_depth;
     const double length = vector.length->range.hi;
     if (usage.scattered && facts.cost >= 12 && (repeated || length <= kWorthStoring)) return true;
-    if (length > kWorthStoring) return false;
+    if (length > kWorthStoring) return facts.cost >= 12 && repeated && usage.shifted;
     const bool in_registers = vector.length->kind == Node::Constant;
     const double worthwhile = in_registers || repeated || usage.shifted ? 12 : store_cost_;
     return facts.cost >= worthwhile && (usage.count > 1 || repeated || usage.shifted);

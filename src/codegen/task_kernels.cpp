@@ -28,6 +28,7 @@ class TaskKernels {
     const bool interleaved = target_.is_gpu && plan_.stages.empty();
     std::string source = std::string("#define INTERLEAVED ") + (interleaved ? "1\n" : "0\n");
     source += std::string("#define DRAWS ") + (statements_.uses_stream() ? "1\n" : "0\n");
+    if (!program_.uses_double()) source += "#define CLMONTE_FP64 0\n";
     source += plan_.bindings.preamble();
     if (plan_.stages.empty()) {
       source += kernel("tasks", "  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n");

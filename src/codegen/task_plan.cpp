@@ -12,9 +12,9 @@ namespace {
 using ir::Statement;
 
 constexpr double kLongLength = 8192;
+constexpr double kPieceLength = 65536;
 // Guesses for lengths and loop counts that only the run will tell.
 constexpr double kUnknownLength = 64;
-constexpr double kUnknownStageLength = 1 << 20;
 
 double likely(ir::Expr length, double otherwise) {
   return has_bound(length) ? std::max(length->range.hi, 0.0) : otherwise;
@@ -23,16 +23,16 @@ double likely(ir::Expr length, double otherwise) {
 // A piece is long enough to hide its jumps, few enough to merge quickly, and short enough for a
 // display's watchdog.
 size_t piece_count(double length) {
-  const double pieces = std::max(std::min(length / 65536, 4096.0), length / (1 << 22));
+  const double pieces = std::max(std::min(length / kPieceLength, 4096.0), length / (1 << 22));
   return static_cast<size_t>(std::clamp(std::ceil(pieces), 1.0, 1048576.0));
 }
 
-std::vector<Stage> find_stages(const ir::Block& body, double long_length) {
+std::vector<Stage> find_stages(const ir::Block& body, double long_length, double unknown_length) {
   std::vector<Stage> stages;
   for_each_statement(body, [&](const Statement& statement) {
     const ir::Vector* vector = statement.vector;
     if (vector == nullptr || (statement.kind == Statement::Fill && vector->keep != nullptr)) return;
-    const double length = likely(vector->span, draws(*vector) ? kUnknownStageLength : 0);
+    const double length = likely(vector->span, draws(*vector) ? unknown_length : 0);
     if (length < long_length) return;
     stages.push_back({&statement, vector->span->range.lo >= long_length, piece_count(length),
                       length * element_cost(*vector)});
@@ -45,7 +45,7 @@ bool needs_stages(const std::vector<Stage>& stages, const Target& target, double
   // One work item would take about a tenth of a second for this.
   const double too_slow = target.is_gpu ? 1e8 : 4e9;
   return task_count < to_fill || std::any_of(stages.begin(), stages.end(), [=](const Stage& stage) {
-           return stage.work > too_slow;
+           return stage.work > too_slow && has_bound(stage.statement->vector->span);
          });
 }
 
@@ -95,7 +95,10 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::A
   TaskPlan plan;
   plan.outputs = std::move(outputs);
   plan.long_length = layout == Layout::Stages ? ir::kMaxRegisterLength + 1 : kLongLength;
-  if (layout != Layout::Tasks) plan.stages = find_stages(program.body, plan.long_length);
+  // A draw of unknown length gets enough pieces for the tasks to fill the device.
+  const double groups = 16 * static_cast<double>(target.compute_units);
+  const double unknown_length = kPieceLength * std::ceil(groups / std::max(task_count, 1.0));
+  if (layout != Layout::Tasks) plan.stages = find_stages(program.body, plan.long_length, unknown_length);
   if (layout == Layout::Automatic && !needs_stages(plan.stages, target, task_count)) {
     plan.stages.clear();
   }

@@ -27,6 +27,7 @@ class Builder {
   Ref logical(bool value) { return literal(Mode::Logical, value ? 1 : 0); }
   Ref strings(const std::vector<std::string>& values) { return from_host(host.make(values), true); }
   bool is_null(Ref x) const { return x->kind == Value::Host && host.mode(x->object) == Mode::Null; }
+  Ref known_if_constant(Ref x);
   Mode mode(Ref x) const;
   // The string that `x` must be known to be.
   std::string known_string(Ref x);

@@ -109,11 +109,20 @@ Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site
   const Builtin* known = b.host.builtin(name);
   if (known == nullptr) b.refuse("It needs `" + name + "`, which is not supported.");
   if (!known->lazy) {
-    for (auto& arg : args) arg.second = force(arg.second);
-    if (Ref folded = known->pure ? fold(known->function, args) : nullptr) return folded;
+    for (auto& [label, value] : args) {
+      const Promise* promise = known->labels && label.empty() ? value->promise : nullptr;
+      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol) label = promise->syntax->name;
+      value = force(value);
+    }
+    // Replacing a part of an environment would be a side effect.
+    const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&
+                        !args.empty() && b.mode(args[0].second) == Mode::Other;
+    if (Ref folded = known->pure && !writes ? fold(known->function, args) : nullptr) return folded;
   }
   if (known->library != nullptr) return call_closure(b.keep(closure_of(known->library, name)), args, site);
-  if (const Primitive primitive = find_primitive(name)) return primitive({*this, b, args, site});
+  if (const Primitive primitive = find_primitive(name)) {
+    return b.known_if_constant(primitive({*this, b, args, site}));
+  }
   if (!ir::find_operations(name).empty()) return call_operation(name, args, site);
   b.refuse(known->pure ? "`" + name + "` works only on values that are the same in every task." : "");
 }

@@ -23,6 +23,9 @@ class ResultWriter {
     if (value->kind != Value::Atomic && value->kind != Value::List) {
       b_.refuse("A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
     }
+    if (value->attributes.count("partial") != 0) {
+      b_.refuse("A task can't return a whole fit or test. Return the parts that you need.");
+    }
     if (value->kind == Value::Atomic) result.data = write_data(value);
     result.text = value->text;
     if (value->tag->range.is_point()) {

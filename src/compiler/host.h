@@ -47,6 +47,7 @@ struct Builtin {
   Object function = nullptr;            // R's own, if there is one
   const Definition* library = nullptr;  // its definition in inst/library, if any
   bool pure = false;                    // R may compute it when no argument depends on the task
+  bool labels = false;                  // it names an argument after the variable that it is
   bool lazy = false;                    // its definition decides what to evaluate
 };
 

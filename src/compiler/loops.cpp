@@ -147,7 +147,8 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
   region(breaks, frame, [&] {
     for (size_t i = 1; i <= count; ++i) {
       const Named<Ref> args = {{"", sequence}, {"", b.literal(Mode::Integer, static_cast<double>(i))}};
-      bind(frame, call->args[0].second->name, apply_builtin("[[", args, within(frame.site, call)));
+      bind(frame, call->args[0].second->name,
+           sequence->kind == Value::List ? sequence->fields[i - 1] : apply_builtin("[[", args, within(frame.site, call)));
       region(nexts, frame, [&] {
         eval(call->args[2].second, frame, false);
         return b.null();

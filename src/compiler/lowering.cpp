@@ -30,6 +30,13 @@ Ref Builder::from_host(Object object, bool literal, bool derived) {
   return host.mode(object) == Mode::Device ? lower(result) : result;
 }
 
+Ref Builder::known_if_constant(Ref x) {
+  const bool plain = x->scalar != nullptr && x->scalar->kind == ir::Node::Constant &&
+                     x->text == Text::None && x->attributes.empty() && x->tag == tag(mode(x));
+  if (!plain) return x;
+  return x->type() == Type::Index ? count(x->scalar) : literal(mode(x), x->scalar->value);
+}
+
 std::string Builder::known_string(Ref x) {
   if (x->kind != Value::Host || mode(x) != Mode::String || host.length(x->object) != 1) {
     refuse("It needs a single string that is the same in every task.");

@@ -179,6 +179,7 @@ const std::map<std::string, Primitive>& object_primitives() {
   static const std::map<std::string, Primitive> table = {
       {".known", [](C x) { return x.b.logical(x[0]->kind == Value::Host); }},
       {".is_numeral", [](C x) { return x.b.logical(x[0]->text == Text::Numeral); }},
+      {".nothing", [](C x) { return x.b.marker(Value::Bottom); }},
       {".type", type_name},
       {".tag", tag_of},
       {".size", size},

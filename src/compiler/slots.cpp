@@ -83,6 +83,7 @@ void open_slots(Builder& b, Shape& shape, const std::vector<Arrival>& arrivals,
     shape.array_slot = choose_array(b, shape, lowered, taken);
     ir::Range lengths = shape.length_range;
     if (shape.has_gap) lengths.lo = 0;
+    lengths.hi = std::min(lengths.hi, ir::kMaxInteger);  // as much as a task can store
     if (shape.length == nullptr) shape.length_slot = b.program.variable(Type::Index, lengths);
   }
   for_each_part(b, shape, [&](Shape& part, const auto& get) {

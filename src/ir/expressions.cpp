@@ -44,6 +44,8 @@ Expr identity(const Operation& row, const std::vector<Expr>& x) {
     return is_constant(x[0], 0) ? x[1] : is_constant(x[1], 0) ? x[0] : nullptr;
   }
   if (row.name == "/" || (whole && row.name == "%/%")) return is_constant(x[1], 1) ? x[0] : nullptr;
+  if (whole && row.name == "%%") return x[0]->range.within(0, x[1]->range.lo - 1) ? x[0] : nullptr;
+  if (row.name == ".pmax" || row.name == ".pmin") return x[0] == x[1] ? x[0] : nullptr;
   if (row.name != "-") return nullptr;
   if (is_constant(x[1], 0)) return x[0];
   // R counts from one and the IR from zero, so (i + 1) - 1 is everywhere.

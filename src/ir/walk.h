@@ -36,8 +36,8 @@ inline int own_cost(Expr node) {
 // Whether a length's upper bound says anything about it.
 inline bool has_bound(Expr length) {
   const Range& range = length->range;
-  return range.is_point() || range.hi < kMaxInteger - 2 ||
-         (range.lo > 1 && range.hi < kMaxIndex / 4);
+  // Near the largest integer it is only the type's limit.
+  return range.hi < kMaxInteger / 2 || range.hi <= 1000 * range.lo;
 }
 
 }  // namespace clmonte::ir
