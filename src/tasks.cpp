@@ -11,6 +11,12 @@ namespace {
 using compiler::CompiledTask;
 using Rcpp::Named;
 
+StreamState state_of(const Rcpp::IntegerVector& words) {
+  StreamState state{};
+  std::copy_n(words.begin(), state.size(), state.begin());
+  return state;
+}
+
 class TaskJob {
  public:
   explicit TaskJob(const Rcpp::List& job, SEXP language)
@@ -106,11 +112,16 @@ class TaskJob {
 // [[Rcpp::export(rng = false)]]
 SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count, bool on_device,
                   const Rcpp::Function& progress) {
-  const Rcpp::IntegerVector words = job["seed"];
-  clmonte::StreamState seed{};
-  std::copy_n(words.begin(), seed.size(), seed.begin());
+  const clmonte::StreamState seed = clmonte::state_of(job["seed"]);
   return clmonte::TaskJob(job, language)
       .run(static_cast<int64_t>(skipped), static_cast<int64_t>(count), seed, on_device, progress);
+}
+
+// The start of the stream that is `count` after the one at `seed`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count) {
+  const auto state = clmonte::advance_streams(clmonte::state_of(seed), static_cast<uint64_t>(count));
+  return {state.begin(), state.end()};
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -129,6 +129,17 @@ Ref thunk(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   return closure(e, *value->promise->frame, {{}, value->promise->syntax});
 }
 
+// .default_of(x): the default of the formal that the argument x names, for match.arg().
+Ref default_of(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  const Promise* promise = e.local(frame, argument(e, call, 0)->name)->promise;
+  if (promise != nullptr) {
+    for (const auto& [name, fallback] : promise->frame->definition->formals) {
+      if (name == promise->syntax->name) return e.eval(fallback, *promise->frame);
+    }
+  }
+  e.b.refuse("Its first argument must be an argument of the function.");
+}
+
 bool is_missing(Evaluator& e, const std::string& name, const Frame& frame) {
   const auto found = frame.supplied.find(name);
   if (found == frame.supplied.end() || !found->second) return frame.definition->has_formal(name);
@@ -196,7 +207,8 @@ const std::map<std::string, Form>& forms() {
                                                     {"function", function},
                                                     {"~", formula},
                                                     {".thunk", thunk},
-                                                    {"missing", missing},
+                                                    {".default_of", default_of},
+{"missing", missing},
                                                     {".given", given},
                                                     {"$", dollar},
                                                     {"::", from_package},

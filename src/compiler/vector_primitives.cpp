@@ -101,6 +101,15 @@ Ref cycle(const Call& x) {
   return b.like(b.vector(b.program.map(n, element)), from);
 }
 
+// `x`, which is read only if `readable`, and is otherwise NA.
+Ref only_where(const Call& x) {
+  Builder& b = x.b;
+  Expr readable = scalar_of(b, x[0]);
+  Ref from = b.atomic(x[1]);
+  Expr element = b.program.guard(readable, b.element(from, b.program.position()), b.program.missing(from->type()));
+  return b.like(b.vector(b.program.map(b.length(from), element)), from);
+}
+
 Ref concatenate(const Call& x) {
   Builder& b = x.b;
   std::vector<std::pair<Ref, Expr>> parts;  // with where each starts
@@ -254,6 +263,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".take", take<true>},
       {".at", take<false>},
       {".cycle", cycle},
+      {".only_where", only_where},
       {".join", concatenate},
       {".keep", keep},
       {".select", [](C x) { return x.e.select(x[0], x[1], x[2]); }},

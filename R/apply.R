@@ -1,0 +1,141 @@
+#' Apply a function on the device
+#'
+#' These work like [sapply()], [lapply()], [vapply()], [mapply()] and [replicate()], but compile
+#' the function and run its calls, the *tasks*, side by side on the current OpenCL device.
+#' [gpu_language] says what the function may contain.
+#'
+#' Task `i` draws from its own stream of the MRG31k3p generator, which depends on [set.seed()] and
+#' on `i`, and on nothing else. The numbers are not those of R's own generator.
+#'
+#' The first call with a new function takes the time to build its kernel, from a tenth of a second
+#' to a few seconds. New data, sizes and values of captured variables build nothing.
+#'
+#' @section Errors:
+#' Code that can't be compiled is refused before anything runs, with an error of class
+#' `clmonte_unsupported`. An error within a task has class `clmonte_task`, and its field `task` is
+#' the first task that failed. A `while` or `repeat` loop that is still running after
+#' `getOption("clmonte.max_steps", 1e8)` rounds is such an error, of class `clmonte_step_limit` too.
+#'
+#' @param X A vector, a factor, a list of vectors or of like lists, or a device array.
+#' @param FUN The function, or its name.
+#' @param ... More arguments for `FUN`. For `mapplyGpu()`, the vectors to go along.
+#' @param simplify,SIMPLIFY,USE.NAMES,FUN.VALUE,MoreArgs As in base R.
+#' @param n The number of replicates.
+#' @param expr The expression to evaluate in each.
+#' @param .output `"device"` leaves the result on the device, as a `gvector` or `gmatrix`.
+#' @param .type `"float"` computes in single precision, which is far quicker on consumer cards.
+#' @param .replay The numbers of some tasks. Only these run, in R's interpreter, with the draws
+#'   that they get on the device after the same [set.seed()]. [print()] and [browser()] work there.
+#' @param .parallel `TRUE` spreads the tasks over the workers of the current `future::plan()`.
+#'   See `vignette("clusters", "clmonte")`.
+#' @return What the function of base R would return.
+#' @seealso [estimateGpu()] for a mean without the array, [explainGpu()] for the plan.
+#' @examplesIf nrow(listContexts()) > 0
+#' aaa <- function(x) mean(rnorm(1000000))
+#' set.seed(1)
+#' sapplyGpu(1:10, aaa)
+#' @export
+sapplyGpu <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, .output = "host",
+                      .type = NULL, .replay = NULL, .parallel = FALSE) {
+  check_simplify(simplify, "simplify")
+  check_flag(USE.NAMES, "USE.NAMES")
+  X <- task_items(X)
+  apply_tasks(
+    item_task(X, match.fun(FUN), ...), length(X), task_labels(X, USE.NAMES), simplify,
+    .output, .type, .replay, .parallel, if (is_garray(X)) garray_context(X)
+  )
+}
+
+#' @rdname sapplyGpu
+#' @export
+lapplyGpu <- function(X, FUN, ..., .type = NULL, .replay = NULL, .parallel = FALSE) {
+  sapplyGpu(X, match.fun(FUN), ...,
+    simplify = FALSE, USE.NAMES = FALSE, .type = .type, .replay = .replay, .parallel = .parallel
+  )
+}
+
+#' @rdname sapplyGpu
+#' @export
+vapplyGpu <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE, .output = "host", .type = NULL,
+                      .replay = NULL, .parallel = FALSE) {
+  check_flag(USE.NAMES, "USE.NAMES")
+  if (!typeof(FUN.VALUE) %in% c("logical", "integer", "double", "character")) {
+    abort_argument("FUN.VALUE", "a logical, integer, double or character vector", FUN.VALUE)
+  }
+  X <- task_items(X)
+  if (length(X) == 0) {
+    return(vapply(if (is_garray(X)) h(X) else X, FUN, FUN.VALUE, USE.NAMES = USE.NAMES))
+  }
+  task <- conforming_task(item_task(X, match.fun(FUN), ...), FUN.VALUE, USE.NAMES)
+  apply_tasks(
+    task, length(X), if (USE.NAMES) task_labels(X, TRUE), "array",
+    .output, .type, .replay, .parallel, if (is_garray(X)) garray_context(X)
+  )
+}
+
+#' @rdname sapplyGpu
+#' @export
+mapplyGpu <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE,
+                      .output = "host", .type = NULL, .replay = NULL, .parallel = FALSE) {
+  check_simplify(SIMPLIFY, "SIMPLIFY")
+  check_flag(USE.NAMES, "USE.NAMES")
+  vectors <- lapply(list(...), task_items, "...")
+  sizes <- vapply(vectors, length, 0)
+  count <- if (any(sizes == 0)) 0 else max(sizes, 0)
+  if (any(count %% pmax(sizes, 1) != 0)) {
+    warning("longer argument not a multiple of length of shorter")
+  }
+  labels <- if (USE.NAMES && count > 0) task_labels(vectors[[1]], TRUE)[seq_len(count)]
+  apply_tasks(
+    tuple_task(vectors, match.fun(FUN), as.list(MoreArgs), count), count, labels, SIMPLIFY,
+    .output, .type, .replay, .parallel
+  )
+}
+
+#' @rdname sapplyGpu
+#' @export
+replicateGpu <- function(n, expr, simplify = "array", .output = "host", .type = NULL,
+                         .replay = NULL, .parallel = FALSE) {
+  check_count(n, "n", max = max_length)
+  check_simplify(simplify, "simplify")
+  task <- expression_task(substitute(expr), parent.frame())
+  apply_tasks(task, n, NULL, simplify, .output, .type, .replay, .parallel)
+}
+
+check_simplify <- function(simplify, name) {
+  if (!isTRUE(simplify) && !isFALSE(simplify) && !identical(simplify, "array")) {
+    abort_argument(name, "`TRUE`, `FALSE` or \"array\"", simplify)
+  }
+}
+
+task_labels <- function(X, from_strings) {
+  if (from_strings && is.character(X) && is.null(names(X))) as.vector(X) else names(X)
+}
+
+apply_tasks <- function(task, count, labels, simplify, output, type, replay, parallel,
+                        context = NULL) {
+  if (!identical(output, "host") && !identical(output, "device")) {
+    abort_argument(".output", "\"host\" or \"device\"", output)
+  }
+  check_flag(parallel, ".parallel")
+  if (!is.null(replay) && !is_whole(replay, 1, count)) {
+    abort_argument(".replay", paste("numbers of tasks, from 1 to", format_count(count)), replay)
+  }
+  job <- task_job(task, count, type, context = context)
+  values <- if (!is.null(replay) || count == 0) {
+    simplified_list(stats::setNames(replay_tasks(job, replay), labels[replay]), simplify)
+  } else if (parallel) {
+    parallel_values(job, labels, simplify)
+  } else {
+    on_device <- output == "device" && !isFALSE(simplify)
+    simplified_values(run_tasks(job, on_device = on_device), count, labels, simplify)
+  }
+  if (output == "host" || is_garray(values)) values else device_values(values)
+}
+
+device_values <- function(values) {
+  if (length(values) > 0 && !is.numeric(values) && !is.logical(values) || length(dim(values)) > 2) {
+    abort("argument", "`.output = \"device\"` needs the same number of numbers from every task.")
+  }
+  g(if (length(values) == 0) numeric() else values)
+}

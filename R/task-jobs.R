@@ -1,0 +1,53 @@
+# Running a function of the task's number on the device, for the whole apply family.
+
+# Everything that determines the results. `fun` takes the number of a task, from 1 to `total`.
+task_job <- function(fun, total, type = NULL, seed = random_state(), context = NULL) {
+  max_steps <- getOption("clmonte.max_steps", 1e8)
+  check_count(max_steps, "options(clmonte.max_steps)", min = 1, max = max_length)
+  layout <- match(getOption("clmonte.plan", "auto"), c("auto", "tasks", "stages"))
+  if (!isTRUE(layout > 0)) {
+    abort_argument(
+      "options(clmonte.plan)", "\"auto\", \"tasks\" or \"stages\"", getOption("clmonte.plan")
+    )
+  }
+  list(
+    fun = fun, total = total, max_steps = max_steps, layout = layout - 1L, context = context,
+    double = is.null(type) || match_type(type, c("double", "single"), ".type") == "double",
+    seed = seed
+  )
+}
+
+# The values of `count` tasks after the first `skipped`, in the form of R/task-results.R.
+run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE, progress = TRUE) {
+  bar <- NULL
+  frame <- environment()
+  report <- function(done) {
+    if (progress) {
+      if (is.null(bar)) bar <<- cli::cli_progress_bar("Running tasks", total = count, .envir = frame)
+      cli::cli_progress_update(set = done, id = bar)
+    }
+  }
+  result <- run_task_job(job, language()$pointer, skipped, count, on_device, report)
+  if (!is.null(result[["failed"]])) {
+    abort_task(result)
+  }
+  result
+}
+
+abort_task <- function(failure) {
+  message <- failure$message
+  for (value in failure$values) {
+    message <- sub("\001", value, message, fixed = TRUE)
+  }
+  place <- if (nzchar(failure$place)) sprintf(" (%s)", failure$place) else ""
+  task <- format(failure$failed, scientific = FALSE)
+  hints <- c(
+    if (nzchar(failure$call)) sprintf("It happened in `%s`%s.", failure$call, place),
+    if (failure$kind == "step_limit") "If the loop does end, raise `options(clmonte.max_steps)`.",
+    sprintf("After the same `set.seed()`, `.replay = %s` runs that task in R.", task)
+  )
+  abort(
+    unique(c(failure$kind, "task")), sprintf("task %s failed: %s", task, message), hints,
+    task = failure$failed
+  )
+}

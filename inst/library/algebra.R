@@ -1,0 +1,137 @@
+# Products and factorisations of the small matrices that one task holds.
+
+.entry <- function(x, i, j) .at(x, .cell(x, i, j))
+.with_entry <- function(x, i, j, value) .copy_attributes(.put(x, .cell(x, i, j), value), x)
+.real_matrix <- function(x) .copy_attributes(.real(.numeric(x)), x)
+
+# The positions from..to, or none.
+.span <- function(from, to) .positions(to - from + 1L) + (from - 1L)
+
+.multiply <- function(x, y) {
+  if (.ncol(x) != .nrow(y)) stop("non-conformable arguments")
+  rows <- .nrow(x)
+  product <- .matrix(.cycle(0, .product(rows, .ncol(y))), rows, .ncol(y), rownames(x), colnames(y))
+  x <- .real_matrix(x)
+  y <- .real_matrix(y)
+  for (j in .positions(.ncol(y))) {
+    for (i in .positions(rows)) {
+      total <- 0
+      for (k in .positions(.ncol(x))) total <- total + .entry(x, i, k) * .entry(y, k, j)
+      product <- .with_entry(product, i, j, total)
+    }
+  }
+  product
+}
+
+# A vector is a row or a column, whichever fits.
+.oriented <- function(x, as_row) {
+  n <- .size(x)
+  if (.assume(as_row) || as_row) .matrix(x, 1L, n) else .matrix(x, n, 1L)
+}
+
+`%*%` <- function(x, y) {
+  if (!is.matrix(x)) x <- .oriented(x, .size(x) == NROW(y) || !is.matrix(y) && .size(x) == 1L)
+  if (!is.matrix(y)) y <- t(.oriented(y, .size(y) == .ncol(x)))
+  .multiply(x, y)
+}
+
+crossprod <- function(x, y = x) t(if (is.matrix(x)) x else .bare(x)) %*% y
+tcrossprod <- function(x, y = x) {
+  if (is.matrix(y)) x %*% t(y) else as.matrix(if (is.matrix(x)) x else .bare(x)) %*% t(.bare(y))
+}
+
+.square_size <- function(x) {
+  if (.nrow(x) != .ncol(x)) stop("'a' must be a square matrix")
+  .nrow(x)
+}
+
+# Gaussian elimination with partial pivoting on the first n columns of `a`.
+.eliminate <- function(a, n) {
+  sign <- 1
+  for (k in .positions(n)) {
+    pivot <- k
+    for (i in .span(k + 1L, n)) {
+      if (.is_less(abs(.entry(a, pivot, k)), abs(.entry(a, i, k)))) pivot <- i
+    }
+    if (pivot != k) sign <- -sign
+    for (j in .span(k, .ncol(a))) {
+      upper <- .entry(a, pivot, j)
+      a <- .with_entry(.with_entry(a, pivot, j, .entry(a, k, j)), k, j, upper)
+    }
+    for (i in .span(k + 1L, n)) {
+      ratio <- .select(.entry(a, k, k) == 0, 0, .entry(a, i, k) / .entry(a, k, k))
+      for (j in .span(k + 1L, .ncol(a))) {
+        a <- .with_entry(a, i, j, .entry(a, i, j) - ratio * .entry(a, k, j))
+      }
+    }
+  }
+  list(reduced = a, sign = sign)
+}
+
+# Solves r %*% x = b, where the leading n rows and columns of `r` are triangular.
+.substitute <- function(r, b, n, upper = TRUE) {
+  for (j in .positions(.ncol(b))) {
+    for (step in .positions(n)) {
+      i <- if (upper) n + 1L - step else step
+      rest <- .entry(b, i, j)
+      for (k in if (upper) .span(i + 1L, n) else .positions(i - 1L)) {
+        rest <- rest - .entry(r, i, k) * .entry(b, k, j)
+      }
+      b <- .with_entry(b, i, j, rest / .entry(r, i, i))
+    }
+  }
+  b
+}
+
+solve <- function(a, b, tol = 2.220446049250313e-16) {
+  a <- as.matrix(a)
+  n <- .square_size(a)
+  right <- if (missing(b)) `colnames<-`(diag(1, n), rownames(a)) else as.matrix(b)
+  if (.nrow(right) != n) stop("'b' must be compatible with 'a'")
+  both <- .matrix(.real(.join(.numeric(a), .numeric(right))), n, n + .ncol(right))
+  reduced <- .eliminate(both, n)$reduced
+  pivots <- abs(.at(reduced, .diagonal_cells(reduced)))
+  if (isTRUE(min(pivots) <= tol * max(pivots))) stop("system is computationally singular")
+  solution <- .matrix(.at(reduced, .positions(.size(right)) + n * n), n, .ncol(right))
+  solution <- .substitute(reduced, solution, n)
+  if (missing(b) || is.matrix(b)) {
+    .matrix(solution, n, .ncol(right), colnames(a), colnames(right))
+  } else {
+    .set(.bare(solution), names = colnames(a))
+  }
+}
+
+det <- function(x) {
+  parts <- .eliminate(unname(.real_matrix(x)), .square_size(x))
+  parts$sign * prod(diag(parts$reduced))
+}
+
+chol <- function(x) {
+  r <- .real_matrix(as.matrix(x))
+  n <- .square_size(r)
+  for (j in .positions(n)) {
+    for (i in .positions(j)) {
+      rest <- .entry(r, i, j)
+      for (k in .positions(i - 1L)) rest <- rest - .entry(r, k, i) * .entry(r, k, j)
+      if (i == j && !.is_true(rest > 0)) {
+        stop("the leading minor of order ", j, " is not positive definite")
+      }
+      r <- .with_entry(r, i, j, .select(i == j, sqrt(rest), rest / .entry(r, i, i)))
+    }
+    for (i in .span(j + 1L, n)) r <- .with_entry(r, i, j, 0)
+  }
+  r
+}
+
+backsolve <- function(r, x, upper.tri = TRUE, transpose = FALSE) {
+  n <- .ncol(r)
+  if (.nrow(r) < n || NROW(x) < n) stop("invalid 'k' argument")
+  if (any(diag(r) == 0, na.rm = TRUE)) stop("singular matrix in 'backsolve'")
+  right <- unname(.real_matrix(as.matrix(x)))[seq_len(n), , drop = FALSE]
+  solution <- .substitute(.real_matrix(if (transpose) t(r) else r), right, n, upper.tri != transpose)
+  if (is.matrix(x)) solution else .bare(solution)
+}
+
+forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) backsolve(l, x, upper.tri, transpose)
+
+chol2inv <- function(x) tcrossprod(backsolve(x, diag(1, .ncol(x))))

@@ -1,0 +1,111 @@
+# `[<-` on vectors and matrices. .put() updates in place, and the planner copies first if anything
+# still needs the old values.
+
+# `value` in a form that can be stored with `x`.
+.storable <- function(value, x) {
+  if (is.factor(x)) {
+    match(as.character(value), levels(x))
+  } else {
+    .alike(list(.bare(x), .bare(value)))[[2L]]
+  }
+}
+
+.extend <- function(x, n, filler) {
+  old <- .size(x)
+  x <- .grow(x, n)
+  for (k in .positions(n - old)) x <- .put(x, old + k, filler)
+  x
+}
+
+.replace_at <- function(x, at, value) {
+  count <- .size(at)
+  if (count != 0L && .size(value) == 0L) stop("replacement has length zero")
+  if (.size(value) > 1L && anyNA(at)) stop("NAs are not allowed in subscripted assignments")
+  tag <- max(.tag(x), .tag(value))
+  value <- .cycle(value, count)
+  for (k in .positions(count)) {
+    position <- .at(at, k)
+    if (!is.na(position)) x <- .put(x, position, .at(value, k))
+  }
+  .retag(if (.type(x) == .type(value)) x else .widen(x, value), tag)
+}
+
+# A value of another type converts the vector even if it replaces nothing.
+.widen <- function(x, value) {
+  if (.type(x) == "logical" || .type(value) == "double") .as(x, .type(value)) else x
+}
+
+.vector_assign <- function(x, i, value) {
+  n <- .size(x)
+  data <- .alike(list(.bare(x), .bare(if (is.factor(x)) 0L else value)))[[1L]]
+  value <- .storable(value, x)
+  if (missing(i)) {
+    return(.copy_attributes(.replace_at(data, .positions(n), value), x))
+  }
+  if (.is_cell_list(x, i)) i <- .cell_positions(x, i)
+  if (.type(i) == "logical" && .is_single(value) && .assume(.size(i) == n)) {
+    return(.copy_attributes(.select(.cycle(i, n), value, data), x))
+  }
+  labels <- names(x)
+  if (.type(i) == "character") {
+    if (.holds(i %in% labels)) {
+      return(.copy_attributes(.replace_at(data, match(i, labels), value), x))
+    }
+    labels <- c(.either(labels, rep("", n)), setdiff(i, labels))
+  }
+  at <- .subscript(i, n, labels)
+  # A vector whose length is already open is likely to be one that grows.
+  if (.proven(n < 2000000000L) && .holds(is.na(at) | at < n + 1L) && .type(i) != "character") {
+    return(.copy_attributes(.replace_at(data, at, value), x))
+  }
+  needed <- .pmax(n, .extent(max(at, 0L, na.rm = TRUE)))
+  if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
+  result <- .set(.replace_at(.extend(data, needed, NA), at, value), names = labels)
+  if (.absent(.attr(x, "dim"))) {
+    return(.like_factor(result, x))
+  }
+  .set(result, dim = if (needed == n) dim(x), dimnames = if (needed == n) dimnames(x))
+}
+
+.matrix_assign <- function(x, i, j, value) {
+  if (!is.matrix(x)) stop("incorrect number of subscripts on matrix")
+  rows <- .margin_subscript(i, x, 1L)
+  columns <- .margin_subscript(j, x, 2L)
+  cells <- .cells(x, rows, columns)
+  if (.size(value) > 1L && .size(cells) %% .size(value) != 0L) {
+    stop("number of items to replace is not a multiple of replacement length")
+  }
+  if (!.proven(!is.na(rows)) || !.proven(!is.na(columns))) cells <- .select(cells < 1L, NA, .as(cells, "double"))
+  parts <- .alike(list(.bare(x), .bare(value)))
+  .copy_attributes(.replace_at(parts[[1L]], cells, parts[[2L]]), x)
+}
+
+`[<-` <- function(x, i, j, value) {
+  if (is.data.frame(x) && .given(j)) {
+    .frame_assign(x, i, j, value)
+  } else if (.type(x) == "list" || .type(value) == "list") {
+    .list_assign(x, i, value)
+  } else if (.given(j)) {
+    .matrix_assign(x, i, j, value)
+  } else {
+    .vector_assign(x, i, value)
+  }
+}
+
+`[[<-` <- function(x, i, j, value) {
+  if (!.given(j) && (.type(x) == "list" || .absent(x))) {
+    return(.with_element(x, i, value))
+  }
+  if (.size(value) != 1L) stop("more elements supplied than there are to replace")
+  if (.size(i) != 1L) stop("attempt to select other than one element")
+  if (.given(j)) x[i, j] <- value else x[i] <- value
+  x
+}
+
+replace <- function(x, list, values) `[<-`(x, list, value = values)
+
+`length<-` <- function(x, value) {
+  kept <- .positions(.size_argument(value, "length"))
+  labels <- if (!is.null(names(x))) .select(kept <= .size(x), .take(names(x), kept), "")
+  .like_factor(.set(.take(x, kept), names = labels), x)
+}

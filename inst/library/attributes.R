@@ -1,0 +1,119 @@
+# Names, dimensions and classes. An attribute is a value like any other, so it may depend on the
+# task, and costs nothing unless it is used.
+
+.either <- function(a, b) if (is.null(a)) b else a
+
+.nrow <- function(x) .extent(.item(.attr(x, "dim"), 1L))
+.ncol <- function(x) .extent(.item(.attr(x, "dim"), 2L))
+.item <- function(x, k) if (.known(x) && .known(k)) x[[k]] else .at(x, k)
+.pick <- function(x, at) if (.known(x) && .known(at)) x[at] else .take(x, at)
+
+.margin_names <- function(x, margin) {
+  labels <- .attr(x, "dimnames")
+  if (!.absent(labels)) .field(labels, margin)
+}
+
+.matrix <- function(data, rows, columns, row_names = NULL, column_names = NULL) {
+  named <- !is.null(row_names) || !is.null(column_names)
+  .set(.bare(data),
+    dim = c(.count(rows), .count(columns)),
+    dimnames = if (named) list(row_names, column_names)
+  )
+}
+
+.is_1d <- function(x) .known(.size(.attr(x, "dim"))) && .size(.attr(x, "dim")) == 1L
+
+names <- function(x) if (.is_1d(x)) .margin_names(x, 1L) else .attr(x, "names")
+
+`names<-` <- function(x, value) {
+  if (.size(value) > .size(x)) stop("'names' attribute must be the same length as the vector")
+  if (.type(x) == "list" && !.known(value)) .refuse("The names of a list must be fixed.")
+  labels <- if (!is.null(value)) .pick(as.character(value), seq_len(.size(x)))
+  if (.is_1d(x)) .set(x, dimnames = list(labels)) else .set(x, names = labels)
+}
+
+setNames <- function(object = nm, nm) `names<-`(object, nm)
+unname <- function(obj) .set(obj, names = NULL, dimnames = NULL)
+unclass <- function(x) .set(x, class = NULL)
+levels <- function(x) .attr(x, "levels")
+nlevels <- function(x) length(levels(x))
+
+dim <- function(x) {
+  if (is.data.frame(x)) c(length(.field(x, 1L)), length(x)) else .attr(x, "dim")
+}
+nrow <- function(x) dim(x)[1L]
+ncol <- function(x) dim(x)[2L]
+NROW <- function(x) if (is.null(dim(x))) length(x) else nrow(x)
+NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
+
+`dim<-` <- function(x, value) {
+  if (.size(value) > 2L) .refuse("Arrays have at most two dimensions.")
+  if (!is.null(value) && prod(value) != .size(x)) stop("dims do not match the length of object")
+  .set(x, dim = if (!is.null(value)) as.integer(value), names = NULL, dimnames = NULL)
+}
+
+dimnames <- function(x) {
+  if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
+  .attr(x, "dimnames")
+}
+rownames <- function(x) dimnames(x)[[1L]]
+colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
+
+.checked_labels <- function(labels, extent) {
+  if (.size(labels) != 0L) {
+    if (.size(labels) != extent) stop("length of 'dimnames' not equal to array extent")
+    as.character(labels)
+  }
+}
+
+`dimnames<-` <- function(x, value) {
+  if (!is.matrix(x)) stop("'dimnames' applied to non-array")
+  if (.absent(value)) {
+    return(.set(x, dimnames = NULL))
+  }
+  labels <- list(.checked_labels(value[[1L]], .nrow(x)), .checked_labels(value[[2L]], .ncol(x)))
+  .set(x, dimnames = .set(labels, names = names(value)))
+}
+`rownames<-` <- function(x, value) `dimnames<-`(x, list(value, colnames(x)))
+`colnames<-` <- function(x, value) {
+  if (is.data.frame(x)) `names<-`(x, value) else `dimnames<-`(x, list(rownames(x), value))
+}
+
+# An operand passes its attribute on only to a result of its own length.
+.attribute_for <- function(x, name, n) {
+  value <- .attr(x, name)
+  if (!.absent(value) && .size(x) == n) value
+}
+
+.array_attribute <- function(x, name, n) {
+  value <- .attr(x, name)
+  if (.absent(value) || .assume(.size(x) == n)) {
+    value
+  } else {
+    if (!is.null(value) && .size(x) != n && .size(x) != 1L && n != 0L) {
+      stop("dims do not match the length of object")
+    }
+    .attribute_for(x, name, n)
+  }
+}
+
+# The compiler calls this after an elementwise operation whose operands have attributes.
+.inherit_attributes <- function(result, x, y = NULL) {
+  n <- .size(result)
+  shapes <- list(.attr(x, "dim"), .attr(y, "dim"))
+  if (!is.null(shapes[[1L]]) && !is.null(shapes[[2L]]) && !identical(shapes[[1L]], shapes[[2L]])) {
+    stop("non-conformable arrays")
+  }
+  either <- function(get, name) .either(get(x, name, n), get(y, name, n))
+  shape <- either(.array_attribute, "dim")
+  result <- .set(result,
+    dim = shape,
+    dimnames = either(.array_attribute, "dimnames"),
+    names = if (is.null(shape)) either(.attribute_for, "names")
+  )
+  if (.type(result) == "logical") {
+    result
+  } else {
+    .set(result, class = either(.array_attribute, "class"), tsp = either(.array_attribute, "tsp"))
+  }
+}

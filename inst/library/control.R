@@ -1,0 +1,60 @@
+# What the compiler's own forms call, and conditions on vectors.
+
+.loop_items <- function(x) {
+  if (is.factor(x)) as.character(x) else if (.type(x) == "list") x else .bare(x)
+}
+
+.is_case <- function(key, label) {
+  if (.size(key) != 1L) stop("EXPR must be a length 1 vector")
+  isTRUE(.bare(if (is.character(label)) key else as.integer(key)) == label)
+}
+
+.require <- function(test, message) if (!is.logical(test) || !isTRUE(all(test))) stop(message)
+
+oldClass <- function(x) .attr(x, "class")
+
+# R evaluates a branch only if some element takes it, and that decides which numbers are drawn.
+ifelse <- function(test, yes, no) {
+  holds <- as.logical(test)
+  n <- .size(holds)
+  if (.known(test)) {
+    if (any(holds, na.rm = TRUE)) force(yes) else yes <- NA
+    if (any(!holds, na.rm = TRUE)) force(no) else no <- NA
+    if (.known(yes) && .known(no)) {
+      return(.in_r_ifelse(test, yes, no))
+    }
+  } else if (.is_single(holds)) {
+    value <- if (is.na(holds)) NA else if (holds) .first(yes) else .first(no)
+    return(.copy_attributes(value, test))
+  }
+  some_yes <- any(holds, na.rm = TRUE)
+  some_no <- any(!holds, na.rm = TRUE)
+  arms <- .alike(list(
+    .arm(.when(some_yes, yes), some_yes, n),
+    .arm(.when(some_no, no), some_no, n)
+  ))
+  value <- .select(is.na(holds), NA, .select(holds, arms[[1L]], arms[[2L]]))
+  if (.type(arms[[1L]]) != .type(arms[[2L]]) || !.known(.tag(value))) {
+    value <- .retag(value, max(1L, .tag(arms[[1L]]) * some_yes, .tag(arms[[2L]]) * some_no))
+  }
+  .copy_attributes(value, test)
+}
+
+.first <- function(x) {
+  if (.size(x) == 0L) stop("replacement has length zero")
+  .item(.bare(x), 1L)
+}
+
+# A branch of ifelse() that may not have been evaluated must not be read.
+.arm <- function(branch, evaluated, n) {
+  value <- .bare(.field(branch, 1L))
+  if (.absent(value)) {
+    NA
+  } else if (.is_single(value)) {
+    value
+  } else if (.field(branch, 2L)) {
+    .only_where(evaluated, .cycle(value, n))
+  } else {
+    .cycle(value, n)
+  }
+}

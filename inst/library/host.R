@@ -1,0 +1,72 @@
+# Helpers that R itself runs, on values that are the same in every task.
+
+# A list as flat vectors, from which a task can take the element that it needs.
+.stack <- function(x) {
+  if (all(vapply(x, identical, NA, x[[1]]))) {
+    return(list(kind = "same", value = x[[1]]))
+  }
+  keys <- unique(unlist(lapply(x, function(item) names(attributes(item)))))
+  parts <- lapply(stats::setNames(nm = keys), function(key) .stack(lapply(x, attr, key, TRUE)))
+  sizes <- lengths(x, use.names = FALSE)
+  tags <- match(vapply(x, typeof, ""), c("NULL", "logical", "integer", "double", "character")) - 1L
+  collapsed <- function(values) if (all(values == values[1])) values[1] else values
+  if (all(vapply(x, is.list, NA)) && all(sizes == sizes[1])) {
+    fields <- lapply(seq_len(sizes[1]), function(k) .stack(lapply(x, .subset2, k)))
+    list(kind = "list", fields = sizes[1], parts = c(fields, parts))
+  } else if (!anyNA(tags) && all(tags[tags != 0] == 4) == any(tags == 4)) {
+    list(
+      kind = "vector", fields = 0L, parts = parts, tags = collapsed(tags),
+      data = unlist(lapply(x, unclass), use.names = FALSE), lengths = collapsed(sizes),
+      starts = cumsum(as.double(sizes)) - sizes
+    )
+  } else {
+    list(kind = "mixed")
+  }
+}
+
+# The names that c(<tag> = x) gives n elements whose own names are `inner`.
+.tagged_names <- function(tag, inner, n) {
+  names(do.call(c, stats::setNames(list(stats::setNames(logical(n), inner)), tag)))
+}
+
+.percent_names <- function(probs) names(stats::quantile(0, probs))
+
+.string_ranks <- function(strings) rank(strings, ties.method = "min")
+
+.in_r_ifelse <- function(test, yes, no) ifelse(test, yes, no)
+
+# A string that spells no number equals none, but is not missing either.
+.spelled_numbers <- function(strings) {
+  numbers <- suppressWarnings(as.numeric(strings))
+  ifelse(!is.na(numbers) & as.character(numbers) == strings, numbers, -.Machine$double.xmin)
+}
+
+.formula_terms <- function(formula, columns) {
+  data <- if (!is.null(columns)) as.data.frame(stats::setNames(as.list(columns), columns))
+  stats::terms(stats::as.formula(formula), data = data)
+}
+
+# The expressions in a formula, the response first.
+.formula_variables <- function(formula, columns) {
+  as.list(attr(.formula_terms(formula, columns), "variables"))[-1]
+}
+
+# For each term of a formula, its label and the variables whose product it is.
+.formula_layout <- function(formula, columns) {
+  terms <- .formula_terms(formula, columns)
+  if (!is.null(attr(terms, "offset"))) stop("offsets are not supported in a task")
+  uses <- attr(terms, "factors")
+  list(
+    intercept = attr(terms, "intercept") == 1,
+    terms = lapply(attr(terms, "term.labels"), function(label) {
+      list(label = label, variables = unname(which(uses[, label] > 0)))
+    })
+  )
+}
+
+.limit_names <- function(level) {
+  paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 3), "%")
+}
+
+# It depends on the version of R.
+.paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)

@@ -1,0 +1,115 @@
+# Elementwise functions that are more than a row of the operation table.
+
+log <- function(x, base) {
+  if (missing(base)) {
+    .log(x)
+  } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
+    if (base == 2) log2(x) else log10(x)
+  } else {
+    .select_like(base == 10, log10(x), .log(x) / log(base))
+  }
+}
+
+.select_like <- function(test, yes, no) .copy_attributes(.select(.bare(test), .bare(yes), .bare(no)), no)
+
+# Whether rounding keeps integers depends on the version of R.
+.rounded <- function(value, x, probe) {
+  if (is.integer(probe) && .type(x) != "double") .copy_attributes(.as(value, "integer"), value) else value
+}
+
+round <- function(x, digits = 0) {
+  whole <- .known(digits) && identical(as.double(digits), 0)
+  .rounded(if (whole) .rint(x) else .round(x, digits), x, round(1L))
+}
+
+signif <- function(x, digits = 6) .rounded(.signif(x, digits), x, signif(1L))
+
+.parallel_extreme <- function(parts, pick, na.rm) {
+  result <- .numeric(.field(parts, 1L))
+  for (part in parts[-1L]) {
+    part <- .numeric(part)
+    best <- pick(result, part)
+    result <- if (na.rm) .select(is.na(result), part, .select(is.na(part), result, best)) else best
+  }
+  .inherit_attributes(result, .field(parts, 1L))
+}
+
+pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmin, na.rm)
+pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
+
+# Calls `step(state, element)` along `x`, where `state$value` is what the result gets.
+.accumulate <- function(x, state, step) {
+  result <- .bare(x)
+  for (k in .positions(.size(x))) {
+    state <- step(state, .at(result, k))
+    result <- .put(result, k, state$value)
+  }
+  .set(result, names = names(x))
+}
+
+.as_summand <- function(x) {
+  .set(if (.type(x) == "logical") .as(x, "integer") else .numeric(x), names = names(x))
+}
+
+# R accumulates in extended precision. Keeping each addition's error gives the same doubles.
+cumsum <- function(x) {
+  x <- .as_summand(x)
+  if (.type(x) != "double") {
+    return(.accumulate(x, list(value = 0L), function(s, item) list(value = s$value + item)))
+  }
+  sums <- .accumulate(x, list(value = 0, high = 0, low = 0), function(s, item) {
+    item <- .as(item, "double")
+    high <- s$high + item
+    taken <- high - s$high
+    low <- s$low + ((s$high - (high - taken)) + (item - taken))
+    list(value = .select(is.finite(high), high + low, high), high = high, low = low)
+  })
+  .retag(sums, max(.tag(x), 2L))
+}
+
+cumprod <- function(x) {
+  x <- .set(.real(.numeric(x)), names = names(x))
+  .accumulate(x, list(value = 1), function(s, item) list(value = s$value * item))
+}
+
+.cumulative_extreme <- function(x, pick) {
+  x <- .as_summand(x)
+  .accumulate(x, list(value = .take(x, 1L)), function(s, item) list(value = pick(s$value, item)))
+}
+cummax <- function(x) .cumulative_extreme(x, .pmax)
+cummin <- function(x) .cumulative_extreme(x, .pmin)
+
+diff <- function(x, lag = 1L, differences = 1L) {
+  if (lag < 1L || differences < 1L) stop("'lag' and 'differences' must be integers >= 1")
+  if (!.known(differences)) .refuse("`differences` must be the same in every task.")
+  earlier <- seq_len(max(NROW(x) - lag, 0L))
+  later <- .between(earlier + as.integer(lag), 1L, NROW(x))
+  result <- if (is.matrix(x)) {
+    x[later, , drop = FALSE] - x[earlier, , drop = FALSE]
+  } else {
+    x[later] - .bare(x[earlier])
+  }
+  if (differences > 1L) diff(result, lag, differences - 1L) else result
+}
+
+findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
+  if (anyNA(vec) || is.unsorted(vec)) stop("'vec' must be sorted non-decreasingly and not contain NAs")
+  n <- .size(vec)
+  .each(.bare(x), 0L, function(item) {
+    found <- .count_below(vec, item, !left.open)
+    if (rightmost.closed && n > 0L && .is_true(item == .at(vec, if (left.open) 1L else n))) {
+      found <- if (left.open) 1L else n - 1L
+    }
+    if (is.na(item)) NA_integer_ else .as(found, "integer")
+  })
+}
+
+# The vector of `f()` of each element, for functions that need a loop.
+.each <- function(x, blank, f) {
+  if (.is_single(x)) {
+    return(f(x))
+  }
+  result <- .cycle(blank, .size(x))
+  for (k in .positions(.size(x))) result <- .put(result, k, f(.at(x, k)))
+  result
+}

@@ -1,0 +1,162 @@
+# Sorting and selection, in place and without recursion.
+
+# Shell's sort, with gaps that shrink by 5/11 (Gonnet and Baeza-Yates 1991).
+.shell_sort <- function(x, before) {
+  n <- .size(x)
+  gap <- .as(n, "index")
+  while (gap > 1L) {
+    gap <- .select(gap < 12L, 1L, (5L * gap - 1L) %/% 11L)
+    for (start in .positions(n - gap) + gap) {
+      item <- .at(x, start)
+      k <- start
+      while (k > gap) {
+        other <- .at(x, k - gap)
+        if (!before(item, other)) break
+        x <- .put(x, k, other)
+        k <- k - gap
+      }
+      x <- .put(x, k, item)
+    }
+  }
+  x
+}
+
+.is_less <- function(a, b) .is_true(a < b)
+
+# For numbers without NA.
+.sorted <- function(x) if (.known(x)) sort(x) else .shell_sort(x, .is_less)
+
+# Moves the k-th smallest to position k, with nothing larger before it (Hoare 1961, Algorithm 65).
+.partition <- function(x, k) {
+  left <- 1L
+  right <- .size(x)
+  while (left < right) {
+    pivot <- .at(x, k)
+    i <- .as(left, "index")
+    j <- .as(right, "index")
+    while (i <= j) {
+      while (.is_less(.at(x, i), pivot)) i <- i + 1L
+      while (.is_less(pivot, .at(x, j))) j <- j - 1L
+      if (i <= j) {
+        low <- .at(x, j)
+        high <- .at(x, i)
+        x <- .put(.put(x, i, low), j, high)
+        i <- i + 1L
+        j <- j - 1L
+      }
+    }
+    if (j < k) left <- i
+    if (k < i) right <- j
+  }
+  x
+}
+
+# The k-th smallest of `x` and the one after it, for each k.
+.order_statistics <- function(x, k) {
+  n <- .size(x)
+  k <- .as(k, "index")
+  if (!.proven(.size(k) <= 3L)) {
+    x <- .sorted(x)
+    return(list(low = .at(x, k), high = .at(x, .pmin(k + 1L, n))))
+  }
+  low <- high <- .cycle(.at(x, 1L), .size(k))
+  for (which in .positions(.size(k))) {
+    at <- .at(k, which)
+    x <- .partition(x, at)
+    following <- .at(x, .pmin(at + 1L, n))
+    for (later in .positions(n - at) + at) following <- .pmin(following, .at(x, later))
+    low <- .put(low, which, .at(x, at))
+    high <- .put(high, which, following)
+  }
+  list(low = low, high = high)
+}
+
+# Numbers that sort as `x` does.
+.sort_key <- function(x) {
+  if (.is_numeral(x)) .refuse("Convert the names to numbers first, with `as.numeric()`.")
+  if (.type(x) != "character") {
+    return(.bare(x))
+  }
+  codes <- .codes(x)
+  .take(.string_ranks(.strings()), codes)
+}
+
+# The stable order by several keys, with NA last.
+.order_by <- function(keys) {
+  .shell_sort(seq_along(.field(keys, 1L)), function(a, b) {
+    earlier <- .is_true(a < b)
+    for (key in rev(keys)) {
+      x <- .at(key, a)
+      y <- .at(key, b)
+      earlier <- .is_less(x, y) | (is.na(y) & !is.na(x)) |
+        (earlier & !.is_less(y, x) & is.na(x) == is.na(y))
+    }
+    earlier
+  })
+}
+
+order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
+  parts <- list(...)
+  keys <- list()
+  incomplete <- FALSE
+  for (k in as.list(seq_along(parts))) {
+    key <- .sort_key(.field(parts, k))
+    if (.size(key) != .size(.field(parts, 1L))) stop("argument lengths differ")
+    incomplete <- incomplete | is.na(key)
+    if (isFALSE(na.last)) keys <- .append_field(keys, !is.na(key))
+    keys <- .append_field(keys, .select(rep_len(decreasing, length(parts))[k], -key, key))
+  }
+  at <- .order_by(keys)
+  if (is.na(na.last)) .keep(at, !.at(incomplete, at)) else at
+}
+
+sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
+  plain <- .type(x) != "character" && .absent(names(x)) && !is.factor(x)
+  if (!plain || !is.na(na.last)) {
+    return(x[order(x, na.last = na.last, decreasing = decreasing)])
+  }
+  values <- .bare(x)
+  values <- .sorted(if (.holds(!is.na(values))) values else .without_na(values, TRUE))
+  if (decreasing) rev(values) else values
+}
+
+is.unsorted <- function(x, strictly = FALSE) {
+  steps <- diff(.sort_key(x))
+  if (anyNA(x) && .size(x) > 1L) NA else any(steps < 0L | (strictly & steps == 0L))
+}
+
+# How many of the sorted values are below `item`, or also equal to it.
+.count_below <- function(sorted, item, or_equal) {
+  low <- 0L
+  high <- .size(sorted)
+  while (low < high) {
+    middle <- (.as(low, "index") + high + 1L) %/% 2L
+    value <- .at(sorted, middle)
+    if (.is_true(if (or_equal) value <= item else value < item)) low <- middle else high <- middle - 1L
+  }
+  low
+}
+
+rank <- function(x, na.last = TRUE, ties.method = "average") {
+  if (!isTRUE(na.last) && !identical(na.last, "keep")) .refuse("`na.last` must be TRUE or \"keep\".")
+  key <- .sort_key(x)
+  at <- .order_by(list(key))
+  sorted <- .at(key, at)
+  ranks <- .cycle(0L, .size(x))
+  for (k in .positions(.size(x))) {
+    item <- .at(sorted, k)
+    first <- function() .as(.count_below(sorted, item, FALSE) + 1L, "integer")
+    last <- function() .as(.count_below(sorted, item, TRUE), "integer")
+    place <- switch(ties.method,
+      average = (first() + 0 + last()) / 2,
+      first = .as(k, "integer"),
+      last = first() + (last() - .as(k, "integer")),
+      min = first(),
+      max = last(),
+      .refuse("That `ties.method` is not supported.")
+    )
+    unranked <- if (isTRUE(na.last)) .as(k, "integer") else NA
+    ranks <- .put(ranks, .at(at, k), .select(is.na(item), unranked, place))
+  }
+  .set(if (ties.method == "average") .as(ranks, "double") else ranks, names = names(x))
+}

@@ -1,0 +1,217 @@
+# `[` on vectors and matrices. Each general case is written after the common one that .holds()
+# assumes, and is compiled only for code that turns out to need it.
+
+# The positions 1..n without those in `dropped`.
+.excluding <- function(dropped, n) {
+  if (.is_single(dropped) && .holds(dropped <= n)) {
+    kept <- .positions(n - 1L)
+    return(kept + (kept >= .as(dropped, "index")))
+  }
+  wanted <- .cycle(TRUE, n)
+  for (k in .as(dropped, "index")) {
+    if (k >= 1L && k <= n) wanted <- .put(wanted, k, FALSE)
+  }
+  .keep(.positions(n), wanted)
+}
+
+.numeric_subscript <- function(i, n) {
+  if (.holds(is.na(i) | i >= 1L)) {
+    i
+  } else if (.known(i) && .known(n) && (length(i) > 1L || n <= 4L)) {
+    seq_len(n)[i]
+  } else if (.holds(i <= -1L)) {
+    .excluding(-i, n)
+  } else if (any(i <= -1L, na.rm = TRUE)) {
+    if (anyNA(i) || any(i >= 1L)) stop("only 0's may be mixed with negative subscripts")
+    .excluding(-i, n)
+  } else {
+    .keep(i, is.na(i) | i >= 1L)
+  }
+}
+
+# The elements of `x` that a mask of the same length selects, with NA for its NA.
+.masked <- function(x, mask) {
+  if (.proven(!is.na(mask))) {
+    .keep(x, mask)
+  } else {
+    .retag(.keep(.select(is.na(mask), NA, x), mask | is.na(mask)), .tag(x))
+  }
+}
+
+# Any subscript into n elements, as positions that may be NA or beyond n.
+.subscript <- function(i, n, labels = NULL) {
+  if (.type(i) == "list") stop("invalid subscript type 'list'")
+  i <- .bare(i)
+  if (.type(i) == "character") {
+    match(i, labels)
+  } else if (.type(i) != "logical") {
+    if (!.assume(.tag(i) != 1L)) stop("a subscript is logical in some tasks and numeric in others")
+    .numeric_subscript(i, n)
+  } else if (.known(i) && .known(n)) {
+    seq_len(max(n, length(i)))[i]
+  } else {
+    span <- if (.assume(.size(i) == n)) n else if (.size(i) == 0L) 0L else max(.size(i), n)
+    .masked(.as(.positions(span), "integer"), .cycle(i, span))
+  }
+}
+
+.is_cell_list <- function(x, i) {
+  !.absent(.attr(i, "dim")) && .type(i) != "logical" && is.matrix(x) && is.matrix(i) &&
+    .ncol(i) == 2L
+}
+
+# A two-column matrix names cells by row and column.
+.cell_positions <- function(x, i) {
+  rows <- .margin_subscript(i[, 1L], x, 1L)
+  rows + (.margin_subscript(i[, 2L], x, 2L) - 1L) * .nrow(x)
+}
+
+.vector_subset <- function(x, i) {
+  if (.is_cell_list(x, i)) i <- .cell_positions(x, i)
+  labels <- names(x)
+  if (.type(i) == "logical" && !.known(i) && .assume(.size(i) == .size(x))) {
+    pick <- function(values) .masked(.bare(values), .bare(i))
+  } else {
+    at <- .subscript(i, .size(x), labels)
+    pick <- function(values) .pick(.bare(values), at)
+  }
+  result <- pick(x)
+  labels <- if (!is.null(labels)) pick(labels)
+  if (inherits(x, "table") && .is_1d(x) && .assume(.size(result) > 1L)) {
+    return(.table_of(result, .set(list(labels), names = names(dimnames(x)))))
+  }
+  .like_factor(.set(result, names = labels), x)
+}
+
+.like_factor <- function(codes, model) {
+  if (is.factor(model)) .set(codes, levels = levels(model), class = oldClass(model)) else codes
+}
+
+.margin_subscript <- function(i, x, margin) {
+  n <- if (margin == 1L) .nrow(x) else .ncol(x)
+  if (missing(i)) {
+    return(if (.known(n)) seq_len(n) else .positions(n))
+  }
+  if (.type(i) == "logical" && .size(i) > n) stop("(subscript) logical subscript too long")
+  at <- .subscript(i, n, .margin_names(x, margin))
+  inside <- if (.type(i) == "character") !is.na(at) else is.na(at) | at < n + 1L
+  if (!.proven(inside) && !all(inside)) stop("subscript out of bounds")
+  at
+}
+
+# The row and column of each cell of a matrix, in R's order.
+.grid <- function(rows, columns) {
+  if (.known(columns) && columns == 1L) {
+    return(list(row = .positions(rows), column = .cycle(1L, rows)))
+  }
+  if (.known(rows) && rows == 1L) {
+    return(list(row = .cycle(1L, columns), column = .positions(columns)))
+  }
+  offset <- .positions(.product(rows, columns)) - 1L
+  list(
+    row = .between(offset %% rows + 1L, 1L, rows),
+    column = .between(offset %/% rows + 1L, 1L, columns)
+  )
+}
+
+.product <- function(m, n) if (.known(m) && .known(n)) as.double(m) * n else m * n
+
+.cell <- function(x, row, column) {
+  .as(row, "index") + (.as(column, "index") - 1L) * .nrow(x)
+}
+
+.cells <- function(x, rows, columns) {
+  grid <- .grid(.size(rows), .size(columns))
+  .cell(x, .at(rows, grid$row), .at(columns, grid$column))
+}
+
+.matrix_subset <- function(x, i, j, drop) {
+  if (!is.matrix(x)) stop("incorrect number of dimensions")
+  rows <- .margin_subscript(i, x, 1L)
+  columns <- .margin_subscript(j, x, 2L)
+  cells <- .cells(x, rows, columns)
+  data <- if (.proven(!is.na(rows)) && .proven(!is.na(columns))) .at(x, cells) else .take(x, cells)
+  row_names <- if (!is.null(rownames(x))) .pick(rownames(x), rows)
+  column_names <- if (!is.null(colnames(x))) .pick(colnames(x), columns)
+  one_row <- drop && .is_one(.size(rows))
+  one_column <- drop && .is_one(.size(columns))
+  if (!one_row && !one_column) {
+    return(.matrix(data, .size(rows), .size(columns), row_names, column_names))
+  }
+  .set(data, names = if (!one_row) {
+    row_names
+  } else if (!one_column) {
+    column_names
+  } else if (is.null(row_names) || is.null(column_names)) {
+    .either(row_names, column_names)
+  })
+}
+
+`[` <- function(x, i, j, drop = TRUE) {
+  if (.absent(x)) {
+    NULL
+  } else if (is.data.frame(x) && .given(j)) {
+    .frame_subset(x, i, j, drop && !inherits(x, "tbl_df"))
+  } else if (.given(j)) {
+    .matrix_subset(x, i, j, drop)
+  } else if (missing(i)) {
+    x
+  } else if (.type(x) == "list") {
+    .list_subset(x, i)
+  } else {
+    .vector_subset(x, i)
+  }
+}
+
+# The one position that `[[` names.
+.only_position <- function(i, n, labels) {
+  at <- .subscript(if (.type(i) == "logical") as.integer(i) else i, n, labels)
+  if (.size(at) != 1L) stop("attempt to select other than one element")
+  .item(at, 1L)
+}
+
+`[[` <- function(x, i, j, exact = TRUE) {
+  if (.absent(x)) {
+    NULL
+  } else if (.given(j)) {
+    x[i, j][[1L]]
+  } else if (.type(x) == "list") {
+    .list_element(x, i)
+  } else {
+    at <- .only_position(i, .size(x), names(x))
+    if (at >= .size(x) + 1L && !is.na(at) || .type(i) == "character" && is.na(at)) {
+      stop("subscript out of bounds")
+    }
+    .like_factor(if (.proven(!is.na(at))) .at(x, at) else .take(x, at), x)
+  }
+}
+
+head <- function(x, n = 6L) {
+  total <- NROW(x)
+  kept <- seq_len(if (n < 0L) max(total + n, 0L) else min(n, total))
+  if (.size(dim(x)) == 2L) x[kept, , drop = FALSE] else x[kept]
+}
+
+tail <- function(x, n = 6L, keepnums = TRUE) {
+  total <- NROW(x)
+  count <- as.integer(if (n < 0L) max(total + n, 0L) else min(n, total))
+  kept <- .between(seq_len(count) + (total - count), 1L, total)
+  if (.size(dim(x)) != 2L) {
+    return(x[kept])
+  }
+  last <- x[kept, , drop = FALSE]
+  if (keepnums && is.matrix(x) && is.null(rownames(x))) {
+    rownames(last) <- .row_labels(kept, total)
+  }
+  last
+}
+
+.row_labels <- function(rows, total) {
+  if (!.known(rows)) .refuse("Use `keepnums = FALSE` where the rows depend on the task.")
+  format(paste0("[", rows, ",]"), justify = "right")
+}
+
+rev <- function(x) {
+  n <- .size(x)
+  x[if (.known(n)) rev(seq_len(n)) else .between(n + 1L - .positions(n), 1L, n)]
+}

@@ -1,0 +1,115 @@
+# Functions of a whole vector that give one number.
+
+.without_na <- function(x, na.rm) {
+  if (!na.rm) x else if (.known(x)) x[!is.na(x)] else .keep(x, !is.na(x))
+}
+
+# The arguments of sum() and its kin as one vector.
+.pooled <- function(parts, na.rm) {
+  if (.size(parts) == 1L && .type(.field(parts, 1L)) != "list") {
+    .without_na(.numeric(.field(parts, 1L)), na.rm)
+  } else {
+    .without_na(.numeric(unlist(parts, use.names = FALSE)), na.rm)
+  }
+}
+
+sum <- function(..., na.rm = FALSE) {
+  x <- .pooled(list(...), na.rm)
+  if (.type(x) == "logical" && .proven(!is.na(x))) {
+    return(.count(.reduce(x, "count")))
+  }
+  total <- .reduce(x, if (.type(x) == "double") "sum" else "integer_sum")
+  fits <- is.na(total) | abs(total) <= 2147483647
+  if (.type(x) != "double" && .assume(fits)) {
+    .as(total, "integer")
+  } else {
+    .retag(total, 3L - (.tag(x) < 3L & fits))
+  }
+}
+
+prod <- function(..., na.rm = FALSE) .reduce(.pooled(list(...), na.rm), "prod")
+
+.extreme <- function(parts, na.rm, name, pick) {
+  scalars <- .known(na.rm) && !na.rm
+  for (part in parts) scalars <- scalars && .is_single(part) && .type(part) != "list"
+  if (scalars) {
+    result <- .numeric(.field(parts, 1L))
+    for (part in parts) result <- pick(result, .numeric(part))
+    return(result)
+  }
+  x <- .pooled(parts, na.rm)
+  if (.type(x) != "double" && .assume(.size(x) > 0L)) {
+    .reduce(x, paste0("integer_", name))
+  } else {
+    .retag(.reduce(x, name), 3L - (.tag(x) < 3L & .size(x) > 0L))
+  }
+}
+
+min <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "min", .pmin)
+max <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "max", .pmax)
+
+range <- function(..., na.rm = FALSE) {
+  x <- .pooled(list(...), na.rm)
+  c(min(x), max(x))
+}
+
+.verdict <- function(x, name) if (.is_single(x)) .as(x, "logical") else .reduce(x, name)
+any <- function(..., na.rm = FALSE) .verdict(.truths(list(...), na.rm, FALSE), "any")
+all <- function(..., na.rm = FALSE) .verdict(.truths(list(...), na.rm, TRUE), "all")
+
+.truths <- function(parts, na.rm, neutral) {
+  x <- .pooled(parts, FALSE)
+  if (na.rm) .select(is.na(x), neutral, x) else x
+}
+
+mean <- function(x, trim = 0, na.rm = FALSE) {
+  x <- .without_na(.numeric(x), na.rm)
+  if (missing(trim) || .known(trim) && trim <= 0) {
+    return(.reduce(x, "mean"))
+  }
+  n <- .size(x)
+  if (anyNA(x)) {
+    NA_real_
+  } else if (trim >= 0.5 && n > 0L) {
+    median(x)
+  } else {
+    cut <- .extent(floor(n * max(trim, 0)))
+    .reduce(.at(.sorted(x), .positions(n - 2L * cut) + cut), "mean")
+  }
+}
+
+weighted.mean <- function(x, w, na.rm = FALSE) {
+  if (missing(w)) {
+    return(mean(x, na.rm = na.rm))
+  }
+  if (.size(w) != .size(x)) stop("'x' and 'w' must have the same length")
+  x <- .real(x)
+  w <- .cycle(.real(w), .size(x))
+  if (na.rm) w <- .select(is.na(x), 0, w)
+  sum(.select(w == 0, 0, x * w)) / sum(w)
+}
+
+.first_position <- function(mask) {
+  .reduce(.select(mask, .positions(.size(mask)), .as(4503599627370496, "index")), "index_min")
+}
+
+which <- function(x, arr.ind = FALSE, useNames = TRUE) {
+  if (arr.ind) .refuse("`arr.ind` is not supported.")
+  if (.type(x) != "logical") stop("argument to 'which' is not logical")
+  mask <- .bare(x)
+  found <- .keep(seq_along(mask), mask)
+  .set(found, names = if (useNames && !is.null(names(x))) .keep(names(x), mask))
+}
+
+.which_extreme <- function(x, name) {
+  values <- .real(.numeric(x))
+  at <- .first_position(values == .reduce(.without_na(values, TRUE), name))
+  if (.assume(at <= .size(x)) || at <= .size(x)) {
+    at <- .between(.as(at, "integer"), 1L, .size(x))
+    .set(at, names = if (!is.null(names(x))) .at(names(x), at))
+  } else {
+    integer()
+  }
+}
+which.min <- function(x) .which_extreme(x, "min")
+which.max <- function(x) .which_extreme(x, "max")
