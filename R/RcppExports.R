@@ -105,6 +105,14 @@ kernel_context <- function(kernel) {
     .Call(`_clmonte_kernel_context`, kernel)
 }
 
+language_from_table <- function(table) {
+    .Call(`_clmonte_language_from_table`, table)
+}
+
+native_functions <- function() {
+    .Call(`_clmonte_native_functions`)
+}
+
 lazy_call <- function(name, operands, shape = NULL, labels = NULL) {
     .Call(`_clmonte_lazy_call`, name, operands, shape, labels)
 }
@@ -247,6 +255,18 @@ consecutive_streams <- function(first, count) {
 
 draw_array <- function(distribution, type, matrix, tile, rate, streams, shape, target, show_kernel) {
     .Call(`_clmonte_draw_array`, distribution, type, matrix, tile, rate, streams, shape, target, show_kernel)
+}
+
+run_task_job <- function(job, language, skipped, count, on_device, progress) {
+    .Call(`_clmonte_run_task_job`, job, language, skipped, count, on_device, progress)
+}
+
+later_stream <- function(seed, count) {
+    .Call(`_clmonte_later_stream`, seed, count)
+}
+
+explain_task_job <- function(job, language) {
+    .Call(`_clmonte_explain_task_job`, job, language)
 }
 
 run_probe <- function(source, length, n = 0, items = 1L, group = 1L) {

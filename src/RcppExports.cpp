@@ -289,6 +289,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// language_from_table
+SEXP language_from_table(const Rcpp::List& table);
+RcppExport SEXP _clmonte_language_from_table(SEXP tableSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(language_from_table(table));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_functions
+std::vector<std::string> native_functions();
+RcppExport SEXP _clmonte_native_functions() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(native_functions());
+    return rcpp_result_gen;
+END_RCPP
+}
 // lazy_call
 SEXP lazy_call(const std::string& name, SEXP operands, SEXP shape, SEXP labels);
 RcppExport SEXP _clmonte_lazy_call(SEXP nameSEXP, SEXP operandsSEXP, SEXP shapeSEXP, SEXP labelsSEXP) {
@@ -714,6 +733,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// run_task_job
+SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count, bool on_device, const Rcpp::Function& progress);
+RcppExport SEXP _clmonte_run_task_job(SEXP jobSEXP, SEXP languageSEXP, SEXP skippedSEXP, SEXP countSEXP, SEXP on_deviceSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type language(languageSEXP);
+    Rcpp::traits::input_parameter< double >::type skipped(skippedSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type on_device(on_deviceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_task_job(job, language, skipped, count, on_device, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// later_stream
+Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count);
+RcppExport SEXP _clmonte_later_stream(SEXP seedSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(later_stream(seed, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// explain_task_job
+SEXP explain_task_job(const Rcpp::List& job, SEXP language);
+RcppExport SEXP _clmonte_explain_task_job(SEXP jobSEXP, SEXP languageSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type language(languageSEXP);
+    rcpp_result_gen = Rcpp::wrap(explain_task_job(job, language));
+    return rcpp_result_gen;
+END_RCPP
+}
 // run_probe
 std::vector<double> run_probe(const std::string& source, int length, double n, int items, int group);
 RcppExport SEXP _clmonte_run_probe(SEXP sourceSEXP, SEXP lengthSEXP, SEXP nSEXP, SEXP itemsSEXP, SEXP groupSEXP) {
@@ -766,6 +822,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_kernel_parameters", (DL_FUNC) &_clmonte_kernel_parameters, 1},
     {"_clmonte_kernel_is_current", (DL_FUNC) &_clmonte_kernel_is_current, 2},
     {"_clmonte_kernel_context", (DL_FUNC) &_clmonte_kernel_context, 1},
+    {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
+    {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
     {"_clmonte_lazy_call", (DL_FUNC) &_clmonte_lazy_call, 4},
     {"_clmonte_lazy_operator", (DL_FUNC) &_clmonte_lazy_operator, 2},
     {"_clmonte_lazy_select", (DL_FUNC) &_clmonte_lazy_select, 1},
@@ -802,6 +860,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
+    {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 6},
+    {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
+    {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
     {"_clmonte_unwritten_array", (DL_FUNC) &_clmonte_unwritten_array, 1},
     {NULL, NULL, 0}

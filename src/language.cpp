@@ -11,9 +11,11 @@ Language::Language(const Rcpp::List& table) : table_(table) {
   const Rcpp::LogicalVector pure = table["pure"], labels = table["labels"], lazy = table["lazy"];
   for (R_xlen_t i = 0; i < names.size(); ++i) {
     const std::string name(names[i]);
-    const compiler::Builtin builtin{to_object(own[i]), nullptr, pure[i] != 0, labels[i] != 0, lazy[i] != 0};
+    const compiler::Builtin builtin{to_object(own[i]), nullptr, pure[i] != 0, labels[i] != 0,
+                                    lazy[i] != 0};
     entries_[name] = {builtin, definition[i], signature[i]};
-    for (const Rcpp::List& functions : {own, masking, definition}) names_.emplace(functions[i], name);
+    for (const Rcpp::List& functions : {own, masking, definition})
+      names_.emplace(functions[i], name);
   }
 }
 
@@ -40,7 +42,8 @@ std::string Language::name_of(SEXP function) const {
   SEXP generic = Rf_isS4(function) ? Rf_getAttrib(function, Rf_install("generic")) : R_NilValue;
   if (TYPEOF(generic) != STRSXP) return "";
   const std::string name = CHAR(STRING_ELT(generic, 0));
-  const bool users = Rcpp::as<std::string>(Rf_getAttrib(generic, Rf_install("package"))) == ".GlobalEnv";
+  const bool users =
+      Rcpp::as<std::string>(Rf_getAttrib(generic, Rf_install("package"))) == ".GlobalEnv";
   return entries_.count(name) != 0 && !users ? name : "";
 }
 

@@ -19,14 +19,16 @@ Object Session::keep(SEXP x) {
 Object Session::lookup(Object environment, const std::string& name, bool function) {
   SEXP symbol = Rf_install(name.c_str());
   for (SEXP scope = to_sexp(environment); scope != R_EmptyEnv; scope = ENCLOS(scope)) {
-    SEXP value = scope == R_GlobalEnv ? Rf_findVar(symbol, scope) : Rf_findVarInFrame(scope, symbol);
+    SEXP value =
+        scope == R_GlobalEnv ? Rf_findVar(symbol, scope) : Rf_findVarInFrame(scope, symbol);
     if (value == R_UnboundValue) continue;
     if (symbol == R_DotsSymbol) {
       const Rcpp::Shield<SEXP> all(Rf_lang2(Rf_findFun(Rf_install("list"), R_BaseEnv), symbol));
       return keep(Rcpp::Rcpp_fast_eval(all, scope));
     }
     if (value == R_MissingArg && function) continue;
-    if (TYPEOF(value) == PROMSXP || value == R_MissingArg) value = Rcpp::Rcpp_fast_eval(symbol, scope);
+    if (TYPEOF(value) == PROMSXP || value == R_MissingArg)
+      value = Rcpp::Rcpp_fast_eval(symbol, scope);
     if (!function || Rf_isFunction(value) != FALSE) return keep(value);
   }
   return nullptr;

@@ -17,12 +17,20 @@ class Session : public compiler::Host {
 
   // session.cpp: functions and calls.
   Object lookup(Object environment, const std::string& name, bool function) override;
-  const compiler::Builtin* builtin(const std::string& name) override { return language_.builtin(name); }
+  const compiler::Builtin* builtin(const std::string& name) override {
+    return language_.builtin(name);
+  }
   const compiler::Definition* definition(Object function) override;
   Object exported(const std::string& package, const std::string& name) override;
-  std::string builtin_name(Object function) override { return language_.name_of(to_sexp(function)); }
-  const compiler::Definition& signature(const std::string& name) override { return language_.signature(name); }
-  const compiler::Syntax* syntax(Object expression) override { return code_.syntax(to_sexp(expression)); }
+  std::string builtin_name(Object function) override {
+    return language_.name_of(to_sexp(function));
+  }
+  const compiler::Definition& signature(const std::string& name) override {
+    return language_.signature(name);
+  }
+  const compiler::Syntax* syntax(Object expression) override {
+    return code_.syntax(to_sexp(expression));
+  }
   std::string deparse(Object expression) override;
   Object call(Object function, const compiler::Named<Object>& args, std::string& error) override;
 

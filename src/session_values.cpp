@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "base/missing.h"
 #include "garray.h"
-#include "ops/reals.h"
 #include "session.h"
 
 namespace clmonte {
@@ -103,7 +103,8 @@ double Session::number(Object x, size_t i) {
   }
   SEXP string = STRING_ELT(values, at);
   if (string == NA_STRING) return NA_REAL;
-  const auto [entry, added] = string_numbers_.emplace(Rf_translateCharUTF8(string), strings_.size() + 1);
+  const auto [entry, added] =
+      string_numbers_.emplace(Rf_translateCharUTF8(string), strings_.size() + 1);
   if (added) strings_.push_back(to_sexp(keep(string)));
   return entry->second;
 }
@@ -122,10 +123,12 @@ std::optional<compiler::Sequence> Session::sequence(Object x) {
   const double first = number(x, 0);
   const double step = number(x, 1) - first;
   const bool numeric = mode(x) == Mode::Integer || mode(x) == Mode::Real;
-  const bool whole = numeric && first == std::trunc(first) && step == std::trunc(step) &&
-                     std::abs(first) + std::abs(step) * static_cast<double>(count) < ir::kMaxIndex / 2;
+  const bool whole =
+      numeric && first == std::trunc(first) && step == std::trunc(step) &&
+      std::abs(first) + std::abs(step) * static_cast<double>(count) < ir::kMaxIndex / 2;
   // R keeps 1:n as its ends, and looking at each element would take seconds.
-  if (whole && ALTREP(to_sexp(x)) != 0 && DATAPTR_OR_NULL(to_sexp(x)) == nullptr && std::abs(step) == 1 &&
+  if (whole && ALTREP(to_sexp(x)) != 0 && DATAPTR_OR_NULL(to_sexp(x)) == nullptr &&
+      std::abs(step) == 1 &&
       number(x, count - 1) == first + step * static_cast<double>(count - 1)) {
     return compiler::Sequence{first, step};
   }
@@ -147,9 +150,9 @@ Data Session::host_data(SEXP x) {
     data.range = range_of(values, count, [](double) { return false; });
     data.input.host = values;
     if (uses_double_) return data;
-    std::vector<float>& narrow = floats_.emplace_back(count);
-    std::transform(values, values + count, narrow.begin(), to_float);
-    data.input = {ir::Storage::Float, count, narrow.data(), nullptr};
+    std::vector<float>& singles = floats_.emplace_back(count);
+    std::transform(values, values + count, singles.begin(), narrow);
+    data.input = {ir::Storage::Float, count, singles.data(), nullptr};
     return data;
   }
   if (TYPEOF(x) == STRSXP) {

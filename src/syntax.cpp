@@ -20,7 +20,8 @@ compiler::Named<const Syntax*> SyntaxCache::convert_list(SEXP pairs, int depth, 
   compiler::Named<const Syntax*> items;
   for (R_xlen_t i = 1; pairs != R_NilValue; pairs = CDR(pairs), ++i) {
     Syntax* item = convert(CAR(pairs), depth + 1);
-    if (TYPEOF(sources) == VECSXP && i < XLENGTH(sources)) item->line = Rf_asInteger(VECTOR_ELT(sources, i));
+    if (TYPEOF(sources) == VECSXP && i < XLENGTH(sources))
+      item->line = Rf_asInteger(VECTOR_ELT(sources, i));
     items.emplace_back(TAG(pairs) == R_NilValue ? "" : CHAR(PRINTNAME(TAG(pairs))), item);
   }
   return items;
@@ -28,8 +29,10 @@ compiler::Named<const Syntax*> SyntaxCache::convert_list(SEXP pairs, int depth, 
 
 Syntax* SyntaxCache::convert(SEXP code, int depth) {
   if (depth > kMaxNesting) {
-    throw Error("unsupported", "can't compile code that is nested more than " + std::to_string(kMaxNesting) + " deep.",
-                {"Split the expression into several assignments."});
+    throw Error(
+        "unsupported",
+        "can't compile code that is nested more than " + std::to_string(kMaxNesting) + " deep.",
+        {"Split the expression into several assignments."});
   }
   Syntax& node = nodes_.emplace_back();
   node.object = to_object(code);

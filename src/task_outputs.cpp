@@ -11,12 +11,14 @@ SEXPTYPE r_type(ir::Type type) {
 }
 
 SEXP allocate(SEXPTYPE type, double length) {
-  return Rcpp::unwindProtect([=] { return Rf_allocVector(type, static_cast<R_xlen_t>(std::min(length, 4e15))); });
+  return Rcpp::unwindProtect(
+      [=] { return Rf_allocVector(type, static_cast<R_xlen_t>(std::min(length, 4e15))); });
 }
 
 }  // namespace
 
-TaskOutputs::TaskOutputs(const compiler::CompiledTask& task, int64_t first, int64_t count, bool on_device)
+TaskOutputs::TaskOutputs(const compiler::CompiledTask& task, int64_t first, int64_t count,
+                         bool on_device)
     : task_(task),
       first_(first),
       count_(count),
@@ -39,7 +41,8 @@ void TaskOutputs::add(const tasks::Chunk& chunk) {
       on_device_ = part;
     } else if (static_cast<int>(k) == device_output_) {
       if (!on_device_) on_device_.emplace(part.context(), part.type(), count_ * chunk.rooms[k]);
-      part.context().copy(part.buffer(), 0, on_device_->buffer(), offset * element_size(part.type()), part.bytes());
+      part.context().copy(part.buffer(), 0, on_device_->buffer(),
+                          offset * element_size(part.type()), part.bytes());
     } else if (task_.outputs[k].length_output >= 0) {
       add_ragged(k, chunk);
     } else if (is_real(part.type())) {
@@ -52,7 +55,8 @@ void TaskOutputs::add(const tasks::Chunk& chunk) {
 
 // The lengths are an earlier output, so they have arrived.
 void TaskOutputs::add_ragged(size_t output, const tasks::Chunk& chunk) {
-  const int* lengths = INTEGER(vectors_[task_.outputs[output].length_output]) + chunk.first - first_;
+  const int* lengths =
+      INTEGER(vectors_[task_.outputs[output].length_output]) + chunk.first - first_;
   const Rcpp::NumericVector padded(download_vector(chunk.outputs[output]));
   for (int64_t task = 0; task < chunk.count; ++task) {
     const double* start = padded.begin() + task * chunk.rooms[output];
@@ -70,22 +74,29 @@ SEXP TaskOutputs::values(int output) {
 
 SEXP TaskOutputs::describe(const compiler::Result& result) {
   using Rcpp::Named;
-  if (result.constant != nullptr) return Rcpp::List::create(Named("constant") = Rcpp::List::create(to_sexp(result.constant)));
+  if (result.constant != nullptr)
+    return Rcpp::List::create(Named("constant") = Rcpp::List::create(to_sexp(result.constant)));
   Rcpp::List fields;
   Rcpp::List attributes;
-  for (const compiler::Result& field : result.fields) fields.push_back(Rcpp::RObject(describe(field)));
-  for (const auto& [name, part] : result.attributes) attributes.push_back(Rcpp::RObject(describe(part)), name);
+  for (const compiler::Result& field : result.fields)
+    fields.push_back(Rcpp::RObject(describe(field)));
+  for (const auto& [name, part] : result.attributes)
+    attributes.push_back(Rcpp::RObject(describe(part)), name);
   const Rcpp::RObject data(values(result.data));
   Rcpp::RObject lengths;
   if (result.data >= 0) {
     const compiler::Output& output = task_.outputs[result.data];
-    lengths = output.length_output >= 0 ? values(output.length_output) : Rf_ScalarReal(output.length);
+    lengths =
+        output.length_output >= 0 ? values(output.length_output) : Rf_ScalarReal(output.length);
   }
-  const Rcpp::RObject tags(result.tag_output >= 0 ? values(result.tag_output) : Rf_ScalarInteger(static_cast<int>(result.mode)));
+  const Rcpp::RObject tags(result.tag_output >= 0
+                               ? values(result.tag_output)
+                               : Rf_ScalarInteger(static_cast<int>(result.mode)));
   const bool labels = result.text == compiler::Text::Label;
   const Rcpp::RObject strings(labels ? to_sexp(task_.builder.host.strings()) : R_NilValue);
   return Rcpp::List::create(Named("data") = data, Named("lengths") = lengths, Named("tags") = tags,
-                            Named("strings") = strings, Named("fields") = fields, Named("attributes") = attributes);
+                            Named("strings") = strings, Named("fields") = fields,
+                            Named("attributes") = attributes);
 }
 
 }  // namespace clmonte

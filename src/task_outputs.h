@@ -27,7 +27,7 @@ class TaskOutputs {
   int64_t count_;
   int device_output_;
   std::optional<Array> on_device_;
-  Rcpp::List vectors_;                        // outputs of one length for all tasks
+  Rcpp::List vectors_;                       // outputs of one length for all tasks
   std::vector<std::vector<double>> ragged_;  // the others
 };
 

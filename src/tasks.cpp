@@ -26,11 +26,13 @@ class TaskJob {
         layout_(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))),
         session_(*Rcpp::XPtr<Language>(language), context_, request_.uses_double) {}
 
-  SEXP run(int64_t first, int64_t count, const StreamState& seed, bool on_device, const Rcpp::Function& progress) {
+  SEXP run(int64_t first, int64_t count, const StreamState& seed, bool on_device,
+           const Rcpp::Function& progress) {
     for (;;) {
       compile();
       std::vector<int64_t> rooms;
-      for (const compiler::Output& output : task_->outputs) rooms.push_back(static_cast<int64_t>(output.length));
+      for (const compiler::Output& output : task_->outputs)
+        rooms.push_back(static_cast<int64_t>(output.length));
       TaskOutputs outputs(*task_, first, count, on_device);
       tasks::TaskRunner runner(context_, plan_, request_.uses_double, std::move(rooms), seed);
       const auto failures = runner.run(first, count, [&](const tasks::Chunk& chunk) {
@@ -45,14 +47,16 @@ class TaskJob {
   SEXP explain() {
     compile();
     Rcpp::NumericVector pieces;
-    for (const codegen::Stage& stage : plan_.stages) pieces.push_back(static_cast<double>(stage.pieces));
+    for (const codegen::Stage& stage : plan_.stages)
+      pieces.push_back(static_cast<double>(stage.pieces));
     double result_bytes = 0;
     for (const compiler::Output& output : task_->outputs) {
       const ElementType type = tasks::element_type(output.array->type, request_.uses_double);
       result_bytes += output.length * static_cast<double>(element_size(type));
     }
-    return Rcpp::List::create(Named("device") = context_.device().name, Named("double") = request_.uses_double,
-                              Named("pieces") = pieces, Named("scratch_bytes") = 8 * plan_.scratch_cells,
+    return Rcpp::List::create(Named("device") = context_.device().name,
+                              Named("double") = request_.uses_double, Named("pieces") = pieces,
+                              Named("scratch_bytes") = 8 * plan_.scratch_cells,
                               Named("result_bytes") = result_bytes, Named("kernel") = plan_.source);
   }
 
@@ -86,13 +90,15 @@ class TaskJob {
       if (value.text == compiler::Text::Label && !std::isnan(number)) {
         values.push_back(session_.text(session_.strings(), static_cast<size_t>(number) - 1));
       } else {
-        const compiler::Mode mode = value.type() == ir::Type::Index ? compiler::Mode::Real : task_->builder.mode(&value);
+        const compiler::Mode mode =
+            value.type() == ir::Type::Index ? compiler::Mode::Real : task_->builder.mode(&value);
         values.push_back(to_sexp(session_.make(std::min(mode, compiler::Mode::Real), number)));
       }
     }
     return Rcpp::List::create(
         Named("failed") = static_cast<double>(record.task + 1), Named("kind") = failure.kind,
-        Named("message") = failure.message, Named("values") = values, Named("place") = failure.place,
+        Named("message") = failure.message, Named("values") = values,
+        Named("place") = failure.place,
         Named("call") = failure.call != nullptr ? session_.deparse(failure.call->object) : "");
   }
 
@@ -110,8 +116,8 @@ class TaskJob {
 
 // Runs `count` tasks after the first `skipped`.
 // [[Rcpp::export(rng = false)]]
-SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count, bool on_device,
-                  const Rcpp::Function& progress) {
+SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count,
+                  bool on_device, const Rcpp::Function& progress) {
   const clmonte::StreamState seed = clmonte::state_of(job["seed"]);
   return clmonte::TaskJob(job, language)
       .run(static_cast<int64_t>(skipped), static_cast<int64_t>(count), seed, on_device, progress);
@@ -120,7 +126,8 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double c
 // The start of the stream that is `count` after the one at `seed`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count) {
-  const auto state = clmonte::advance_streams(clmonte::state_of(seed), static_cast<uint64_t>(count));
+  const auto state =
+      clmonte::advance_streams(clmonte::state_of(seed), static_cast<uint64_t>(count));
   return {state.begin(), state.end()};
 }
 

@@ -98,7 +98,8 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::A
   // A draw of unknown length gets enough pieces for the tasks to fill the device.
   const double groups = 16 * static_cast<double>(target.compute_units);
   const double unknown_length = kPieceLength * std::ceil(groups / std::max(task_count, 1.0));
-  if (layout != Layout::Tasks) plan.stages = find_stages(program.body, plan.long_length, unknown_length);
+  if (layout != Layout::Tasks)
+    plan.stages = find_stages(program.body, plan.long_length, unknown_length);
   if (layout == Layout::Automatic && !needs_stages(plan.stages, target, task_count)) {
     plan.stages.clear();
   }

@@ -87,17 +87,21 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
     intersect(after, edges[i].state);
     after.variables.insert(edges[i].state.variables.begin(), edges[i].state.variables.end());
   }
-  after.variables.erase(after.variables.lower_bound({frames_before + 1, ""}), after.variables.end());
+  after.variables.erase(after.variables.lower_bound({frames_before + 1, ""}),
+                        after.variables.end());
 
   std::vector<Merged> merged;
   for (auto& [variable, value] : after.variables) {
     Merged entry{&variable};
     for (const Edge& edge : edges) {
       const auto found = edge.state.variables.find(variable);
-      entry.arrivals.emplace_back(found == edge.state.variables.end() ? nullptr : found->second, &edge.state);
+      entry.arrivals.emplace_back(found == edge.state.variables.end() ? nullptr : found->second,
+                                  &edge.state);
     }
     if (!entry.any([first = value](Ref x) { return x != first; })) continue;
-    if (entry.any([](Ref x) { return x == nullptr || x->kind == Value::Unset || x->kind == Value::Missing; })) {
+    if (entry.any([](Ref x) {
+          return x == nullptr || x->kind == Value::Unset || x->kind == Value::Missing;
+        })) {
       value = b.marker(Value::Unset);
       continue;
     }
@@ -135,7 +139,8 @@ Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   const State before = b.state;
   const int frames_before = frame_count();
   std::vector<Edge> edges;
-  for (const auto& [block, arm] : {std::pair{&statement->body, &yes}, {&statement->otherwise, &no}}) {
+  for (const auto& [block, arm] :
+       {std::pair{&statement->body, &yes}, {&statement->otherwise, &no}}) {
     const Temporarily<ir::Block*> in_arm(b.block, block);
     if (arm == &no) b.state = before;
     try {
@@ -202,7 +207,8 @@ Ref Evaluator::region(std::vector<Region*>& stack, const Frame& frame, const Thu
     for (Edge& edge : open->exits) edge.block = edge.block == b.block ? &scope->body : edge.block;
   };
   follow(&region);
-  for (auto* outer : {&returns, &breaks, &nexts}) std::for_each(outer->begin(), outer->end(), follow);
+  for (auto* outer : {&returns, &breaks, &nexts})
+    std::for_each(outer->begin(), outer->end(), follow);
   Ref value = join(region.exits, before, frames_before);
   for (const Edge& edge : region.exits) {
     if (edge.jumps) edge.block->emplace_back(b.program.statement(Statement::Exit))->scope = scope;

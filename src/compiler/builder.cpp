@@ -171,7 +171,8 @@ std::string Builder::place() const {
     if (caller == frame && call->line != 0) line = call->line;
   }
   const std::string at_line = line == 0 ? "" : "line " + std::to_string(line);
-  return frame->name.empty() ? at_line : "`" + frame->name + (line == 0 ? "()`" : "()`, ") + at_line;
+  return frame->name.empty() ? at_line
+                             : "`" + frame->name + (line == 0 ? "()`" : "()`, ") + at_line;
 }
 
 Statement* Builder::failing(Failure failure) {

@@ -111,7 +111,8 @@ Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site
   if (!known->lazy) {
     for (auto& [label, value] : args) {
       const Promise* promise = known->labels && label.empty() ? value->promise : nullptr;
-      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol) label = promise->syntax->name;
+      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol)
+        label = promise->syntax->name;
       value = force(value);
     }
     // Replacing a part of an environment would be a side effect.
@@ -119,12 +120,14 @@ Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site
                         !args.empty() && b.mode(args[0].second) == Mode::Other;
     if (Ref folded = known->pure && !writes ? fold(known->function, args) : nullptr) return folded;
   }
-  if (known->library != nullptr) return call_closure(b.keep(closure_of(known->library, name)), args, site);
+  if (known->library != nullptr)
+    return call_closure(b.keep(closure_of(known->library, name)), args, site);
   if (const Primitive primitive = find_primitive(name)) {
     return b.known_if_constant(primitive({*this, b, args, site}));
   }
   if (!ir::find_operations(name).empty()) return call_operation(name, args, site);
-  b.refuse(known->pure ? "`" + name + "` works only on values that are the same in every task." : "");
+  b.refuse(known->pure ? "`" + name + "` works only on values that are the same in every task."
+                       : "");
 }
 
 // Null if the call depends on the task.
@@ -148,7 +151,8 @@ Ref Evaluator::call_operation(const std::string& name, const Named<Ref>& args, S
   const ir::Operation& row = *ir::find_operations(name).front();
   std::vector<Ref> operands;
   const auto is_positional = [](const auto& arg) { return arg.first.empty(); };
-  if (name[0] == '.' || (row.arity() <= 2 && std::all_of(args.begin(), args.end(), is_positional))) {
+  if (name[0] == '.' ||
+      (row.arity() <= 2 && std::all_of(args.begin(), args.end(), is_positional))) {
     for (const auto& arg : args) operands.push_back(arg.second);
     return elementwise(name, operands, site);
   }
@@ -159,7 +163,8 @@ Ref Evaluator::call_operation(const std::string& name, const Named<Ref>& args, S
   for (const auto& [formal, given] : frame.supplied) {
     const bool is_operand = std::find(used.begin(), used.end(), formal) != used.end();
     const bool gives_scale = formal == "rate" && frame.supplied.count("scale") == 0;
-    if (given && !is_operand && !gives_scale) b.refuse("Its argument `" + formal + "` is not supported.");
+    if (given && !is_operand && !gives_scale)
+      b.refuse("Its argument `" + formal + "` is not supported.");
   }
   return elementwise(name, operands, site);
 }
@@ -190,13 +195,15 @@ void Evaluator::match_arguments(Frame& frame, const Named<Ref>& args) {
     } else if (frame.definition->has_formal("...")) {
       frame.dots.push_back(args[a]);
     } else if (frame.in_library) {
-      b.refuse(name.empty() ? "It has too many arguments." : "Its argument `" + name + "` is not supported.");
+      b.refuse(name.empty() ? "It has too many arguments."
+                            : "Its argument `" + name + "` is not supported.");
     } else {
       b.fail({"unused argument" + (name.empty() ? "" : " (" + name + ")")});
     }
   }
   for (const auto& [formal, fallback] : formals) {
-    if (formal != "..." && local(frame, formal) == nullptr) bind(frame, formal, defer(fallback, frame, true));
+    if (formal != "..." && local(frame, formal) == nullptr)
+      bind(frame, formal, defer(fallback, frame, true));
   }
 }
 
@@ -205,7 +212,8 @@ Ref Evaluator::run(Frame& frame) {
   Ref result = region(returns, frame, [&] { return eval(frame.definition->body, frame); });
   if (!frame.captured) {
     auto& variables = b.state.variables;
-    variables.erase(variables.lower_bound({frame.id, ""}), variables.lower_bound({frame.id + 1, ""}));
+    variables.erase(variables.lower_bound({frame.id, ""}),
+                    variables.lower_bound({frame.id + 1, ""}));
   }
   return result;
 }
@@ -216,7 +224,8 @@ Ref Evaluator::call_closure(Ref closure, const Named<Ref>& args, Site site) {
   Ref result = run(frame);
   // A closure that outlives the call may still force an argument, after the caller's frame is gone.
   for (const auto& arg : args) {
-    if (frame.captured && arg.second->promise != nullptr) arg.second->promise->frame->captured = true;
+    if (frame.captured && arg.second->promise != nullptr)
+      arg.second->promise->frame->captured = true;
   }
   const auto is_over = [&](Ref deferred) { return deferred->promise->frame == &frame; };
   early_.erase(std::remove_if(early_.begin(), early_.end(), is_over), early_.end());

@@ -21,7 +21,8 @@ class ResultWriter {
       return result;
     }
     if (value->kind != Value::Atomic && value->kind != Value::List) {
-      b_.refuse("A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
+      b_.refuse(
+          "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
     }
     if (value->attributes.count("partial") != 0) {
       b_.refuse("A task can't return a whole fit or test. Return the parts that you need.");
@@ -64,7 +65,8 @@ class ResultWriter {
     const ir::Range& range = length->range;
     const int lengths = range.is_point() ? -1 : write_scalar(length);
     const bool tight = ir::has_bound(length) && range.hi <= std::max(4 * range.lo, 4096.0);
-    const int number = add(value->type(), tight ? range.hi : std::max(range.lo, kGuessedLength), lengths);
+    const int number =
+        add(value->type(), tight ? range.hi : std::max(range.lo, kGuessedLength), lengths);
     b_.fill(outputs_[number].array, b_.as_vector(value, outputs_[number].array->type));
     return number;
   }
@@ -76,7 +78,8 @@ class ResultWriter {
 void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   Builder& b = task.builder;
   Evaluator evaluator(b, decisions, request.max_steps);
-  task.task = b.program.variable(ir::Type::Index, {0, std::max(request.task_count - 1, 0.0), false});
+  task.task =
+      b.program.variable(ir::Type::Index, {0, std::max(request.task_count - 1, 0.0), false});
   Ref number = b.scalar(b.call("+", {task.task, b.index(1)}));
   try {
     Ref function = evaluator.as_function(b.from_host(request.function, false), "");
@@ -89,7 +92,8 @@ void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
 
 }  // namespace
 
-std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request, Decisions& decisions) {
+std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
+                                           Decisions& decisions) {
   for (;;) {
     auto task = std::make_unique<CompiledTask>(host, request.uses_double);
     try {

@@ -42,7 +42,8 @@ struct CompiledTask {
   Result result;
 };
 
-std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request, Decisions& decisions);
+std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
+                                           Decisions& decisions);
 
 // The names of the forms, primitives and table rows.
 std::vector<std::string> native_names();

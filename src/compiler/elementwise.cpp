@@ -13,7 +13,8 @@ using Combine = std::function<Expr(std::vector<Expr>)>;
 Expr common_length(Builder& b, Expr m, Expr n) {
   if (m == n) return m;
   for (const auto& [one, other] : {std::pair{m, n}, {n, m}}) {
-    if (one->range.hi == 0 || (other->range.lo >= 1 && one->range.lo >= other->range.hi)) return one;
+    if (one->range.hi == 0 || (other->range.lo >= 1 && one->range.lo >= other->range.hi))
+      return one;
   }
   Expr empty = b.call("==", {b.call(".pmin", {m, n}), b.index(0)});
   return b.settle(b.program.select(empty, b.index(0), b.call(".pmax", {m, n})));
@@ -27,8 +28,8 @@ const ir::Vector* shared_filter(const std::vector<Ref>& operands) {
     const ir::Vector* vector = x->vector;
     if (vector == nullptr) continue;
     if (filter == nullptr) filter = vector;
-    if (vector->keep == nullptr || vector->keep != filter->keep || vector->length != filter->length ||
-        vector->element->depth > kMaxDepth) {
+    if (vector->keep == nullptr || vector->keep != filter->keep ||
+        vector->length != filter->length || vector->element->depth > kMaxDepth) {
       return nullptr;
     }
   }

@@ -71,7 +71,8 @@ Ref Evaluator::read_local(const std::string& name, Frame& frame) {
     b.refuse("`" + name + "` is assigned on only some paths.");
   }
   if (value->kind == Value::Clash) {
-    b.refuse("`" + name + "` is of a different kind on different paths. A list must keep its fields.");
+    b.refuse("`" + name +
+             "` is of a different kind on different paths. A list must keep its fields.");
   }
   Ref flag = local(frame, defined_flag(name));
   if (flag == nullptr) return force(value);
@@ -116,7 +117,8 @@ void Evaluator::assign(const Syntax* target, Ref value, Frame& frame, bool outer
         target->kind == Syntax::Symbol ? target->name : b.known_string(eval(target, frame));
     const Frame* owner = outer ? frame.parent : &frame;
     while (outer && owner != nullptr && local(*owner, name) == nullptr) owner = owner->parent;
-    if (owner == nullptr) b.refuse("A task can't change a variable outside itself. Return the value.");
+    if (owner == nullptr)
+      b.refuse("A task can't change a variable outside itself. Return the value.");
     return bind(*owner, name, value);
   }
   // f(x, ...) <- value is x <- `f<-`(x, ..., value = value).
@@ -179,7 +181,8 @@ Ref Evaluator::settled(Ref x, const State& state) {
 Ref Evaluator::force(Ref x) {
   if (x->kind != Value::Deferred) return x;
   Promise& promise = *x->promise;
-  if (promise.value != nullptr || promise.has_drawn || b.state.known.count({&promise, nullptr}) != 0) {
+  if (promise.value != nullptr || promise.has_drawn ||
+      b.state.known.count({&promise, nullptr}) != 0) {
     return settled(x, b.state);
   }
   const size_t statements = b.block->size();
@@ -189,7 +192,8 @@ Ref Evaluator::force(Ref x) {
   Ref value = eval(promise.syntax, *promise.frame);
   const bool no_code = b.block->size() == statements;
   if (no_code && value->kind == Value::Host) return promise.value = value;
-  if (loop_depth_ > promise.loop_depth && (!no_code || promise.is_default)) return settled(x, b.state);
+  if (loop_depth_ > promise.loop_depth && (!no_code || promise.is_default))
+    return settled(x, b.state);
   promise.has_drawn = b.draws != draws;
   return b.state.known[{&promise, nullptr}] = value;
 }

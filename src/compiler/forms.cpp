@@ -24,7 +24,8 @@ Ref block(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
 Ref if_else(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
   return e.branch(
       e.condition(e.eval(argument(e, call, 0), frame), frame),
-      [&] { return arm(e, call, 1, frame, wanted); }, [&] { return arm(e, call, 2, frame, wanted); });
+      [&] { return arm(e, call, 1, frame, wanted); },
+      [&] { return arm(e, call, 2, frame, wanted); });
 }
 
 // `settles` is the value of the left side that makes the right one needless.
@@ -44,7 +45,8 @@ Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*
     return value_of(done->value != 0 ? left : b.call(name, {left, side(1)}));
   }
   bool guarded = false;
-  Ref right = e.only_if([&] { return b.call("!", {done}); }, [&] { return b.scalar(side(1)); }, guarded);
+  Ref right =
+      e.only_if([&] { return b.call("!", {done}); }, [&] { return b.scalar(side(1)); }, guarded);
   if (right->scalar == nullptr) return value_of(left);
   Expr both = b.call(name, {left, right->scalar});
   return value_of(guarded ? b.program.select(done, left, both) : both);
@@ -60,7 +62,8 @@ Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref
     while (fallback < args.size() && !args[fallback].first.empty()) ++fallback;
     return arm(e, call, fallback, frame, wanted);
   }
-  Ref label = by_name ? b.strings({args[i].first}) : b.literal(Mode::Integer, static_cast<double>(i));
+  Ref label =
+      by_name ? b.strings({args[i].first}) : b.literal(Mode::Integer, static_cast<double>(i));
   Ref matches = e.apply_builtin(".is_case", {{"", key}, {"", label}}, frame.site);
   size_t body = i;
   while (by_name && body < args.size() && args[body].second->kind == Syntax::Empty) ++body;
@@ -81,7 +84,8 @@ Ref for_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
 
 template <bool has_test>
 Ref while_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  e.while_loop(has_test ? argument(e, call, 0) : nullptr, argument(e, call, has_test ? 1 : 0), frame);
+  e.while_loop(has_test ? argument(e, call, 0) : nullptr, argument(e, call, has_test ? 1 : 0),
+               frame);
   return e.b.null();
 }
 
@@ -161,7 +165,8 @@ Ref given(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
 Ref dollar(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   const Syntax* field = argument(e, call, 1);
   Ref name = field->kind == Syntax::Symbol ? e.b.strings({field->name}) : e.eval(field, frame);
-  return e.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}}, within(frame.site, call));
+  return e.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}},
+                         within(frame.site, call));
 }
 
 Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*wanted*/) {
@@ -171,7 +176,8 @@ Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*want
 
 Ref stop_if_not(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   for (const auto& [name, syntax] : call->args) {
-    const std::string message = name.empty() ? e.b.host.deparse(syntax->object) + " is not TRUE" : name;
+    const std::string message =
+        name.empty() ? e.b.host.deparse(syntax->object) + " is not TRUE" : name;
     const Named<Ref> args = {{"", e.eval(syntax, frame)}, {"", e.b.strings({message})}};
     e.apply_builtin(".require", args, within(frame.site, syntax));
   }
@@ -208,7 +214,7 @@ const std::map<std::string, Form>& forms() {
                                                     {"~", formula},
                                                     {".thunk", thunk},
                                                     {".default_of", default_of},
-{"missing", missing},
+                                                    {"missing", missing},
                                                     {".given", given},
                                                     {"$", dollar},
                                                     {"::", from_package},

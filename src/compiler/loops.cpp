@@ -40,7 +40,8 @@ class Checkpoint {
 // The variables that one round of a loop leaves changed for the next.
 class Evaluator::Carried {
  public:
-  Carried(Evaluator& e, const State& entry) : e_(e), b_(e.b), entry_(entry), frames_(e.frame_count()) {}
+  Carried(Evaluator& e, const State& entry)
+      : e_(e), b_(e.b), entry_(entry), frames_(e.frame_count()) {}
 
   // Before the loop.
   void move_in() {
@@ -58,7 +59,8 @@ class Evaluator::Carried {
   void read() {
     b_.state.current.clear();
     for (const Variable& variable : unset_) b_.state.variables[variable] = b_.marker(Value::Unset);
-    for (const auto& [variable, shape] : shapes_) b_.state.variables[variable] = read_slots(b_, shape);
+    for (const auto& [variable, shape] : shapes_)
+      b_.state.variables[variable] = read_slots(b_, shape);
   }
 
   // At the end of a round. False if the variables don't fit their slots, which are then widened.
@@ -131,11 +133,13 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
 void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
   const auto round = [&](Expr counter) {
     if (test != nullptr) {
-      branch(condition(eval(test, frame), frame), [this] { return b.null(); },
-             [&]() -> Ref { leave(breaks, frame, b.null()); });
+      branch(
+          condition(eval(test, frame), frame), [this] { return b.null(); },
+          [&]() -> Ref { leave(breaks, frame, b.null()); });
     }
     if (!frame.in_library) {
-      const std::string message = std::string("a loop was still running after ") + Failure::kValue + " rounds";
+      const std::string message =
+          std::string("a loop was still running after ") + Failure::kValue + " rounds";
       b.check(b.call("<", {counter, max_steps_}), {message, {b.scalar(max_steps_)}, "step_limit"});
     }
     eval(body, frame, false);
@@ -146,9 +150,11 @@ void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame)
 void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
   region(breaks, frame, [&] {
     for (size_t i = 1; i <= count; ++i) {
-      const Named<Ref> args = {{"", sequence}, {"", b.literal(Mode::Integer, static_cast<double>(i))}};
+      const Named<Ref> args = {{"", sequence},
+                               {"", b.literal(Mode::Integer, static_cast<double>(i))}};
       bind(frame, call->args[0].second->name,
-           sequence->kind == Value::List ? sequence->fields[i - 1] : apply_builtin("[[", args, within(frame.site, call)));
+           sequence->kind == Value::List ? sequence->fields[i - 1]
+                                         : apply_builtin("[[", args, within(frame.site, call)));
       region(nexts, frame, [&] {
         eval(call->args[2].second, frame, false);
         return b.null();
@@ -159,7 +165,8 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
 }
 
 void Evaluator::for_loop(const Syntax* call, Frame& frame) {
-  Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}}, within(frame.site, call));
+  Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}},
+                               within(frame.site, call));
   if (b.mode(sequence) == Mode::List) {
     return unrolled_loop(call, sequence, b.list(sequence)->fields.size(), frame);
   }
@@ -169,8 +176,9 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   const size_t rounds = can_unroll ? static_cast<size_t>(count->range.hi) : 0;
   if (can_unroll && rounds <= 1) return unrolled_loop(call, sequence, rounds, frame);
   const auto round = [&](Expr counter) {
-    branch(b.call("<", {counter, count}), [this] { return b.null(); },
-           [&]() -> Ref { leave(breaks, frame, b.null()); });
+    branch(
+        b.call("<", {counter, count}), [this] { return b.null(); },
+        [&]() -> Ref { leave(breaks, frame, b.null()); });
     bind(frame, call->args[0].second->name, b.like(b.scalar(b.element(items, counter)), items));
     eval(call->args[2].second, frame, false);
   };

@@ -25,7 +25,8 @@ Ref size(const Call& x) {
   if (value->kind == Value::Atomic) return b.count(b.length(value));
   if (value->kind != Value::List) return b.count(b.index(1));
   Expr fields = b.index(static_cast<double>(value->fields.size()));
-  return b.count(b.program.select(b.call("==", {value->tag, b.tag(Mode::List)}), fields, b.index(0)));
+  return b.count(
+      b.program.select(b.call("==", {value->tag, b.tag(Mode::List)}), fields, b.index(0)));
 }
 
 Ref get_attribute(const Call& x) {
@@ -71,21 +72,24 @@ Ref make_list(const Call& x) {
     names.push_back(name);
   }
   Ref list = x.b.make_list(std::move(fields));
-  const bool named = std::any_of(names.begin(), names.end(), [](auto& name) { return !name.empty(); });
+  const bool named =
+      std::any_of(names.begin(), names.end(), [](auto& name) { return !name.empty(); });
   return named ? with_attributes(x.b, list, {{"names", x.b.strings(names)}}) : list;
 }
 
 size_t field_number(const Call& x, size_t fields) {
   if (x[1]->kind != Value::Host) x.b.refuse("The fields of a list must be the same in every task.");
   const double number = x.b.host.number(x[1]->object, 0);
-  if (!(number >= 1 && number < static_cast<double>(fields + 1))) x.b.fail({"subscript out of bounds"});
+  if (!(number >= 1 && number < static_cast<double>(fields + 1)))
+    x.b.fail({"subscript out of bounds"});
   return static_cast<size_t>(number) - 1;
 }
 
 Ref get_field(const Call& x) {
   Ref list = x.b.list(x[0]);
   Ref field = list->fields[field_number(x, list->fields.size())];
-  if (field->kind == Value::Clash) x.b.refuse("The field is of a different kind on different paths.");
+  if (field->kind == Value::Clash)
+    x.b.refuse("The field is of a different kind on different paths.");
   return field;
 }
 
@@ -105,7 +109,8 @@ Named<Ref> named_fields(Builder& b, Ref x) {
   x = b.list(x);
   const auto names = x->attributes.find("names");
   const bool named = names != x->attributes.end();
-  if (named && names->second->kind != Value::Host) b.refuse("The names of a list must be the same in every task.");
+  if (named && names->second->kind != Value::Host)
+    b.refuse("The names of a list must be the same in every task.");
   for (size_t i = 0; i < x->fields.size(); ++i) {
     fields.emplace_back(named ? b.host.text(names->second->object, i) : "", x->fields[i]);
   }
@@ -185,7 +190,8 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".size", size},
       {".attr", get_attribute},
       {".set", set_attributes},
-      {".copy_attributes", [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
+      {".copy_attributes",
+       [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
       {".bare", bare},
       {"list", make_list},
       {".field", get_field},

@@ -11,9 +11,8 @@ bool same_value(Builder& b, Ref x, Ref y) {
   switch (x->kind) {
     case Value::Host:
       // Captured numbers that happen to be equal must not change the kernel.
-      return x->object == y->object ||
-             ((x->literal || x->derived) && (y->literal || y->derived) &&
-              b.host.identical(x->object, y->object));
+      return x->object == y->object || ((x->literal || x->derived) && (y->literal || y->derived) &&
+                                        b.host.identical(x->object, y->object));
     case Value::Atomic:
       return x->scalar == y->scalar && x->vector == y->vector && x->tag == y->tag &&
              x->text == y->text && x->attributes == y->attributes;
@@ -130,7 +129,8 @@ class Absorber {
 
   void add_fields(Shape& shape, Ref value, bool first, bool is_null) {
     if (first) shape.fields.resize(value->fields.size(), nested(shape));
-    if (!is_null && value->fields.size() != shape.fields.size()) return set(shape.kind, Shape::Clash);
+    if (!is_null && value->fields.size() != shape.fields.size())
+      return set(shape.kind, Shape::Clash);
     for (size_t i = 0; i < shape.fields.size(); ++i) {
       absorb(shape.fields[i], is_null ? b_.null() : value->fields[i]);
     }

@@ -5,14 +5,17 @@ namespace {
 
 using ir::Type;
 
-bool has_slots(const Shape& shape) { return shape.kind == Shape::Atomic || shape.kind == Shape::List; }
+bool has_slots(const Shape& shape) {
+  return shape.kind == Shape::Atomic || shape.kind == Shape::List;
+}
 
 // Calls `visit` with each field and attribute of the shape, and a function that gets that part of a
 // lowered value.
 template <typename SomeShape, typename Visit>
 void for_each_part(Builder& b, SomeShape& shape, const Visit& visit) {
   for (size_t i = 0; i < shape.fields.size(); ++i) {
-    visit(shape.fields[i], [&b, i](Ref x) { return x->kind == Value::List ? x->fields[i] : b.null(); });
+    visit(shape.fields[i],
+          [&b, i](Ref x) { return x->kind == Value::List ? x->fields[i] : b.null(); });
   }
   for (auto& entry : shape.attributes) {
     visit(entry.second, [&b, &entry, &shape](Ref x) {
@@ -63,7 +66,8 @@ void gather(Builder& b, const Shape& shape, Ref value, Moves& moves) {
       moves.fills.emplace_back(shape.array_slot, b.as_vector(value, shape.type));
     }
   }
-  for_each_part(b, shape, [&](const Shape& part, const auto& get) { gather(b, part, get(value), moves); });
+  for_each_part(b, shape,
+                [&](const Shape& part, const auto& get) { gather(b, part, get(value), moves); });
 }
 
 }  // namespace

@@ -13,9 +13,11 @@ using ir::Type;
 Expr scalar_of(Builder& b, Ref x) { return b.single(x, "argument is not of length 1"); }
 
 Expr extent(Builder& b, Ref x) {
-  if (x->kind == Value::Host) return b.program.size(std::max(std::trunc(b.host.number(x->object, 0)), 0.0), x->literal);
+  if (x->kind == Value::Host)
+    return b.program.size(std::max(std::trunc(b.host.number(x->object, 0)), 0.0), x->literal);
   Expr n = b.program.convert(scalar_of(b, x), Type::Index);
-  if (n->range.is_point()) return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);
+  if (n->range.is_point())
+    return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);
   return n->range.lo >= 0 ? n : b.call(".pmax", {n, b.index(0)});
 }
 
@@ -71,7 +73,8 @@ Ref positions(const Call& x) {
   Builder& b = x.b;
   Expr n = extent(b, x[0]);
   Expr element = b.call("+", {b.program.position(), b.index(1)});
-  return b.vector(b.program.map(n, b.program.narrow(element, {1, std::max(n->range.hi, 2.0), false})));
+  return b.vector(
+      b.program.map(n, b.program.narrow(element, {1, std::max(n->range.hi, 2.0), false})));
 }
 
 template <bool checked>
@@ -106,7 +109,8 @@ Ref only_where(const Call& x) {
   Builder& b = x.b;
   Expr readable = scalar_of(b, x[0]);
   Ref from = b.atomic(x[1]);
-  Expr element = b.program.guard(readable, b.element(from, b.program.position()), b.program.missing(from->type()));
+  Expr element = b.program.guard(readable, b.element(from, b.program.position()),
+                                 b.program.missing(from->type()));
   return b.like(b.vector(b.program.map(b.length(from), element)), from);
 }
 
@@ -149,7 +153,8 @@ Ref keep(const Call& x) {
   if (mask->range.lo >= 1) return without_attributes(b, from);
   // Equal masks give the same length, so that x[keep] and y[keep] combine without recycling.
   Ref& counted = b.state.known[{mask, span}];
-  if (counted == nullptr) counted = b.scalar(b.reduce(b.define(b.program.map(span, mask)), "count"));
+  if (counted == nullptr)
+    counted = b.scalar(b.reduce(b.define(b.program.map(span, mask)), "count"));
   Expr element = b.element(from, b.program.position());
   return b.like(b.vector(b.program.filter(counted->scalar, span, element, mask)), from);
 }
@@ -164,7 +169,8 @@ Ref reduce(const Call& x) {
 const ir::Array* writable(Builder& b, Ref x, Type type, Expr length) {
   if (b.state.current.count(x->vector) != 0) {
     const ir::Array* own = x->vector->array;
-    if (own->type == type && (own->place == ir::Array::Scratch || length == b.length(x))) return own;
+    if (own->type == type && (own->place == ir::Array::Scratch || length == b.length(x)))
+      return own;
   }
   const ir::Array* fresh = b.program.array(type, length);
   b.fill(fresh, b.as_vector(x, type));
@@ -173,7 +179,8 @@ const ir::Array* writable(Builder& b, Ref x, Type type, Expr length) {
 
 Ref updated(Builder& b, Ref old, Ref item, const ir::Array* array, Expr length) {
   const ir::Vector* view = b.fresh_view(array, length, old->range().hull(item->range()));
-  return b.with_tag(b.vector(view), b.call(".pmax", {old->tag, item->tag}), std::max(old->text, item->text));
+  return b.with_tag(b.vector(view), b.call(".pmax", {old->tag, item->tag}),
+                    std::max(old->text, item->text));
 }
 
 Ref put(const Call& x) {
@@ -222,7 +229,8 @@ Ref draw(const Call& x) {
   ir::Range range = sampler.range;
   for (size_t i = 0; i < sampler.parameters; ++i) {
     Expr parameter = b.program.convert(b.recycled(b.atomic(x[2 + i]), n), sampler.type);
-    parameters.push_back(single ? b.settle(b.program.substitute(parameter, b.index(0))) : parameter);
+    parameters.push_back(single ? b.settle(b.program.substitute(parameter, b.index(0)))
+                                : parameter);
     if (sampler.type == Type::Integer) range.hi = std::max(parameter->range.hi, 1.0);
   }
   if (single && sampler.spacing != ir::Spacing::Blocks) {

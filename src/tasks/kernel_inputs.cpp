@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "ops/reals.h"
+#include "base/missing.h"
 
 namespace clmonte::tasks {
 namespace {
@@ -19,8 +19,9 @@ template <typename Use>
 void with_value(ir::Expr parameter, bool uses_double, const Use& use) {
   const double value = parameter->value;
   if (parameter->type == Type::Index) return use(static_cast<int64_t>(value));
-  if (parameter->type != Type::Real) return use(std::isnan(value) ? INT_MIN : static_cast<int32_t>(value));
-  return uses_double ? use(value) : use(to_float(value));
+  if (parameter->type != Type::Real)
+    return use(std::isnan(value) ? INT_MIN : static_cast<int32_t>(value));
+  return uses_double ? use(value) : use(narrow(value));
 }
 
 size_t bytes_of(const ir::Input& input) {
@@ -64,7 +65,8 @@ KernelInputs upload_inputs(Context& context, const codegen::Bindings& bindings, 
   result.table = context.allocate(8 * total);
   context.write(result.table, 0, cells.data(), 8 * cells.size());
   for (auto entry = large; entry != on_host.end(); ++entry) {
-    context.write(result.table, 8 * cells[entry->second], entry->first->host, bytes_of(*entry->first));
+    context.write(result.table, 8 * cells[entry->second], entry->first->host,
+                  bytes_of(*entry->first));
   }
   return result;
 }
@@ -72,10 +74,10 @@ KernelInputs upload_inputs(Context& context, const codegen::Bindings& bindings, 
 double read_cell(int64_t cell, Type type, bool uses_double) {
   if (type != Type::Real) return cell == INT_MIN ? NAN : static_cast<double>(cell);
   double wide = 0;
-  float narrow = 0;
+  float single = 0;
   std::memcpy(&wide, &cell, sizeof wide);
-  std::memcpy(&narrow, &cell, sizeof narrow);
-  return uses_double ? wide : to_double(narrow);
+  std::memcpy(&single, &cell, sizeof single);
+  return uses_double ? wide : widen(single);
 }
 
 }  // namespace clmonte::tasks

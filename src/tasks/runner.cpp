@@ -86,7 +86,10 @@ std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
   double size = kLaunchSeconds * instructions_a_second() / work;
   for (int64_t done = 0; done < count;) {
     size = std::min(std::max(size, fewest), most_tasks());
-    Chunk chunk{first + done, static_cast<int64_t>(std::min(size, static_cast<double>(count - done))), {}, rooms_};
+    Chunk chunk{first + done,
+                static_cast<int64_t>(std::min(size, static_cast<double>(count - done))),
+                {},
+                rooms_};
     const auto start = std::chrono::steady_clock::now();
     const std::vector<FailureRecord> failures = run_chunk(chunk);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
@@ -112,10 +115,12 @@ bool TaskRunner::make_room(const std::vector<FailureRecord>& failures) {
     if (failure.number == codegen::kScratchFull) {
       if (needed > INT32_MAX) {
         throw Error("memory", "a task needs " + std::to_string(8 * needed) +
-                                  " bytes for its vectors, and the limit is " + std::to_string(8LL * INT32_MAX) + ".");
+                                  " bytes for its vectors, and the limit is " +
+                                  std::to_string(8LL * INT32_MAX) + ".");
       }
       // The task had not finished asking, but overshooting a large need may not fit.
-      const int64_t ample = std::min(std::max(4 * scratch, 2 * needed), needed + needed / 4 + (1 << 20));
+      const int64_t ample =
+          std::min(std::max(4 * scratch, 2 * needed), needed + needed / 4 + (1 << 20));
       scratch_cells_ = std::max(scratch_cells_, std::min<int64_t>(ample, INT32_MAX));
     } else if (failure.number == codegen::kOutputFull) {
       const auto output = static_cast<size_t>(failure.cells[1]);
@@ -140,14 +145,27 @@ std::vector<FailureRecord> TaskRunner::run_chunk(Chunk& chunk) {
   return failures;
 }
 
-void TaskRunner::start(Launch& launch, const std::string& kernel, size_t groups, size_t group_size) {
+void TaskRunner::start(Launch& launch, const std::string& kernel, size_t groups,
+                       size_t group_size) {
   const auto seed = [this](size_t i) { return seed_[2 * i] | uint64_t{seed_[2 * i + 1]} << 32; };
   const Chunk& chunk = launch.chunk;
-  std::vector<Arg> args = {launch.status, launch.failures, jump_table(context_), inputs_.table,
-                           launch.arena, scratch_cells_, launch.frames,
-                           static_cast<int64_t>(plan_.frame_cells), launch.partials, launch.pieces,
-                           launch.first_group, launch.stage, chunk.first, chunk.count,
-                           seed(0), seed(1), seed(2)};
+  std::vector<Arg> args = {launch.status,
+                           launch.failures,
+                           jump_table(context_),
+                           inputs_.table,
+                           launch.arena,
+                           scratch_cells_,
+                           launch.frames,
+                           static_cast<int64_t>(plan_.frame_cells),
+                           launch.partials,
+                           launch.pieces,
+                           launch.first_group,
+                           launch.stage,
+                           chunk.first,
+                           chunk.count,
+                           seed(0),
+                           seed(1),
+                           seed(2)};
   for (size_t k = 0; k < chunk.outputs.size(); ++k) {
     args.emplace_back(chunk.outputs[k].buffer());
     args.emplace_back(chunk.rooms[k]);
@@ -161,8 +179,11 @@ void TaskRunner::run_whole_tasks(Launch& launch) {
   const auto count = static_cast<size_t>(launch.chunk.count);
   const size_t item_bytes = 8 * std::max<size_t>(scratch_cells_, 1);
   // With a power of two, going on to a work item's next task is a single jump.
-  const size_t wanted = device.compute_units * (!device.is_gpu ? 32 : scratch_cells_ > 0 ? 4096 : 8192);
-  const size_t items = std::min(count, power_of_two_below(std::min(wanted, memory_budget() / item_bytes)));
+  const size_t wanted = device.compute_units * (!device.is_gpu       ? 32
+                                                : scratch_cells_ > 0 ? 4096
+                                                                     : 8192);
+  const size_t items =
+      std::min(count, power_of_two_below(std::min(wanted, memory_budget() / item_bytes)));
   size_t group_size = !device.is_gpu ? 1 : items < 256 * device.compute_units ? kWarp : 128;
   group_size = std::min(group_size, power_of_two_below(program_.kernel("tasks").max_group_size()));
   const size_t groups = divide_up(items, group_size);
@@ -181,8 +202,9 @@ void TaskRunner::launch_stage(Launch& launch, size_t number) {
   const size_t group_size = device.is_gpu ? power_of_two_below(limit) : 1;
   const size_t groups = stage.pieces * static_cast<size_t>(launch.chunk.count);
   const double group_work = stage.work / static_cast<double>(stage.pieces);
-  const auto at_once = std::max(8 * device.compute_units,
-                                static_cast<size_t>(kLaunchSeconds * instructions_a_second() / group_work));
+  const auto at_once =
+      std::max(8 * device.compute_units,
+               static_cast<size_t>(kLaunchSeconds * instructions_a_second() / group_work));
   launch.stage = static_cast<int32_t>(number);
   launch.pieces = static_cast<int64_t>(stage.pieces);
   for (size_t first = 0; first < groups; first += at_once) {
