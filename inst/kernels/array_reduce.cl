@@ -2,6 +2,8 @@
 // A segment that is cut into several `pieces` leaves a state for each in `partials`, and merge()
 // finishes it. The order of additions depends only on the sizes and the device, so results repeat
 // to the last bit.
+//
+// The elements come through add_element(), or if BATCH is 0 through add_run().
 
 #define ROW_BLOCK 64
 
@@ -60,6 +62,25 @@ __kernel void reduce(REDUCE_ARGUMENTS, const long length, __global const long* b
 }
 
 #else
+
+#if BATCH
+// A step takes many cycles to finish, so a core works on several states in turn.
+#define CHAINS 8
+
+INLINE State add_run(State state, long i, const long end OPERANDS) {
+  if (end - i >= 8 * CHAINS) {
+    State chains[CHAINS];
+    for (int k = 0; k < CHAINS; ++k) chains[k] = START();
+    for (; i + CHAINS <= end; i += CHAINS) {
+#pragma unroll
+      for (int k = 0; k < CHAINS; ++k) chains[k] = add_element(chains[k], i + k OPERAND_NAMES);
+    }
+    for (int k = 0; k < CHAINS; ++k) state = MERGE(state, chains[k]);
+  }
+  for (; i < end; ++i) state = add_element(state, i OPERAND_NAMES);
+  return state;
+}
+#endif
 
 // A work item takes one piece, a run of elements, from each of `width` neighbouring segments.
 __kernel void reduce(REDUCE_ARGUMENTS, const long length, __global const long* bounds OPERANDS) {

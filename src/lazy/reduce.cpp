@@ -14,6 +14,9 @@ constexpr size_t kStateBytes = 24;
 // As ROW_BLOCK in kernels/array_reduce.cl.
 constexpr size_t kRowBlock = 64;
 
+// On a CPU, a formula above this cost takes longer than its reduction, and is computed in lanes.
+constexpr int kLanesCost = 4 * kLoadCost;
+
 constexpr size_t kItemsPerGpuUnit = 4096;
 constexpr size_t kTeamShare = 4;    // elements for each member before a team doubles
 constexpr size_t kLeastShare = 32;  // elements for each work item before a segment is cut up
@@ -95,8 +98,8 @@ Array reduce(const Array& x, const std::string& name, const Segments& segments, 
   if (segments.count == 0) return result;
 
   const bool wide = is_wide(context);
-  const bool in_runs = !wide && segments.kind != Segments::kRows;
-  const std::string batch = std::to_string(batch_for(operand));
+  const bool in_runs = !wide && segments.kind != Segments::kRows && cost_of(operand) > kLanesCost;
+  const std::string batch = std::to_string(in_runs ? 0 : batch_for(operand));
   const std::string variant =
       name + (skip_na ? " skip " : " ") + std::to_string(segments.kind) + " " + batch;
   FusedKernel kernel(operand, "array_reduce", variant, [&](Source& source) {
