@@ -50,8 +50,9 @@ __kernel void reduce(REDUCE_ARGUMENTS, const long length, __global const long* b
     const long step = BY_ROW ? count : 1, stride = pieces * width * step;
     const long end = SEGMENT_FIRST(segment) + SEGMENT_LENGTH(segment) * step;
     long i = SEGMENT_FIRST(segment) + (piece * width + member) * step;
-    // The elements of a batch have their loads under way together.
-    for (; BATCH > 1 && i + (BATCH - 1) * stride < end; i += BATCH * stride) {
+    // The elements of a batch have their loads under way together. That only slows down a work item
+    // that reads neighbours, which arrive together anyway.
+    for (; BATCH > 1 && stride > 1 && i + (BATCH - 1) * stride < end; i += BATCH * stride) {
 #pragma unroll
       for (int k = 0; k < BATCH; ++k) state = add_element(state, i + k * stride OPERAND_NAMES);
     }

@@ -31,14 +31,20 @@ struct Division {
   size_t share;  // elements for one work item
 };
 
-size_t team_for(size_t length, size_t group_size) {
+// A larger team costs more to merge. Once the device is full, the length's square root is best.
+size_t team_for(size_t count, size_t length, size_t group_size, size_t units) {
   size_t team = 1;
-  while (team < group_size && team * kTeamShare < length) team *= 2;
+  while (team < group_size && team * kTeamShare < length &&
+         (team * team < length || count * team < units * kItemsPerGpuUnit)) {
+    team *= 2;
+  }
   return team;
 }
 
 Division divide_wide(const Segments& segments, size_t cost, size_t group_size, size_t units) {
-  const size_t team = segments.kind == Segments::kRows ? 1 : team_for(segments.length, group_size);
+  const size_t team = segments.kind == Segments::kRows
+                          ? 1
+                          : team_for(segments.count, segments.length, group_size, units);
   const size_t share = divide_up(segments.length, team);
   const size_t to_fill =
       std::min(units * kItemsPerGpuUnit / (segments.count * team), divide_up(share, kLeastShare));
@@ -107,8 +113,8 @@ Array reduce(const Array& x, const std::string& name, const Segments& segments, 
     write_functions(source, reduction, segments, in_runs, skip_na);
   });
   const size_t cost = cost_of(operand) + kLoadCost;
-  const Division division = wide ? divide_wide(segments, cost, kernel.group_size("reduce"),
-                                               context.device().compute_units)
+  const size_t units = context.device().compute_units;
+  const Division division = wide ? divide_wide(segments, cost, kernel.group_size("reduce"), units)
                                  : divide_narrow(segments);
   const auto count = static_cast<int64_t>(segments.count);
   const auto pieces = static_cast<int64_t>(division.pieces);
@@ -118,7 +124,8 @@ Array reduce(const Array& x, const std::string& name, const Segments& segments, 
                 {result.buffer(), partials, count, pieces, static_cast<int32_t>(division.width),
                  static_cast<int64_t>(segments.length), segments.bounds});
   if (pieces > 1) {
-    const size_t team = team_for(division.pieces, kernel.group_size("merge"));
+    const size_t team =
+        team_for(segments.count, division.pieces, kernel.group_size("merge"), units);
     kernel.launch("merge", segments.count * team,
                   static_cast<double>(divide_up(division.pieces, team) * kLoadCost),
                   {result.buffer(), partials, count, pieces, static_cast<int32_t>(team)});
