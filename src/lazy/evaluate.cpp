@@ -12,7 +12,7 @@ void write_functions(Source& source, ElementType type, size_t batch) {
   source.define("TO_STORED", type == ElementType::kFloat ? "TO_FLOAT" : "");
   source.define("BATCH", std::to_string(batch));
   if (batch != 0) return source.write_element(source.vector().element);
-  source.open_function("void store_run", "__global Stored* restrict out, long begin, long end");
+  source.open_function("void store_run", "__global Stored* out, long begin, long end");
   source.loops().each(source.vector(), {"begin", "end", "", true},
                       [&](const std::string& position, const std::string& value) {
                         source.out().line("out[" + position + "] = TO_STORED(" + value + ");");
