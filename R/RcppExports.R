@@ -117,6 +117,10 @@ lazy_call <- function(name, operands, shape = NULL, labels = NULL) {
     .Call(`_clmonte_lazy_call`, name, operands, shape, labels)
 }
 
+operation_operands <- function(name) {
+    .Call(`_clmonte_operation_operands`, name)
+}
+
 lazy_operator <- function(name, operands) {
     .Call(`_clmonte_lazy_operator`, name, operands)
 }

@@ -1,9 +1,7 @@
 # An assignment is a choice for every element between its old value and one of the new ones.
 
-#' @rdname garray-extract
-#' @usage NULL
 #' @export
-setMethod("[<-", "garray", function(x, i, j, ..., value) {
+`[<-.garray` <- function(x, i, j, ..., value) {
   subscripts <- nargs() - 2
   if (missing(value)) {
     # As in `[<-`(x, 1, 0), which gives the value no name.
@@ -16,20 +14,18 @@ setMethod("[<-", "garray", function(x, i, j, ..., value) {
   } else {
     abort_subscript_count(x)
   }
-})
+}
 
-#' @rdname garray-extract
-#' @usage NULL
 #' @export
-setMethod("[[<-", "garray", function(x, i, j, ..., value) {
+`[[<-.garray` <- function(x, i, j, ..., value) {
   if (length(value) != 1 || (missing(j) && length(i) != 1)) {
     abort("subscript", "`[[<-` needs exactly one element and one value.")
   }
   assign_elements(x, if (missing(j)) i else single_position(x, i, j), value)
-})
+}
 
 assign_elements <- function(x, i, value) {
-  if (is_garray(i) && is_logical(i) && length(i) == length(x) && length(value) == 1) {
+  if (length(value) == 1 && is_device_mask(i, x)) {
     return(shaped_like(where_true(i, value, x), x))
   }
   i <- flatten_cells(i, x)
@@ -47,6 +43,7 @@ assign_elements <- function(x, i, value) {
     warning("number of items to replace is not a multiple of replacement length", call. = FALSE)
   }
   if (subscript$top > length(x)) {
+    check_count(subscript$top, "i", max = max_length)
     labels <- if (!is.null(labels)) pad_names(labels, subscript$top)
     x <- lazy_gather(x, lazy_positions(subscript$top, x), NULL, labels)
   }
@@ -67,6 +64,10 @@ assign_block <- function(x, rows, columns, value) {
   row <- lazy_gather(last_mentions(rows, nrow(x)), cell$row)
   column <- lazy_gather(last_mentions(columns, ncol(x)), cell$column)
   replace_where(x, row >= 0 & column >= 0, value, row + column * length(rows$at))
+}
+
+is_device_mask <- function(i, x) {
+  is_garray(i) && is_logical(i) && length(i) == length(x)
 }
 
 pad_names <- function(labels, count) {

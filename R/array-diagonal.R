@@ -23,7 +23,7 @@ setMethod("diag", "garray", function(x = 1, nrow, ncol, names = TRUE) {
 diagonal_of <- function(x, with_names) {
   count <- min(x@shape)
   labels <- lapply(x@labels, `[`, seq_len(count))
-  is_labelled <- with_names && count > 0 && length(labels) > 0 && identical(labels[[1]], labels[[2]])
+  is_labelled <- with_names && any(lengths(labels) > 0) && identical(labels[[1]], labels[[2]])
   lazy_gather(x, lazy_positions(count, x) * (nrow(x) + 1), NULL, if (is_labelled) labels[[1]])
 }
 

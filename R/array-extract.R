@@ -19,27 +19,25 @@
 #' @name garray-extract
 NULL
 
-#' @rdname garray-extract
-#' @usage NULL
 #' @export
-setMethod("[", "garray", function(x, i, j, ..., drop = TRUE) {
+`[.garray` <- function(x, i, j, ..., drop = TRUE) {
   subscripts <- nargs() - 1 - !missing(drop)
-  if (subscripts == 1) {
+  if (missing(i) && missing(j)) {
+    h(x)
+  } else if (subscripts == 1) {
     extract_elements(x, i)
   } else if (subscripts == 2 && !is.null(x@shape)) {
     extract_block(x, margin_subscript(i, x, 1), margin_subscript(j, x, 2), drop)
   } else {
     abort_subscript_count(x)
   }
-})
+}
 
-#' @rdname garray-extract
-#' @usage NULL
 #' @export
-setMethod("[[", "garray", function(x, i, j, ...) {
+`[[.garray` <- function(x, i, j, ...) {
   position <- single_position(x, i, j)
   as.vector(x[position])
-})
+}
 
 # The position of the one existing element that the subscripts name.
 single_position <- function(x, i, j) {

@@ -63,7 +63,7 @@ as.gvector <- function(x, type = NULL, dup = TRUE) {
 #' @rdname gmatrix
 #' @export
 g.rep <- function(x, times = 1L, each = 1L, type = NULL) {
-  repeat_elements(g(x, type), times, each = each)
+  rep(g(x, type), times, each = each)
 }
 
 #' @rdname gmatrix

@@ -41,7 +41,7 @@ gsumby <- function(v, startPos, stopPos) {
     abort_argument("startPos", "positions in `v`", starts)
   }
   if (length(stops) != length(starts) || !is_whole(stops, starts - 1, length(v))) {
-    abort_argument("stopPos", "one position in `v` for each of `startPos`, and not before it", stops)
+    abort_argument("stopPos", "a position in `v` at or after each of `startPos`", stops)
   }
   is_real <- is_real_array(v)
   sums <- garray_reduce_ranges(

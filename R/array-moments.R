@@ -22,10 +22,10 @@ setMethod("sd", "garray", function(x, na.rm = FALSE) sqrt(variance(x, na.rm)))
 variance <- function(x, na.rm) {
   centre <- mean(x, na.rm = na.rm)
   count <- count_values(x, na.rm)
-  if (count < 2) {
+  if (count < 2 || (is.na(centre) && !na.rm && anyNA(x))) {
     return(NA_real_)
   }
-  if (is.finite(centre)) sum((x - centre)^2, na.rm = na.rm) / (count - 1) else centre - centre
+  if (is.finite(centre)) sum((x - centre)^2, na.rm = na.rm) / (count - 1) else NaN
 }
 
 var_method <- function(x, y = NULL, na.rm = FALSE, use) {
@@ -99,23 +99,31 @@ association <- function(x, y, use, method, scaled) {
 
 # `b` is NULL for `a` with itself.
 pearson <- function(a, b, use, scaled) {
-  is_symmetric <- is.null(b)
-  sides <- complete_rows(if (is_symmetric) list(a) else list(a, b), use)
-  a <- sides[[1]]
-  b <- sides[[length(sides)]]
+  sides <- complete_rows(if (is.null(b)) list(a) else list(a, b), use)
   pairwise <- use == "pairwise.complete.obs"
-  shape <- c(ncol(a), ncol(b))
-  result <- if (nrow(a) < 2 || any(shape == 0)) {
-    recycle(as_garray(NA_real_, "x", a), prod(shape))
-  } else {
-    garray_concatenate(lapply(seq_len(ncol(b)), function(j) by_column(a, b[, j], pairwise, scaled)))
-  }
+  result <- all_pairs(sides, pairwise, scaled)
   result <- ifelse(is.na(result), NA, if (scaled) pmax(pmin(result, 1), -1) else result)
-  result <- garray_reshaped(result, shape, dimnames_if_any(colnames(a), colnames(b)))
-  if (scaled && is_symmetric && !pairwise && nrow(a) > 1) {
+  sides <- rep_len(sides, 2)
+  labels <- dimnames_if_any(colnames(sides[[1]]), colnames(sides[[2]]))
+  result <- garray_reshaped(result, vapply(sides, ncol, 0L), labels)
+  if (scaled && is.null(b) && !pairwise && nrow(sides[[1]]) > 1) {
     diag(result) <- 1
   }
   result
+}
+
+# `sides` holds two matrices, or one that is paired with itself.
+all_pairs <- function(sides, pairwise, scaled) {
+  a <- sides[[1]]
+  b <- sides[[length(sides)]]
+  count <- prod(ncol(a), ncol(b))
+  if (nrow(a) < 2 || count == 0) {
+    recycle(as_garray(NA_real_, "x", a), count)
+  } else if (ncol(b) > 1 && !pairwise && deviceHasLinearAlgebra()) {
+    by_product(lapply(sides, function(x) garray_store(centred(x, FALSE))), scaled)
+  } else {
+    garray_concatenate(lapply(seq_len(ncol(b)), function(j) by_column(a, b[, j], pairwise, scaled)))
+  }
 }
 
 complete_rows <- function(sides, use) {
@@ -139,6 +147,15 @@ centred <- function(x, na.rm) {
 # As rep(values, each = shape[1]), or the one value that does as much when recycled.
 spread_over_columns <- function(values, shape) {
   if (shape[2] == 1) plain(values) else lazy_gather(values, cells(shape, values)$column)
+}
+
+by_product <- function(sides, scaled) {
+  products <- crossprod(sides[[1]], sides[[length(sides)]])
+  if (!scaled) {
+    return(products / (nrow(sides[[1]]) - 1))
+  }
+  norms <- lapply(sides, function(x) sqrt(colSums(x^2)))
+  products / outer(norms[[1]], norms[[length(norms)]])
 }
 
 # Each column of `a` with the vector `b`.

@@ -8,13 +8,13 @@
 #' the sum or the copy that needs it, and that kernel serves again for any other values and sizes.
 #'
 #' @section Methods:
-#' The groups [Arith][S4groupGeneric], `Compare`, `Logic`, `Math` and `Math2`; `!`; [log()] with a
-#' `base`; [is.na()], [is.nan()], [is.finite()] and [is.infinite()].
+#' All of the groups [Ops] and [Math]; [is.na()], [is.nan()], [is.finite()] and [is.infinite()].
 #'
 #' @section Differences from R:
 #' * A `NaN` or an integer overflow comes without a warning.
 #' * Singles stay single beside integers and host numbers, and become doubles beside device doubles.
 #' * Arithmetic on singles may turn `NA` into `NaN`. [is.na()] holds for both.
+#' * Without doubles, an integer above 2^24 is rounded wherever R would make it a double.
 #'
 #' @param e1,e2 Vectors or matrices, on the host or on a device.
 #' @return A device array. `e1 %lgspadd% e2` is `log(exp(e1) + exp(e2))`, without overflow.
@@ -23,10 +23,6 @@
 #' sqrt(x) * 2 + 1:3
 #' @name garray-operators
 NULL
-
-apply_operator <- function(e1, e2) {
-  lazy_operator(.Generic, list(e1, e2))
-}
 
 utils::globalVariables(".Generic")
 
@@ -65,57 +61,37 @@ warn_recycling <- function() {
 }
 
 is_real_array <- function(x) {
-  garray_type(x) %in% c("double", "single")
+  any(garray_type(x) == c("double", "single"))
 }
 
-# R keeps integers through some functions, and which those are depends on its version.
-with_type_from_r <- function(result, name, x, ...) {
+# The methods on primitives are S3 ones: S4 groups would add a fifth of a second to library().
+#' @export
+Ops.garray <- function(e1, e2) {
+  if (nargs() == 2) {
+    return(lazy_operator(.Generic, list(e1, e2)))
+  }
+  switch(.Generic,
+    `+` = e1 * 1L,
+    `-` = apply_unary(".negate", e1),
+    apply_unary(.Generic, e1)
+  )
+}
+
+#' @export
+Math.garray <- function(x, ...) {
+  result <- switch(.Generic,
+    log = logarithm(x, ...),
+    round = rounded(x, ...),
+    signif = significant(x, ...),
+    apply_unary(.Generic, x)
+  )
   if (is_real_array(x)) {
     return(result)
   }
-  one <- as.vector(1, garray_type(x))
-  convertType(result, typeof(suppressWarnings(match.fun(name)(one, ...))))
+  # R keeps integers through some functions, and which those are depends on its version.
+  samples <- lapply(list(as.vector(1, garray_type(x)), ...), function(x) h(x[1]))
+  convertType(result, typeof(suppressWarnings(do.call(.Generic, samples))))
 }
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("Ops", c("garray", "garray"), apply_operator)
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("Ops", c("garray", "ANY"), apply_operator)
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("Ops", c("ANY", "garray"), apply_operator)
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("-", c("garray", "missing"), function(e1, e2) apply_unary(".negate", e1))
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("+", c("garray", "missing"), function(e1, e2) e1 * 1L)
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("!", "garray", function(x) apply_unary("!", x))
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("Math", "garray", function(x) with_type_from_r(apply_unary(.Generic, x), .Generic, x))
-
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("log", "garray", function(x, ...) logarithm(x, ...))
 
 logarithm <- function(x, base) {
   if (missing(base)) {
@@ -127,40 +103,33 @@ logarithm <- function(x, base) {
   }
 }
 
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("Math2", "garray", function(x, digits) {
-  if (missing(digits)) {
-    digits <- if (.Generic == "round") 0 else 6
-  }
-  result <- if (.Generic == "round" && identical(digits, 0)) {
-    apply_unary(".rint", x)
-  } else {
-    apply_function(paste0(".", .Generic), list(x, digits))
-  }
-  with_type_from_r(result, .Generic, x, h(digits[1]))
-})
+rounded <- function(x, digits = 0) {
+  if (identical(digits, 0)) apply_unary(".rint", x) else apply_function(".round", list(x, digits))
+}
 
-#' @rdname garray-operators
-#' @usage NULL
-#' @export
-setMethod("is.na", "garray", function(x) apply_unary("is.na", x))
+significant <- function(x, digits = 6) {
+  apply_function(".signif", list(x, digits))
+}
 
-#' @rdname garray-operators
-#' @usage NULL
 #' @export
-setMethod("is.nan", "garray", function(x) apply_unary("is.nan", x))
+is.na.garray <- function(x) {
+  apply_unary("is.na", x)
+}
 
-#' @rdname garray-operators
-#' @usage NULL
 #' @export
-setMethod("is.finite", "garray", function(x) apply_unary("is.finite", x))
+is.nan.garray <- function(x) {
+  apply_unary("is.nan", x)
+}
 
-#' @rdname garray-operators
-#' @usage NULL
 #' @export
-setMethod("is.infinite", "garray", function(x) apply_unary("is.infinite", x))
+is.finite.garray <- function(x) {
+  apply_unary("is.finite", x)
+}
+
+#' @export
+is.infinite.garray <- function(x) {
+  apply_unary("is.infinite", x)
+}
 
 #' @rdname garray-operators
 #' @export

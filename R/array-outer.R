@@ -62,7 +62,7 @@ paired <- function(FUN, x, y, shape, labels, ...) {
 
 outer_product <- function(X, Y, FUN = "*", ...) {
   if (!is.null(dim(X)) || !is.null(dim(Y))) {
-    abort("shape", "the outer product of a matrix has more than two dimensions.", "Use `c()` on it.")
+    abort("shape", "a device array can't have more than two dimensions.", "Use `c()` on matrices.")
   }
   X <- as_garray(X, "X", Y)
   Y <- as_garray(Y, "Y", X)

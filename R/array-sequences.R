@@ -13,17 +13,17 @@
 gseq <- function(from = 1, to = 1, by = NULL, length.out = NULL, along.with = NULL, type = NULL) {
   if (!is.null(along.with)) {
     length.out <- length(along.with)
-  } else if (!missing(from) && missing(to) && is.null(by) && is.null(length.out)) {
-    sequence <- if (length(from) == 1) gseq(1, from) else gseq(length.out = length(from))
-    return(plain(sequence, type))
   }
-  from <- if (!missing(from)) check_number(from, "from")
-  to <- if (!missing(to)) check_number(to, "to")
-  by <- if (!is.null(by)) check_number(by, "by")
-  sequence <- if (is.null(length.out)) {
-    sequence_between(c(from, 1L)[1], c(to, 1L)[1], by)
+  given <- list(from = if (!missing(from)) from, to = if (!missing(to)) to, by = by)
+  given <- Filter(Negate(is.null), c(given, list(length.out = length.out)))
+  if (identical(names(given), "from")) {
+    given <- if (length(from) == 1) list(to = from) else list(length.out = length(from))
+  }
+  given <- Map(check_number, given, names(given))
+  sequence <- if (is.null(given$length.out)) {
+    sequence_between(c(given$from, 1L)[1], c(given$to, 1L)[1], given$by)
   } else {
-    sequence_of_length(from, to, by, ceiling(check_number(length.out, "length.out")))
+    sequence_of_length(given$from, given$to, given$by, ceiling(given$length.out))
   }
   plain(sequence, type)
 }

@@ -28,10 +28,8 @@ gnamestrip <- function(x, dup = TRUE) {
   garray_reshaped(x, x@shape, NULL)
 }
 
-#' @rdname garray-shape
-#' @usage NULL
 #' @export
-setMethod("dim<-", "garray", function(x, value) {
+`dim<-.garray` <- function(x, value) {
   value <- h(value)
   if (is.null(value)) {
     return(garray_reshaped(x, NULL, names(x)))
@@ -43,12 +41,10 @@ setMethod("dim<-", "garray", function(x, value) {
     ))
   }
   garray_reshaped(x, as.integer(value), NULL)
-})
+}
 
-#' @rdname garray-shape
-#' @usage NULL
 #' @export
-setMethod("names<-", "garray", function(x, value) {
+`names<-.garray` <- function(x, value) {
   if (is.null(value)) {
     return(garray_reshaped(x, x@shape, dimnames(x)))
   }
@@ -56,18 +52,16 @@ setMethod("names<-", "garray", function(x, value) {
     abort("shape", "only a `gvector` has names, and at most one for each element.")
   }
   garray_reshaped(x, NULL, as.character(h(value))[seq_len(length(x))])
-})
+}
 
-#' @rdname garray-shape
-#' @usage NULL
 #' @export
-setMethod("dimnames<-", "garray", function(x, value) {
+`dimnames<-.garray` <- function(x, value) {
   if (is.null(value)) {
     return(garray_reshaped(x, x@shape, names(x)))
   }
   check_matrix(x, "x")
   garray_reshaped(x, x@shape, valid_dimnames(value, x@shape))
-})
+}
 
 # `labels` as R would keep them on a matrix.
 valid_dimnames <- function(labels, shape) {
@@ -88,14 +82,12 @@ dimnames_if_any <- function(rows, columns) {
   if (any(lengths(labels) > 0)) valid_dimnames(labels, lengths(labels))
 }
 
-#' @rdname garray-shape
-#' @usage NULL
 #' @export
-setMethod("length<-", "garray", function(x, value) {
+`length<-.garray` <- function(x, value) {
   check_count(value, "value", max = max_length)
   labels <- if (!is.null(names(x))) pad_names(names(x), max(value, length(x)))[seq_len(value)]
   lazy_gather(x, lazy_positions(value, x), NULL, labels)
-})
+}
 
 #' @rdname garray-shape
 #' @usage NULL
@@ -150,12 +142,8 @@ diff.garray <- function(x, lag = 1L, differences = 1L, ...) {
   x
 }
 
-#' @rdname garray-shape
-#' @usage NULL
 #' @export
-setMethod("rep", "garray", function(x, ...) repeat_elements(x, ...))
-
-repeat_elements <- function(x, times = 1, length.out = NA, each = 1) {
+rep.garray <- function(x, times = 1, length.out = NA, each = 1, ...) {
   times <- h(times)
   check_count(each, "each", max = max_length)
   if (is.na(length.out) && length(times) != 1) {

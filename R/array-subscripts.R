@@ -9,14 +9,7 @@ most_host_extent <- 1e5
 
 # `x` is the array, and `extent` and `labels` belong to the dimension that `i` is for.
 resolve_subscript <- function(i, x, extent, labels) {
-  if (is.character(i)) {
-    i <- match(i, labels, incomparables = c(NA, ""))
-  } else if (is.factor(i) || is.null(i)) {
-    i <- as.integer(i)
-  } else if (!is_garray(i) && !is.numeric(i) && !is.logical(i)) {
-    abort("subscript", sprintf("can't use %s as a subscript.", describe(i)))
-  }
-  i <- if (is_garray(i)) plain(i) else as.vector(i)
+  i <- bare_subscript(i, labels)
   if (length(i) == 0) {
     run_subscript(0, 0, x)
   } else if (is_run(i) && i[1] >= 1) {
@@ -25,6 +18,21 @@ resolve_subscript <- function(i, x, extent, labels) {
     logical_subscript(i, x, extent)
   } else {
     numeric_subscript(i, x, extent)
+  }
+}
+
+# `i` as numbers or logicals without attributes.
+bare_subscript <- function(i, labels) {
+  if (is_garray(i)) {
+    plain(i)
+  } else if (is.numeric(i) || is.logical(i)) {
+    as.vector(i)
+  } else if (is.character(i)) {
+    match(i, labels, incomparables = c(NA, ""))
+  } else if (is.factor(i) || is.null(i)) {
+    as.integer(i)
+  } else {
+    abort("subscript", sprintf("can't use %s as a subscript.", describe(i)))
   }
 }
 
@@ -37,6 +45,10 @@ is_run <- function(i) {
   is.numeric(i) && isTRUE(i[length(i)] - as.double(i[1]) == length(i) - 1) &&
     (is.integer(i) || is_whole(i, -max_length, max_length)) &&
     isFALSE(is.unsorted(i, strictly = TRUE))
+}
+
+is_run_at_end <- function(i, extent) {
+  is_run(i) && length(i) <= extent && (i[1] == 1 || i[length(i)] == extent)
 }
 
 run_subscript <- function(first, count, x) {
@@ -79,9 +91,8 @@ numeric_subscript <- function(i, x, extent) {
 }
 
 negative_subscript <- function(i, x, extent) {
-  count <- length(i)
-  if (is_run(-i) && count <= extent && (-i[1] == 1 || (-i[count] == extent && i[1] < 0))) {
-    return(run_subscript(if (i[1] == -1) count else 0, extent - count, x))
+  if (is_run_at_end(-i, extent)) {
+    return(run_subscript(if (i[1] == -1) length(i) else 0, extent - length(i), x))
   }
   if (!is_garray(i) && extent <= most_host_extent) {
     return(listed_subscript(seq_len(extent)[i], x, extent, FALSE))
@@ -111,19 +122,21 @@ flatten_cells <- function(i, x) {
   if (is.null(x@shape) || length(dim(i)) != 2 || ncol(i) != 2 || is_logical(i)) {
     return(i)
   }
-  sides <- lapply(1:2, function(margin) {
-    side <- i[, margin]
-    if (is.character(side)) {
-      side <- match(side, x@labels[[margin]], nomatch = -1L)
-    }
-    side <- if (is_garray(side)) plain(side, "integer") else as.integer(side)
-    if (any(side < 0L | side > x@shape[margin], na.rm = TRUE)) {
-      abort("subscript", "subscript out of bounds: a row of the index matrix names no cell.")
-    }
-    side
-  })
+  rows <- cell_side(i[, 1], x, 1)
+  columns <- cell_side(i[, 2], x, 2)
   stride <- if (length(x) > .Machine$integer.max) as.double(nrow(x)) else nrow(x)
-  ifelse(sides[[1]] == 0L | sides[[2]] == 0L, 0L, sides[[1]] + (sides[[2]] - 1L) * stride)
+  ifelse(rows == 0L | columns == 0L, 0L, rows + (columns - 1L) * stride)
+}
+
+cell_side <- function(side, x, margin) {
+  if (is.character(side)) {
+    side <- match(side, x@labels[[margin]], nomatch = -1L)
+  }
+  side <- if (is_garray(side)) plain(side, "integer") else as.integer(side)
+  if (any(side < 0L | side > x@shape[margin], na.rm = TRUE)) {
+    abort("subscript", "subscript out of bounds: a row of the index matrix names no cell.")
+  }
+  side
 }
 
 # The positions of a subscript on the host, for looking up labels.

@@ -18,39 +18,34 @@
 #' @name garray-summaries
 NULL
 
-#' @rdname garray-summaries
-#' @usage NULL
 #' @export
-setMethod("Summary", "garray", function(x, ..., na.rm = FALSE) {
-  summarise(.Generic, x, ..., na.rm = na.rm)
-})
-
-# Each device array gives way to a few host values with the same summary.
-summarise <- function(name, ..., na.rm, finite = FALSE, retgpu = FALSE) {
+Summary.garray <- function(..., na.rm = FALSE, finite = FALSE, retgpu = FALSE) {
   check_flag(na.rm, "na.rm")
-  condense <- function(x) {
-    if (finite && name == "range") {
+  # R's own function gets no `na.rm`: a NaN that the device made, as from Inf - Inf, must stay.
+  parts <- NULL
+  for (x in list(...)) {
+    if (finite && .Generic == "range") {
       x <- ifelse(is.finite(x), x, NA)
     }
-    if (!is_garray(x)) {
-      return(x)
-    }
-    switch(name,
-      sum = total(x, na.rm),
-      prod = garray_reduce(x, "prod", na.rm),
-      any = ,
-      all = garray_reduce(lazy_convert(x, "logical"), name, na.rm),
-      range = c(extreme(x, "min", na.rm || finite), extreme(x, "max", na.rm || finite)),
-      extreme(x, name, na.rm)
-    )
+    parts <- c(parts, condense(x, .Generic, na.rm || finite))
   }
-  # A NaN that the device made, as from Inf - Inf, is not one to remove.
-  parts <- lapply(list(...), function(x) {
-    part <- condense(x)
-    if ((na.rm || finite) && !is_garray(x)) part[!is.na(part)] else part
-  })
-  result <- do.call(name, unname(parts))
+  result <- baseenv()[[.Generic]](parts)
   if (retgpu) g(result) else result
+}
+
+# A few host values with the same summary as `x`.
+condense <- function(x, name, na.rm) {
+  if (!is_garray(x)) {
+    return(if (na.rm) x[!is.na(x)] else x)
+  }
+  switch(name,
+    sum = total(x, na.rm),
+    prod = garray_reduce(x, "prod", na.rm),
+    any = ,
+    all = garray_reduce(lazy_convert(x, "logical"), name, na.rm),
+    range = c(extreme(x, "min", na.rm), extreme(x, "max", na.rm)),
+    extreme(x, name, na.rm)
+  )
 }
 
 total <- function(x, na.rm) {
@@ -73,10 +68,10 @@ extreme <- function(x, name, na.rm) {
   if (may_be_start && all(is.na(x))) value[0] else value
 }
 
-#' @rdname garray-summaries
-#' @usage NULL
 #' @export
-setMethod("anyNA", "garray", function(x, recursive = FALSE) garray_reduce(is.na(x), "any"))
+anyNA.garray <- function(x, recursive = FALSE) {
+  garray_reduce(is.na(x), "any")
+}
 
 #' @export
 mean.garray <- function(x, trim = 0, na.rm = FALSE, ..., retgpu = FALSE) {

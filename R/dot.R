@@ -22,17 +22,8 @@
 #' dotGpu(g(points), g(points))
 #' @export
 dotGpu <- function(a, b, margin = 1, type = NULL) {
-  check_matrix(a, "a")
-  check_count(margin, "margin", 1, 2)
-  if (!is_garray(a)) check_host_data(a, "a")
-  if (!is_garray(b)) check_host_data(b, "b")
+  check_dot_operands(a, b, margin)
   is_shared <- length(dim(b)) != 2
-  if (if (is_shared) length(b) != dim(a)[3 - margin] else any(dim(a) != dim(b))) {
-    abort("shape", sprintf(
-      "`b` must be a %d x %d matrix like `a`, or a vector of %d values.",
-      nrow(a), ncol(a), dim(a)[3 - margin]
-    ))
-  }
   beside <- Find(is_garray, list(a, b))
   if (is.null(type)) {
     type <- if (!is.null(beside) && garray_type(beside) == "single") "single" else "double"
@@ -47,6 +38,20 @@ dotGpu <- function(a, b, margin = 1, type = NULL) {
     return(garray_reshaped(dot_products(a, b, margin), NULL, labels))
   }
   stats::setNames(streamed_dot_products(a, b, margin, type, context), labels)
+}
+
+check_dot_operands <- function(a, b, margin) {
+  check_matrix(a, "a")
+  check_count(margin, "margin", 1, 2)
+  if (!is_garray(a)) check_host_data(a, "a")
+  if (!is_garray(b)) check_host_data(b, "b")
+  fits <- if (length(dim(b)) == 2) all(dim(a) == dim(b)) else length(b) == dim(a)[3 - margin]
+  if (!fits) {
+    abort("shape", sprintf(
+      "`b` must be a %d x %d matrix like `a`, or a vector of %d values.",
+      nrow(a), ncol(a), dim(a)[3 - margin]
+    ))
+  }
 }
 
 dot_products <- function(a, b, margin) {

@@ -60,9 +60,3 @@ recycle_to_device <- function(data, count, type, ctx_id, shape) {
   }
   to_device(data, "data", type, optional_context(ctx_id), shape, NULL, count)
 }
-
-#' @rdname vclMatrix
-#' @param x A device array.
-#' @param i,j,...,drop Left empty.
-#' @export
-setMethod("[", c("garray", "missing", "missing"), function(x, i, j, ..., drop = TRUE) h(x))

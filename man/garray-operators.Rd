@@ -2,19 +2,6 @@
 % Please edit documentation in R/array-operators.R
 \name{garray-operators}
 \alias{garray-operators}
-\alias{Ops,garray,garray-method}
-\alias{Ops,garray,ANY-method}
-\alias{Ops,ANY,garray-method}
-\alias{-,garray,missing-method}
-\alias{+,garray,missing-method}
-\alias{!,garray-method}
-\alias{Math,garray-method}
-\alias{log,garray-method}
-\alias{Math2,garray-method}
-\alias{is.na,garray-method}
-\alias{is.nan,garray-method}
-\alias{is.finite,garray-method}
-\alias{is.infinite,garray-method}
 \alias{\%lgspadd\%}
 \title{Elementwise operations on device arrays}
 \usage{
@@ -37,8 +24,7 @@ the sum or the copy that needs it, and that kernel serves again for any other va
 }
 \section{Methods}{
 
-The groups \link[=S4groupGeneric]{Arith}, \code{Compare}, \code{Logic}, \code{Math} and \code{Math2}; \code{!}; \code{\link[=log]{log()}} with a
-\code{base}; \code{\link[=is.na]{is.na()}}, \code{\link[=is.nan]{is.nan()}}, \code{\link[=is.finite]{is.finite()}} and \code{\link[=is.infinite]{is.infinite()}}.
+All of the groups \link{Ops} and \link{Math}; \code{\link[=is.na]{is.na()}}, \code{\link[=is.nan]{is.nan()}}, \code{\link[=is.finite]{is.finite()}} and \code{\link[=is.infinite]{is.infinite()}}.
 }
 
 \section{Differences from R}{
@@ -47,6 +33,7 @@ The groups \link[=S4groupGeneric]{Arith}, \code{Compare}, \code{Logic}, \code{Ma
 \item A \code{NaN} or an integer overflow comes without a warning.
 \item Singles stay single beside integers and host numbers, and become doubles beside device doubles.
 \item Arithmetic on singles may turn \code{NA} into \code{NaN}. \code{\link[=is.na]{is.na()}} holds for both.
+\item Without doubles, an integer above 2^24 is rounded wherever R would make it a double.
 }
 }
 

@@ -5,12 +5,7 @@
 \alias{diag<-,garray-method}
 \alias{garray-shape}
 \alias{gnamestrip}
-\alias{dim<-,garray-method}
-\alias{names<-,garray-method}
-\alias{dimnames<-,garray-method}
-\alias{length<-,garray-method}
 \alias{drop,garray-method}
-\alias{rep,garray-method}
 \title{Reshape, label and join device arrays}
 \usage{
 gnamestrip(x, dup = TRUE)

@@ -2,8 +2,6 @@
 % Please edit documentation in R/array-summaries.R
 \name{garray-summaries}
 \alias{garray-summaries}
-\alias{Summary,garray-method}
-\alias{anyNA,garray-method}
 \alias{which.min,garray-method}
 \alias{which.max,garray-method}
 \title{Summaries of a device array}

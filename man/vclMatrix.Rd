@@ -3,14 +3,11 @@
 \name{vclMatrix}
 \alias{vclMatrix}
 \alias{vclVector}
-\alias{[,garray,missing,missing-method}
 \title{Make device arrays as gpuR does}
 \usage{
 vclMatrix(data = 0, nrow = NULL, ncol = NULL, type = NULL, ctx_id = NULL)
 
 vclVector(data = 0, length = NULL, type = NULL, ctx_id = NULL)
-
-\S4method{[}{garray,missing,missing}(x, i, j, ..., drop = TRUE)
 }
 \arguments{
 \item{data}{A numeric or logical vector or matrix. One value fills the array on the device.
@@ -22,10 +19,6 @@ Others are recycled, by column.}
 By default, the type of \code{x}. Doubles become singles where \code{\link[=deviceHasDouble]{deviceHasDouble()}} is \code{FALSE}.}
 
 \item{ctx_id}{The context, as in \code{\link[=setContext]{setContext()}}. By default, the current one.}
-
-\item{x}{A device array.}
-
-\item{i, j, ..., drop}{Left empty.}
 }
 \value{
 A \link[=garray-class]{gmatrix} or a \link[=garray-class]{gvector}.

@@ -321,6 +321,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// operation_operands
+std::vector<std::string> operation_operands(const std::string& name);
+RcppExport SEXP _clmonte_operation_operands(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(operation_operands(name));
+    return rcpp_result_gen;
+END_RCPP
+}
 // lazy_operator
 SEXP lazy_operator(const std::string& name, SEXP operands);
 RcppExport SEXP _clmonte_lazy_operator(SEXP nameSEXP, SEXP operandsSEXP) {
@@ -825,6 +835,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
     {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
     {"_clmonte_lazy_call", (DL_FUNC) &_clmonte_lazy_call, 4},
+    {"_clmonte_operation_operands", (DL_FUNC) &_clmonte_operation_operands, 1},
     {"_clmonte_lazy_operator", (DL_FUNC) &_clmonte_lazy_operator, 2},
     {"_clmonte_lazy_select", (DL_FUNC) &_clmonte_lazy_select, 1},
     {"_clmonte_lazy_convert", (DL_FUNC) &_clmonte_lazy_convert, 4},

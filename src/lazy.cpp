@@ -1,5 +1,6 @@
 // The primitives that R/array-*.R builds its methods from. They check nothing that R has checked,
 // and unless they take a shape and labels, they return plain gvectors.
+#include "ir/operations.h"
 #include "lazy/elementwise.h"
 #include "lazy/fused_kernel.h"
 #include "lazy/policy.h"
@@ -13,6 +14,13 @@ using namespace clmonte;
 SEXP lazy_call(const std::string& name, SEXP operands, SEXP shape = R_NilValue,
                SEXP labels = R_NilValue) {
   return new_garray(lazy::call(name, device_operands(operands)), shape, labels);
+}
+
+// The arguments of R's function that the table's operation takes; none if it has no such row.
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> operation_operands(const std::string& name) {
+  const auto& rows = ir::find_operations(name);
+  return rows.empty() ? std::vector<std::string>{} : rows.back()->operand_names();
 }
 
 // A call on two operands, with the attributes of R's arithmetic.

@@ -13,7 +13,8 @@ def run(who, xp, normal, transposed):
         peers.measure(work, who, function, *amount)
 
     y = normal(n, xp.float64)
-    measure("sum(exp(-y * y / 2) * sin(y) + 1)", lambda: (xp.exp(-y * y / 2) * xp.sin(y) + 1).sum())
+    work = "sum(exp(-y * y / 2) * sin(y) + 1)"
+    measure(work, lambda: (xp.exp(-y * y / 2) * xp.sin(y) + 1).sum())
     measure("y * 2 + 1, stored", lambda: y * 2 + 1)
     measure("var(y)", y.var)
     measure("y[y > 0]", lambda: y[y > 0])
@@ -39,4 +40,4 @@ if torch := peers.torch():
     run("PyTorch", torch, lambda n, dtype: torch.randn(n, dtype=dtype), lambda m: m.T.contiguous())
 
 if cupy := peers.cupy():
-    run("CuPy", cupy, lambda n, dtype: cupy.random.randn(n, dtype=dtype), lambda m: m.T.copy(order="C"))
+    run("CuPy", cupy, lambda n, dtype: cupy.random.randn(n, dtype=dtype), lambda m: m.T.copy("C"))

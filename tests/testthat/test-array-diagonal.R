@@ -10,5 +10,6 @@ test_that("diagonals are as in R", {
 })
 
 test_that("host arguments get base R's diag()", {
-  expect_identical(list(diag(2), diag(2, 1), diag(nrow = 1)), list(base::diag(2), matrix(2), matrix(1)))
+  expect_identical(diag(2), base::diag(2))
+  expect_identical(list(diag(2, 1), diag(nrow = 1)), list(matrix(2), matrix(1)))
 })
