@@ -38,3 +38,36 @@ test_that("arrays are values", {
   y[1] <- 0
   expect_identical(lapply(list(x, y, earlier), h), list(c(1, 2), c(0, 2), c(2, 4)))
 })
+
+random_subscript <- function(extent) {
+  some <- function(values) values[sample.int(length(values), sample(0:4, 1), replace = TRUE)]
+  switch(sample(5, 1),
+    some(c(0:(extent + 1), NA)),
+    -some(0:(extent + 1)),
+    some(c(TRUE, FALSE, NA)),
+    sample(extent, 1) + seq_len(sample(0:2, 1)) - 1L,
+    some(letters[seq_len(extent + 1)])
+  )
+}
+
+test_that("random subscripts extract and replace as in R, or are refused as in R", {
+  withr::local_seed(5)
+  forms <- alist(
+    x[i], m[i], m[i, j], m[i, j, drop = FALSE], replace(x, i, v), `[<-`(m, i, j, value = v)
+  )
+  outcome <- function(form, data) {
+    tryCatch(h(suppressWarnings(eval(form, data))), error = function(e) "refused")
+  }
+  for (trial in seq_len(as.integer(Sys.getenv("CLMONTE_TRIALS", 20)))) {
+    data <- list(
+      x = c(a = 1, b = 2, c = 3), m = matrix(1:12 / 2, 3, dimnames = list(letters[1:3], NULL)),
+      i = random_subscript(3), j = random_subscript(4), v = -as.double(seq_len(sample(2, 1)))
+    )
+    on_device <- lapply(data, function(x) if (is.character(x)) x else g(x))
+    on_device$j <- data$j
+    for (form in forms) {
+      label <- paste(deparse1(form), "with", deparse1(data[c("i", "j", "v")]))
+      expect_identical(outcome(form, on_device), outcome(form, data), label = label)
+    }
+  }
+})

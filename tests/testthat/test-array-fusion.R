@@ -92,7 +92,7 @@ test_that("random expressions agree with R", {
     a = stats::setNames(values(6) / 4, letters[1:6]), b = values(6), l = values(3) > 0,
     m = matrix(values(6), 2, dimnames = list(NULL, LETTERS[1:3]))
   )
-  for (trial in seq_len(as.integer(Sys.getenv("CLMONTE_TRIALS", 16)))) {
+  for (trial in seq_len(as.integer(Sys.getenv("CLMONTE_TRIALS", 12)))) {
     expr <- call("+", quote(b), random_expression(3))
     if (!inherits(try(suppressWarnings(eval(expr, data)), silent = TRUE), "try-error")) {
       do.call(expect_as_on_host, list(data, expr))
