@@ -39,22 +39,26 @@ deviceHasLinearAlgebra <- function() {
 # The named arguments, of which at least one is on a device, all on that device in one real type.
 real_operands <- function(...) {
   operands <- list(...)
-  on_device <- operands[vapply(operands, is_garray, NA)]
-  contexts <- vapply(on_device, garray_context, 1L)
+  contexts <- types <- NULL
+  for (x in operands) {
+    if (is_garray(x)) {
+      contexts <- c(contexts, garray_context(x))
+      types <- c(types, garray_type(x))
+    }
+  }
   if (any(contexts != contexts[1])) {
     abort(
       "device", sprintf("the operands are on different devices: contexts %s.", toString(contexts)),
       "Move one with `gdup(x, dev)`."
     )
   }
-  types <- vapply(on_device, garray_type, "")
   type <- if (any(types == "single") && !any(types == "double")) "single" else "double"
   for (name in names(operands)) {
     x <- operands[[name]]
-    operands[[name]] <- if (is_garray(x)) {
-      lazy_convert(x, type, x@shape, x@labels)
-    } else {
-      to_device(x, name, type, contexts[1])
+    if (!is_garray(x)) {
+      operands[[name]] <- to_device(x, name, type, contexts[1])
+    } else if (any(types != type)) {
+      operands[[name]] <- lazy_convert(x, type, x@shape, x@labels)
     }
   }
   operands

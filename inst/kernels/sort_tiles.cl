@@ -61,6 +61,14 @@ INLINE void sort_by_nibble(__local uint* tickets, uint shift, __local uint* shar
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// Sends what `values` holds to where this item's sorted tickets say.
+#define WRITE_SORTED(to)                                                                      \
+  _Pragma("unroll") for (uint k = 0; k < RUN; ++k) {                                          \
+    const uint slot = k * GROUP + me;                                                         \
+    if (slot < count) to[next[ticket_digit(mine[k])] + slot] = values[ticket_place(mine[k])]; \
+  }                                                                                           \
+  barrier(CLK_LOCAL_MEM_FENCE)
+
 KERNEL scatter(__global const Bits* x, uint length, uint span, uint flags, uint shift,
                __global const uint* offsets, __global Bits* out, __global const int* positions,
                __global int* positions_out) {
@@ -90,24 +98,23 @@ KERNEL scatter(__global const Bits* x, uint length, uint span, uint flags, uint 
 
     // For the length of this tile, next[digit] + slot is where a sorted slot goes.
     uint mine[RUN];
+    int origins[RUN];
 #pragma unroll
     for (uint k = 0; k < RUN; ++k) {
       const uint slot = k * GROUP + me;
+      origins[k] = positions && slot < count ? positions[at + slot] : at + slot + 1;
       mine[k] = tickets[slot];
       const uint digit = ticket_digit(mine[k]);
       if (slot == 0 || ticket_digit(tickets[slot - 1]) != digit) next[digit] -= slot;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+    WRITE_SORTED(out);
+    if (positions_out) {
 #pragma unroll
-    for (uint k = 0; k < RUN; ++k) {
-      const uint slot = k * GROUP + me, place = ticket_place(mine[k]);
-      const uint to = next[ticket_digit(mine[k])] + slot;
-      if (slot < count) {
-        out[to] = values[place];
-        if (positions_out) positions_out[to] = positions ? positions[at + place] : at + place + 1;
-      }
+      for (uint k = 0; k < RUN; ++k) values[k * GROUP + me] = origins[k];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      WRITE_SORTED(positions_out);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (uint k = 0; k < RUN; ++k) {
       const uint after = k * GROUP + me + 1, digit = ticket_digit(mine[k]);

@@ -21,6 +21,9 @@ namespace {
 // CLBlast indexes with 32 bits.
 constexpr size_t kMostElements = INT_MAX;
 
+// CLBlast walks the whole inner dimension for each tile, which would overflow a CPU's cache.
+constexpr size_t kMostCpuTerms = 256;
+
 void check_blas(clblast::StatusCode status) { check(static_cast<cl_int>(status), "multiply"); }
 
 // A matrix as the BLAS describes one.
@@ -54,8 +57,11 @@ void gemm(const Matrix& c, const Matrix& a, const Matrix& b, Real alpha, Real be
                                                m, n, k, x.offset, x.stride, y.offset, y.stride,
                                                z.offset, z.stride, &queue, bytes));
   // The scratch holds padded copies of all three, and has the limits of any one buffer.
-  if (bytes > std::min(context.device().max_allocation, kMostElements * sizeof(Real))) {
-    if (k >= std::max(m, n)) {
+  const DeviceInfo& device = context.device();
+  const bool too_large = bytes > std::min(device.max_allocation, kMostElements * sizeof(Real));
+  const bool too_deep = !device.is_gpu && k > kMostCpuTerms;
+  if (too_large || too_deep) {
+    if (too_deep || k >= std::max(m, n)) {
       gemm<Real>(c, a.col_range(0, k / 2), b.row_range(0, k / 2), alpha, beta);
       gemm<Real>(c, a.col_range(k / 2, k), b.row_range(k / 2, k), alpha, 1);
     } else if (m >= n) {

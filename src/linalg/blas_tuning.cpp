@@ -9,22 +9,26 @@ namespace {
 
 using Parameters = std::unordered_map<std::string, size_t>;
 
-// The kernel for large products, which works on padded copies. A group of m_items by n_items
-// computes a tile of m by n, with vectors of the given widths.
-Parameters padded_kernel(size_t m, size_t n, size_t m_items, size_t n_items, size_t m_width,
-                         size_t n_width, bool uses_local_memory) {
-  const size_t local = uses_local_memory ? 1 : 0;
-  return {{"GEMMK", 0},       {"KREG", 1},        {"KWG", 16},        {"KWI", 2},
-          {"MWG", m},         {"NWG", n},         {"MDIMA", m_items}, {"MDIMC", m_items},
-          {"NDIMB", n_items}, {"NDIMC", n_items}, {"VWM", m_width},   {"VWN", n_width},
-          {"SA", local},      {"SB", local},      {"STRM", local},    {"STRN", local}};
+// The kernel for large products, which works on padded copies. A group of 16 by 8 items computes a
+// tile of m by 64, `depth` terms at a time, with vectors of `width`.
+Parameters gpu_kernel(size_t m, size_t depth, size_t width) {
+  return {{"GEMMK", 0}, {"KREG", 1},  {"KWG", depth}, {"KWI", 8},
+          {"MWG", m},   {"NWG", 64},  {"MDIMA", 16},  {"MDIMC", 16},
+          {"NDIMB", 8}, {"NDIMC", 8}, {"VWM", width}, {"VWN", width},
+          {"SA", 1},    {"SB", 1},    {"STRM", 1},    {"STRN", 1}};
+}
+
+// The same kernel as one item, which holds its tile in vector registers of `width`.
+Parameters cpu_kernel(size_t width) {
+  return {{"GEMMK", 0}, {"KREG", 1},  {"KWG", 16},  {"KWI", 2},   {"MWG", 4 * width}, {"NWG", 4},
+          {"MDIMA", 1}, {"MDIMC", 1}, {"NDIMB", 1}, {"NDIMC", 1}, {"VWM", width},     {"VWN", 1},
+          {"SA", 0},    {"SB", 0},    {"STRM", 0},  {"STRN", 0}};
 }
 
 // The kernel for the others, which works in place on square tiles.
-Parameters direct_kernel(size_t tile, size_t m_items, size_t n_items, size_t unroll) {
-  return {{"WGD", tile},       {"KWID", unroll},    {"MDIMAD", m_items}, {"MDIMCD", m_items},
-          {"NDIMBD", n_items}, {"NDIMCD", n_items}, {"VWMD", 1},         {"VWND", 1},
-          {"PADA", 1},         {"PADB", 1}};
+Parameters direct_kernel(size_t tile, size_t m_items, size_t unroll) {
+  return {{"WGD", tile}, {"KWID", unroll}, {"MDIMAD", m_items}, {"MDIMCD", m_items}, {"NDIMBD", 8},
+          {"NDIMCD", 8}, {"VWMD", 1},      {"VWND", 1},         {"PADA", 1},         {"PADB", 1}};
 }
 
 bool contains(const std::string& text, const char* part) {
@@ -44,20 +48,20 @@ void tune_blas(const DeviceInfo& device, clblast::Precision precision) {
   const size_t per_16_bytes = precision == clblast::Precision::kDouble ? 2 : 4;
 
   if (contains(device.name, "H100") || contains(device.name, "H200")) {
-    use("Xgemm", padded_kernel(128, 64, 16, 8, per_16_bytes, per_16_bytes, true));
-    use("XgemmDirect", direct_kernel(32, 8, 8, 8));
+    use("Xgemm", gpu_kernel(128, 8 * per_16_bytes, per_16_bytes));
+    use("XgemmDirect", direct_kernel(32, 16, 8));
+    use("GemmRoutine", {{"XGEMM_MIN_INDIRECT_SIZE", 1024}});
   } else if (!device.is_gpu && device.platform == "Portable Computing Language") {
-    // One item with a tile in vector registers. The direct kernel is then only built, never run,
-    // so it gets the shape that builds fastest.
-    use("Xgemm", padded_kernel(8 * per_16_bytes, 4, 1, 1, 2 * per_16_bytes, 1, false));
-    use("XgemmDirect", direct_kernel(8, 8, 8, 1));
+    // The direct kernel is only built here, never run, so it gets the shape that builds fastest.
+    use("Xgemm", cpu_kernel(2 * per_16_bytes));
+    use("XgemmDirect", direct_kernel(8, 8, 1));
     use("GemmRoutine", {{"XGEMM_MIN_INDIRECT_SIZE", 1}});
   } else {
     // CLBlast 1.5 has faults in its second kernel (GEMMK = 1), which its tables pick for some
     // cards.
     Parameters chosen;
     clblast::RetrieveParameters(device.id, "Xgemm", precision, chosen);
-    if (chosen["GEMMK"] != 0) use("Xgemm", padded_kernel(64, 64, 16, 8, 2, 2, true));
+    if (chosen["GEMMK"] != 0) use("Xgemm", gpu_kernel(64, 16, 2));
   }
 }
 
