@@ -83,20 +83,28 @@ static real reject_binomial(Stream* stream, real n, real p) {
   }
 }
 
-// (1 - p)^n. Squaring is quicker than logarithms, but multiplies the rounding error by n.
-static real chance_of_none(real n, real p) {
-  if (n >= BY_PRECISION(256, 16)) return exp(n * quick_log1p(-p));
+// (1 - p)^n by squaring, which multiplies the rounding error by n. It has no branch, so that a
+// compiler can move it out of a loop of draws.
+#define SQUARINGS BY_PRECISION(8, 4)
+
+static real chance_of_none(int n, real p) {
   real power = 1, square = 1 - p;
-  for (int bits = (int)n; bits != 0; bits >>= 1, square *= square) power *= bits & 1 ? square : 1;
+#pragma unroll
+  for (int bit = 0; bit < SQUARINGS; ++bit, square *= square) power *= n >> bit & 1 ? square : 1;
   return power;
 }
 
-static real r_binom(Stream* stream, real size, real prob) {
-  if (!(size >= 0) || isinf(size) || size != rint(size) || !is_probability(prob, 0)) return NAN;
+INLINE real r_binom(Stream* stream, real size, real prob) {
   const real p = prob > REAL(0.5) ? 1 - prob : prob, odds = p / (1 - p);
-  const real rarer = size * p < INVERSION_BELOW_MEAN
-                         ? invert_count(stream, chance_of_none(size, p), size * odds, odds, size)
-                         : reject_binomial(stream, size, p);
+  const int is_few = fabs(size) < 1 << SQUARINGS;
+  real none = chance_of_none((int)(is_few ? size : 0), p), rarer;
+  if (!(size >= 0) || isinf(size) || size != rint(size) || !is_probability(prob, 0)) return NAN;
+  if (size * p < INVERSION_BELOW_MEAN) {
+    if (!is_few) none = exp(size * quick_log1p(-p));
+    rarer = invert_count(stream, none, size * odds, odds, size);
+  } else {
+    rarer = reject_binomial(stream, size, p);
+  }
   return prob > REAL(0.5) ? size - rarer : rarer;
 }
 

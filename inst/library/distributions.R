@@ -55,8 +55,9 @@ rweibull <- function(n, shape, scale = 1) {
   n <- .draw_count(n)
   shape <- .parameter(shape, n)
   scale <- .parameter(scale, n)
-  valid <- is.finite(shape) & is.finite(scale) & (shape > 0 & scale > 0 | scale == 0)
-  .nan_unless(valid, scale * .draw("exp", n)^(1 / shape))
+  valid <- is.finite(shape) & is.finite(scale) & shape > 0 & scale > 0
+  value <- scale * exp(log(.draw("exp", n)) / shape)
+  .select(valid, value, .nan_unless(scale == 0, 0))
 }
 
 rcauchy <- function(n, location = 0, scale = 1) {
@@ -67,7 +68,9 @@ rcauchy <- function(n, location = 0, scale = 1) {
 rlogis <- function(n, location = 0, scale = 1) {
   n <- .draw_count(n)
   u <- .draw("unif", n)
-  .shift_and_scale(log(u / (1 - u)), location, scale, n)
+  location <- .parameter(location, n)
+  scale <- .parameter(scale, n)
+  .nan_unless(!is.na(location) & is.finite(scale), location + scale * log(u / (1 - u)))
 }
 
 .rejection_draw <- function(name, n, a, b = 0) {
@@ -88,31 +91,67 @@ rgamma <- function(n, shape, rate = 1, scale = 1 / rate) {
   if (!missing(rate) && !missing(scale)) stop("specify 'rate' or 'scale' but not both")
   .rejection_draw("gamma", n, shape, scale)
 }
-rbeta <- function(n, shape1, shape2) .rejection_draw("beta", n, shape1, shape2)
-rchisq <- function(n, df) .rejection_draw("chisq", n, df)
-rt <- function(n, df) .rejection_draw("t", n, df)
-rf <- function(n, df1, df2) .rejection_draw("f", n, df1, df2)
+
+.check_central <- function(central) if (!central) .refuse("Its argument `ncp` is not supported.")
+
+rbeta <- function(n, shape1, shape2, ncp = 0) {
+  .check_central(missing(ncp))
+  .rejection_draw("beta", n, shape1, shape2)
+}
+
+rchisq <- function(n, df, ncp = 0) {
+  .check_central(missing(ncp))
+  .rejection_draw("chisq", n, df)
+}
+
+rt <- function(n, df, ncp) {
+  .check_central(missing(ncp))
+  .rejection_draw("t", n, df)
+}
+
+rf <- function(n, df1, df2, ncp) {
+  .check_central(missing(ncp))
+  .rejection_draw("f", n, df1, df2)
+}
+
 rbinom <- function(n, size, prob) .as_counts(.rejection_draw("binom", n, size, prob), size)
 rpois <- function(n, lambda) .as_counts(.rejection_draw("pois", n, lambda), 1.01 * lambda)
 rgeom <- function(n, prob) .as_counts(.rejection_draw("geom", n, prob), 100 / prob)
 
+# Whether the negative binomial is given by `prob` and not by `mu`.
+.is_by_prob <- function(no_prob, no_mu) {
+  if (no_prob == no_mu) stop("give either 'prob' or 'mu'")
+  no_mu
+}
+
 rnbinom <- function(n, size, prob, mu) {
-  if (missing(prob) == missing(mu)) stop("give either 'prob' or 'mu'")
-  if (missing(mu)) {
+  if (.is_by_prob(missing(prob), missing(mu))) {
     .as_counts(.rejection_draw("nbinom", n, size, prob), (2 * size + 200) / prob)
   } else {
-    .as_counts(.rejection_draw("nbinom_mu", n, size, mu), (2 + 200 / size) * mu)
+    .rejection_draw("nbinom_mu", n, size, mu) # R leaves these counts as doubles
   }
 }
 
 dnbinom <- function(x, size, prob, mu, log = FALSE) {
-  if (missing(mu)) .dnbinom(x, size, prob, log) else .dnbinom_mu(x, size, mu, log)
+  if (.is_by_prob(missing(prob), missing(mu))) {
+    .dnbinom(x, size, prob, log)
+  } else {
+    .dnbinom_mu(x, size, mu, log)
+  }
 }
 
 pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
-  if (missing(mu)) .pnbinom(q, size, prob, lower.tail, log.p) else .pnbinom_mu(q, size, mu, lower.tail, log.p)
+  if (.is_by_prob(missing(prob), missing(mu))) {
+    .pnbinom(q, size, prob, lower.tail, log.p)
+  } else {
+    .pnbinom_mu(q, size, mu, lower.tail, log.p)
+  }
 }
 
 qnbinom <- function(p, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
-  if (missing(mu)) .qnbinom(p, size, prob, lower.tail, log.p) else .qnbinom_mu(p, size, mu, lower.tail, log.p)
+  if (.is_by_prob(missing(prob), missing(mu))) {
+    .qnbinom(p, size, prob, lower.tail, log.p)
+  } else {
+    .qnbinom_mu(p, size, mu, lower.tail, log.p)
+  }
 }
