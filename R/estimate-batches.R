@@ -1,5 +1,6 @@
-# Running moments over batches of replicates. The batches depend only on how many replicates came
-# before, and are merged in order, so the result is the same however they are shared out.
+# Running moments over batches of replicates, each cut into parts that workers can share. Batches
+# and parts depend only on how many replicates came before, and are merged in order, so the result
+# is the same however they are shared out.
 
 standard_error <- function(moments) sqrt(moments$squares / (moments$n - 1) / moments$n)
 
@@ -13,21 +14,61 @@ merge_moments <- function(a, b) {
   )
 }
 
-# The moments of `count` replicates after the first `skipped`. Their values stay on the device.
-batch_moments <- function(job, skipped, count) {
+part_size <- function(batch_size) pmax(ceiling(batch_size / 16), 32)
+
+# The moments of each part among the `count` replicates after the first `skipped`. These lie in a
+# batch of `size` that begins after `start`. Their values stay on the device.
+part_moments <- function(job, skipped, count, start, size) {
   batch <- uniform_values(run_tasks(job, skipped, count, on_device = TRUE), count)
   if (is.null(batch) || batch$length == 0 || is.character(batch$data)) {
-    abort("argument", "`expr` must give the same number of numbers or logicals every time.")
+    abort_uneven()
   }
   values <- batch$data
   width <- batch$length
-  job[c("fun", "total")] <- list(function(j) {
-    x <- if (width == 1) values else values[(seq_len(count) - 1) * width + j]
+  step <- part_size(size)
+  before <- skipped - start
+  job[c("fun", "total")] <- list(function(task) {
+    first <- (task - 1) %/% width * step
+    rows <- seq_len(min(step, size - first)) + (first - before - 1)
+    x <- values[rows * width + ((task - 1) %% width + 1)]
     centre <- mean(x)
     c(centre, sum((x - centre)^2))
-  }, width)
-  moments <- simplified_values(run_tasks(job), width, batch$attributes$names, TRUE)
-  list(n = count, mean = moments[1, ], squares = moments[2, ])
+  }, ceiling(size / step) * width)
+  parts <- ceiling(count / step)
+  moments <- array(run_tasks(job, before / step * width, parts * width)$data, c(2, width, parts))
+  lapply(seq_len(parts), function(k) {
+    row <- function(i) stats::setNames(moments[i, , k], batch$attributes$names)
+    list(n = min(step, count - (k - 1) * step), mean = row(1), squares = row(2))
+  })
+}
+
+abort_uneven <- function() {
+  abort("argument", "`expr` must give the same number of numbers or logicals every time.")
+}
+
+# The same for replicates that may span several of the batches between `edges`.
+share_moments <- function(job, skipped, count, edges) {
+  cuts <- pmin(pmax(edges, skipped), skipped + count)
+  do.call(c, lapply(which(diff(cuts) > 0), function(k) {
+    part_moments(job, cuts[k], cuts[k + 1] - cuts[k], edges[k], edges[k + 1] - edges[k])
+  }))
+}
+
+# `moments`, which may be NULL, with batches of the given `sizes` added.
+add_batches <- function(moments, job, sizes, parcel) {
+  edges <- max(moments$n, 0) + cumsum(c(0, sizes))
+  parts <- if (is.null(parcel)) {
+    share_moments(job, edges[1], sum(sizes), edges)
+  } else {
+    starts <- Map(seq, edges[-length(edges)], edges[-1] - 1, part_size(sizes))
+    cuts <- c(unlist(starts), max(edges))
+    do.call(c, spread_tasks(parcel, cuts[share_ends(length(cuts) - 1) + 1], "share_moments", edges))
+  }
+  parts <- c(if (!is.null(moments)) list(moments), parts)
+  if (length(unique(lengths(lapply(parts, `[[`, "mean")))) > 1) {
+    abort_uneven()
+  }
+  Reduce(merge_moments, parts)
 }
 
 # The sizes of the batches that take the run from `done` replicates to `goal`.
@@ -49,7 +90,8 @@ replicates_needed <- function(moments, se) {
 # The moments after each round. Rounds grow fourfold, so there are few.
 run_estimate <- function(job, se, parallel) {
   cli::cli_progress_bar("Estimating", total = if (is.null(se)) job$total else NA)
-  moments <- batch_moments(job, 0, min(job$total, 1024))
+  parcel <- if (parallel) job_parcel(job)
+  moments <- add_batches(NULL, job, min(job$total, 1024), parcel)
   trace <- list(moments)
   repeat {
     goal <- min(job$total, if (!is.null(se)) replicates_needed(moments, se))
@@ -59,22 +101,9 @@ run_estimate <- function(job, se, parallel) {
     round_end <- min(4 * moments$n, goal)
     while (moments$n < round_end) {
       sizes <- batch_sizes(moments$n, round_end, length(moments$mean), if (parallel) 1024 else 1)
-      for (batch in run_batches(job, moments$n, sizes, parallel)) {
-        if (length(batch$mean) != length(moments$mean)) {
-          abort("argument", "`expr` must give the same number of numbers or logicals every time.")
-        }
-        moments <- merge_moments(moments, batch)
-      }
+      moments <- add_batches(moments, job, sizes, parcel)
       cli::cli_progress_update(set = moments$n, total = max(goal, moments$n + 1))
     }
     trace <- c(trace, list(moments))
   }
-}
-
-run_batches <- function(job, done, sizes, parallel) {
-  starts <- done + cumsum(sizes) - sizes
-  some <- function(skipped, count) {
-    lapply(skipped + seq_len(count), function(k) batch_moments(job, starts[k], sizes[k]))
-  }
-  if (parallel) do.call(c, spread_tasks(0, length(sizes), some)) else some(0, length(sizes))
 }

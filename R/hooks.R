@@ -18,7 +18,7 @@ announce_float <- function(device) {
 default_context <- function() {
   choice <- getOption("clmonte.device", Sys.getenv("CLMONTE_DEVICE"))
   if (identical(choice, "")) {
-    return(1L)
+    return(context_in_turn())
   }
   match_context(choice, "Option `clmonte.device` or variable CLMONTE_DEVICE")
 }

@@ -18,20 +18,23 @@ task_job <- function(fun, total, type = NULL, seed = random_state(), context = N
 }
 
 # The values of `count` tasks after the first `skipped`, in the form of R/task-results.R.
-run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE, progress = TRUE) {
-  bar <- NULL
-  frame <- environment()
-  report <- function(done) {
-    if (progress) {
-      if (is.null(bar)) bar <<- cli::cli_progress_bar("Running tasks", total = count, .envir = frame)
-      cli::cli_progress_update(set = done, id = bar)
-    }
-  }
+run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE,
+                      report = task_progress(count, environment())) {
   result <- run_task_job(job, language()$pointer, skipped, count, on_device, report)
   if (!is.null(result[["failed"]])) {
     abort_task(result)
   }
   result
+}
+
+# A function to call with the number of tasks done. Its bar lasts until `frame` returns.
+task_progress <- function(count, frame) {
+  force(frame)
+  bar <- NULL
+  function(done) {
+    if (is.null(bar)) bar <<- cli::cli_progress_bar("Running tasks", total = count, .envir = frame)
+    cli::cli_progress_update(set = done, id = bar)
+  }
 }
 
 abort_task <- function(failure) {
