@@ -46,7 +46,7 @@ static real q_beta(real p, real a, real b, int lower_tail, int log_p) {
   return split_by_odds(exp(logit), logit).x;
 }
 
-static real r_beta(Stream* stream, real a, real b) {
+INLINE real r_beta(Stream* stream, real a, real b) {
   if (!(a >= 0 && b >= 0)) return NAN;
   if (is_beta_limit(a, b)) return beta_atom(a, b, draw_unif(stream) < REAL(0.5));
   const real odds = draw_gamma_ratio(stream, a, b), share = 1 / (1 + odds);

@@ -34,7 +34,7 @@ static real q_gamma(real p, real shape, real scale, int lower_tail, int log_p) {
   return scale * exp(log_gamma_quantile(shape, smaller_tail(p, lower_tail, log_p)));
 }
 
-static real r_gamma(Stream* stream, real shape, real scale) {
+INLINE real r_gamma(Stream* stream, real shape, real scale) {
   if (isnan(shape) || isnan(scale)) return NAN;
   if (shape == 0 || scale == 0) return 0;
   if (shape < 0 || scale < 0) return NAN;

@@ -54,7 +54,7 @@ static real reject_poisson(Stream* stream, real lambda) {
   }
 }
 
-static real r_pois(Stream* stream, real lambda) {
+INLINE real r_pois(Stream* stream, real lambda) {
   if (!(lambda >= 0) || isinf(lambda)) return NAN;
   if (lambda < INVERSION_BELOW_MEAN) return invert_count(stream, exp(-lambda), lambda, 0, INFINITY);
   return reject_poisson(stream, lambda);

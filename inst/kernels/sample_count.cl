@@ -14,7 +14,7 @@
 
 // A uniform of 52 bits from one step, made as in draw_exp(). 31 bits would miss tiny probabilities,
 // and would be shared out unevenly among the counts of a wide distribution.
-static real draw_fine_unif(Stream* stream) {
+INLINE real draw_fine_unif(Stream* stream) {
   const real high = real_of(stream_next(stream) - 1U);
   return (high + (real_of(stream->y0 & LOW_21_BITS) + REAL(0.5)) * REAL(0x1p-21)) *
          (1 / (real)MRG_M1);
@@ -23,7 +23,7 @@ static real draw_fine_unif(Stream* stream) {
 // Inverts the distribution with P(0) = first and P(k) / P(k - 1) = (rate - (k - 1) decay) / k.
 // Multiplying the other side by k saves the division, and the unit keeps k! in the range of a
 // float.
-static real invert_count(Stream* stream, real first, real rate, real decay, real largest) {
+INLINE real invert_count(Stream* stream, real first, real rate, real decay, real largest) {
   const real unit = REAL(1.0) / 16;
   while (true) {
     real u = draw_fine_unif(stream), mass = first, total = first, factor = unit * rate, k = 0;

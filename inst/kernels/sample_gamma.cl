@@ -1,4 +1,5 @@
 // Gamma variates, from which the beta, chi-squared, t, F and negative binomial ones are made.
+// They are inlined so that the stream stays in registers and the set-up can leave a loop of draws.
 
 #ifndef CLMONTE_SAMPLE_GAMMA_CL
 #define CLMONTE_SAMPLE_GAMMA_CL
@@ -9,7 +10,7 @@
 // 3 d times what log(1 + t) leaves after its cubic. Bounding that remainder gives a squeeze that
 // tightens as the shape grows, so that a GPU's lanes seldom wait for one that takes logarithms.
 // The caller draws the first normal variate, z, because those are cheaper in pairs.
-static real draw_gamma_from_1(Stream* stream, real shape, real z) {
+INLINE real draw_gamma_from_1(Stream* stream, real shape, real z) {
   const real d = shape - REAL(1.0) / 3, c = rsqrt(d) * (REAL(1.0) / 3);
   for (;; z = draw_norm(stream)) {
     const real t = c * z, u = draw_unif(stream), root = 1 + t;
@@ -27,19 +28,19 @@ typedef struct {
   real body, log_factor;
 } GammaParts;
 
-static GammaParts draw_gamma_parts(Stream* stream, real shape, real z) {
+INLINE GammaParts draw_gamma_parts(Stream* stream, real shape, real z) {
   GammaParts parts = {draw_gamma_from_1(stream, shape < 1 ? shape + 1 : shape, z), 0};
   if (shape < 1) parts.log_factor = -draw_exp(stream) / shape;
   return parts;
 }
 
-static real draw_gamma(Stream* stream, real shape) {
+INLINE real draw_gamma(Stream* stream, real shape) {
   const GammaParts parts = draw_gamma_parts(stream, shape, draw_norm(stream));
   return shape < 1 ? parts.body * exp(parts.log_factor) : parts.body;
 }
 
 // A gamma variate of shape a over an independent one of shape b.
-static real draw_gamma_ratio(Stream* stream, real a, real b) {
+INLINE real draw_gamma_ratio(Stream* stream, real a, real b) {
   real first, second;
   draw_norm_pair(stream, &first, &second);
   const GammaParts top = draw_gamma_parts(stream, a, first);
