@@ -1,14 +1,16 @@
 #' Solve linear systems on the device
 #'
-#' `solve()`, `chol()`, `backsolve()`, `forwardsolve()`, `determinant()` and [det()] work as in R
-#' when an operand is on a device. A singular or indefinite matrix gives R's error, with the class
-#' `clmonte_singular`. Types and requirements are those of [matrix products][garray-product].
+#' `solve()`, `chol()`, `chol2inv()`, `backsolve()`, `forwardsolve()`, `determinant()` and [det()]
+#' work as in R when an operand is on a device. A singular or indefinite matrix gives R's error,
+#' with the class `clmonte_singular`. Types and requirements are those of
+#' [matrix products][garray-product].
 #'
 #' @param a,r,l,x A matrix, except that for `backsolve()` and `forwardsolve()` `x` is like `b`.
 #' @param b The right-hand side: a vector or a matrix. By default, the identity.
 #' @param tol `solve()` refuses a matrix whose reciprocal condition number is estimated to be below
 #'   this. By default, the precision of the type. 0 saves the time of the estimate.
 #' @param k,upper.tri,transpose As in [base::backsolve()].
+#' @param size As in [base::chol2inv()].
 #' @param pivot Must be `FALSE`.
 #' @param logarithm As in [base::determinant()].
 #' @param ... Unused, or passed on.
@@ -21,7 +23,8 @@
 #' @name garray-solve
 #' @aliases solve solve,garray,ANY-method solve,ANY,garray-method solve,garray,garray-method
 #'   backsolve backsolve,garray,ANY-method backsolve,ANY,garray-method
-#'   backsolve,garray,garray-method forwardsolve forwardsolve,garray,ANY-method
+#'   backsolve,garray,garray-method backsolve,ANY,ANY-method chol2inv
+#'   forwardsolve forwardsolve,garray,ANY-method
 #'   forwardsolve,ANY,garray-method forwardsolve,garray,garray-method
 #' @usage
 #' \S4method{backsolve}{garray,ANY}(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE, ...)
@@ -96,13 +99,12 @@ chol.garray <- function(x, pivot = FALSE, ...) {
   linalg_cholesky(x)
 }
 
-# A `k` of NULL is all columns.
 solve_triangle <- function(r, x, k, upper.tri, transpose) {
   check_flag(upper.tri, "upper.tri")
   check_flag(transpose, "transpose")
   operands <- real_operands(r = r, x = x)
   r <- as_column(operands$r)
-  k <- if (is.null(k)) ncol(r) else k
+  k <- if (is.null(k)) ncol(r) else k # the default for a vector
   if (length(k) != 1 || !is_whole(k, 1, min(dim(r), NROW(x)))) {
     abort("shape", "invalid 'k' argument")
   }
@@ -116,8 +118,24 @@ set_mixed_method(
   }
 )
 
+# The generic's own default counts the columns of `r` too early, and so fails on a plain number.
+setMethod(
+  "backsolve", c("ANY", "ANY"),
+  function(r, x, k = ncol(r), upper.tri = TRUE, transpose = FALSE, ...) {
+    r <- as.matrix(r)
+    base::backsolve(r, x, k, upper.tri, transpose, ...)
+  }
+)
+
 set_mixed_method("forwardsolve", function(l, x, k = ncol(l), upper.tri = FALSE, transpose = FALSE) {
   solve_triangle(l, x, k, upper.tri, transpose)
+})
+
+#' @rdname garray-solve
+#' @export
+setMethod("chol2inv", "garray", function(x, size = NCOL(x), ...) {
+  check_count(size, "size", 1, min(NROW(x), NCOL(x)))
+  tcrossprod(solve_triangle(x, diag(size), size, TRUE, FALSE))
 })
 
 #' @rdname garray-solve

@@ -10,12 +10,15 @@
 \alias{backsolve,garray,ANY-method}
 \alias{backsolve,ANY,garray-method}
 \alias{backsolve,garray,garray-method}
+\alias{backsolve,ANY,ANY-method}
+\alias{chol2inv}
 \alias{forwardsolve}
 \alias{forwardsolve,garray,ANY-method}
 \alias{forwardsolve,ANY,garray-method}
 \alias{forwardsolve,garray,garray-method}
 \alias{solve.garray}
 \alias{chol.garray}
+\alias{chol2inv,garray-method}
 \alias{determinant.gmatrix}
 \title{Solve linear systems on the device}
 \usage{
@@ -25,6 +28,8 @@
 \method{solve}{garray}(a, b, tol = NULL, ...)
 
 \method{chol}{garray}(x, pivot = FALSE, ...)
+
+\S4method{chol2inv}{garray}(x, size = NCOL(x), ...)
 
 \method{determinant}{gmatrix}(x, logarithm = TRUE, ...)
 }
@@ -40,6 +45,8 @@ this. By default, the precision of the type. 0 saves the time of the estimate.}
 
 \item{pivot}{Must be \code{FALSE}.}
 
+\item{size}{As in \code{\link[base:chol2inv]{base::chol2inv()}}.}
+
 \item{logarithm}{As in \code{\link[base:det]{base::determinant()}}.}
 
 \item{k, upper.tri, transpose}{As in \code{\link[base:backsolve]{base::backsolve()}}.}
@@ -48,9 +55,10 @@ this. By default, the precision of the type. 0 saves the time of the estimate.}
 A device array. Determinants are on the host.
 }
 \description{
-\code{solve()}, \code{chol()}, \code{backsolve()}, \code{forwardsolve()}, \code{determinant()} and \code{\link[=det]{det()}} work as in R
-when an operand is on a device. A singular or indefinite matrix gives R's error, with the class
-\code{clmonte_singular}. Types and requirements are those of \link[=garray-product]{matrix products}.
+\code{solve()}, \code{chol()}, \code{chol2inv()}, \code{backsolve()}, \code{forwardsolve()}, \code{determinant()} and \code{\link[=det]{det()}}
+work as in R when an operand is on a device. A singular or indefinite matrix gives R's error,
+with the class \code{clmonte_singular}. Types and requirements are those of
+\link[=garray-product]{matrix products}.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0 && deviceHasLinearAlgebra()) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -24,12 +24,24 @@ test_that("names, integers and host operands are treated as in R", {
     list(a = labelled_matrix(3), b = labelled_matrix(3, 2), v = c(p = 1, q = 2, r = 3), one = 4L),
     solve(a), solve(a, b), solve(a, v), solve(host, v), solve(a, host), base::solve(a, host),
     chol(crossprod(a)), backsolve(a, b, k = 2), backsolve(host, v), solve(one), chol(one),
-    det(a), determinant(a, logarithm = FALSE)
+    chol2inv(a), det(a), determinant(a, logarithm = FALSE)
   )
   for (x in list(matrix(1:9, 3), matrix(0, 2, 2), matrix(0, 0, 0), 1L - diag(1L, 2))) {
     expect_equal(determinant(g(x)), determinant(x))
   }
   expect_true(is.na(det(g(matrix(c(1, NA, 2, 3), 2)))))
+})
+
+test_that("the generics leave host arguments to base R", {
+  a <- matrix(c(4, 1, 1, 3), 2)
+  calls <- alist(
+    solve(a), solve(qr(a), 1:2), solve(a, tol = 0), backsolve(2, 4), backsolve(a, 1:2, 1),
+    forwardsolve(2, 4), chol2inv(a), crossprod(1:2), tcrossprod(a, a), svd(a, nu = 0),
+    qr.Q(qr(a)), qr.R(qr(a), TRUE), qr.coef(qr(a), 1:2)
+  )
+  for (call in calls) {
+    expect_identical(eval(call), eval(call, list(a = a), baseenv()))
+  }
 })
 
 test_that("singular and indefinite matrices give R's errors", {
