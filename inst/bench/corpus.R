@@ -1,0 +1,25 @@
+# Everyday simulations, each against sapply(). The elements of X are repeated until the tasks fill
+# the device, and the results come back to R.
+
+source(file.path(dirname(suite_path), "harness", "corpus.R"), local = TRUE)
+corpus$ar1_arima_sim <- NULL
+
+seconds_for <- function(expr) {
+  start <- Sys.time()
+  force(expr)
+  as.double(Sys.time()) - as.double(start)
+}
+
+gains <- vapply(names(corpus), FUN.VALUE = 0, function(name) {
+  FUN <- corpus[[name]]$FUN
+  X <- rep_len(corpus[[name]]$X, scaled(2^21, 2^14))
+  build <- seconds_for(sapplyGpu(X[1:200], FUN))
+  on_device <- stats::median(replicate(3, seconds_for(sapplyGpu(X, FUN)))) / length(X)
+  in_r <- stats::median(replicate(3, seconds_for(sapply(X[1:200], FUN)))) / 200
+  record(name, "clmonte", on_device, 1, "k/s")
+  record(name, "base R", in_r, 1, "k/s")
+  record(name, "times R", on_device, in_r, "ratio")
+  record(name, "first call, s", build, unit = "s")
+  in_r / on_device
+})
+record("geometric mean", "times R", 1, exp(mean(log(gains))), "ratio")
