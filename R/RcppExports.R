@@ -261,8 +261,8 @@ draw_array <- function(distribution, type, matrix, tile, rate, streams, shape, t
     .Call(`_clmonte_draw_array`, distribution, type, matrix, tile, rate, streams, shape, target, show_kernel)
 }
 
-run_task_job <- function(job, language, skipped, count, on_device, progress) {
-    .Call(`_clmonte_run_task_job`, job, language, skipped, count, on_device, progress)
+run_task_job <- function(job, language, memory, skipped, count, on_device, progress) {
+    .Call(`_clmonte_run_task_job`, job, language, memory, skipped, count, on_device, progress)
 }
 
 later_stream <- function(seed, count) {

@@ -19,7 +19,7 @@ part_size <- function(batch_size) pmax(ceiling(batch_size / 16), 32)
 # The moments of each part among the `count` replicates after the first `skipped`. These lie in a
 # batch of `size` that begins after `start`. Their values stay on the device.
 part_moments <- function(job, skipped, count, start, size) {
-  batch <- uniform_values(run_tasks(job, skipped, count, on_device = TRUE), count)
+  batch <- uniform_values(run_tasks(job, skipped, count, TRUE, report = invisible), count)
   if (is.null(batch) || batch$length == 0 || is.character(batch$data)) {
     abort_uneven()
   }

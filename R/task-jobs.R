@@ -17,10 +17,13 @@ task_job <- function(fun, total, type = NULL, seed = random_state(), context = N
   )
 }
 
+# Holds the last compiled job, for a call that repeats it.
+job_memory <- new.env()
+
 # The values of `count` tasks after the first `skipped`, in the form of R/task-results.R.
 run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE,
                       report = task_progress(count, environment())) {
-  result <- run_task_job(job, language()$pointer, skipped, count, on_device, report)
+  result <- run_task_job(job, language()$pointer, job_memory, skipped, count, on_device, report)
   if (!is.null(result[["failed"]])) {
     abort_task(result)
   }

@@ -26,11 +26,13 @@ task_values <- function(result, count) {
   tags <- rep_len(result$tags, count)
   for (tag in setdiff(unique(result$tags), match(typeof(values[[1]]), tag_modes) - 1L)) {
     chosen <- tags == tag
-    values[chosen] <- if (tag == 0) list(NULL) else lapply(values[chosen], as.vector, tag_modes[tag + 1])
+    convert <- if (tag == 0) function(x) NULL else function(x) as.vector(x, tag_modes[tag + 1])
+    values[chosen] <- lapply(values[chosen], convert)
   }
   if (length(result$attributes) > 0) {
     attributes <- by_task(lapply(result$attributes, task_values, count), count)
-    values[tags != 0] <- .mapply(`attributes<-`, list(values[tags != 0], attributes[tags != 0]), NULL)
+    present <- tags != 0
+    values[present] <- .mapply(`attributes<-`, list(values[present], attributes[present]), NULL)
   }
   values
 }
@@ -40,52 +42,93 @@ by_task <- function(parts, count) {
   if (length(parts) == 0) rep(list(list()), count) else .mapply(list, parts, NULL)
 }
 
-# If all tasks gave plain vectors of one type and shape, a list of their `data` end to end and one
-# task's `length` and `attributes`. That spares making a value for each task. Otherwise NULL.
+varies <- function(x) length(x) > 1 && any(x != x[1])
+
+# The value that every task gave, in a list, or NULL if they differ.
+shared_value <- function(result, count) {
+  if (!is.null(result$constant)) {
+    return(result$constant)
+  }
+  if (varies(result$lengths) || varies(result$tags) || length(result$attributes) > 0) {
+    return(NULL)
+  }
+  if (is.null(result$data)) {
+    fields <- lapply(result$fields, shared_value, count)
+    return(if (all(lengths(fields) == 1)) list(if (result$tags[1] != 0) lapply(fields, `[[`, 1)))
+  }
+  first <- result$data[seq_len(result$lengths[1])]
+  if (identical(result$data, rep.int(first, count))) {
+    result[c("data", "lengths", "tags")] <- list(first, length(first), result$tags[1])
+    task_values(result, 1)
+  }
+}
+
+# If all tasks gave plain vectors of one shape, a list of their `data` end to end, and one task's
+# `length` and `attributes`. That spares making a value for each task. Otherwise NULL.
 uniform_values <- function(result, count) {
   if (!is.null(result$constant)) {
-    value <- result$constant[[1]]
-    plain <- is.atomic(value) && !is.null(value) && !is.object(value)
-    return(if (plain) {
-      list(data = rep.int(as.vector(value), count), length = length(value), attributes = attributes(value))
-    })
+    return(repeated_values(result$constant[[1]], count))
   }
-  varies <- function(x) length(x) > 1 && any(x != x[1])
-  constants <- lapply(result$attributes, `[[`, "constant")
-  if (is.null(result$data) || varies(result$lengths) || any(result$tags == 0) ||
-    any(lengths(constants) == 0) || inherits(constants$class[[1]], "character") && "factor" %in% constants$class[[1]]) {
+  if (is.null(result$data) || varies(result$lengths) || any(result$tags == 0)) {
     return(NULL)
+  }
+  attributes <- result$attributes
+  if (length(attributes) > 0) {
+    attributes <- lapply(attributes, shared_value, count)
+    if (any(lengths(attributes) == 0) || !is.null(attributes$levels)) {
+      return(NULL)
+    }
+    attributes <- lapply(attributes, `[[`, 1)
   }
   mode <- tag_modes[max(result$tags) + 1]
   data <- result_data(result)
-  if (is_garray(data)) {
-    data <- if (length(result$tags) > 1 && mode != "double") g(data, mode) else data
-  } else if (typeof(data) != mode) {
-    data <- as.vector(data, mode)
+  if (!isS4(data)) {
+    if (typeof(data) != mode) data <- as.vector(data, mode)
+  } else if (mode != "double") {
+    data <- g(data, mode)
   }
-  list(data = data, length = result$lengths[1], attributes = lapply(constants, `[[`, 1))
+  list(data = data, length = result$lengths[1], attributes = attributes)
+}
+
+repeated_values <- function(value, count) {
+  if (is.atomic(value) && !is.null(value) && !is.object(value)) {
+    data <- rep.int(as.vector(value), count)
+    list(data = data, length = length(value), attributes = attributes(value))
+  }
 }
 
 # What sapply() returns, given the names of the tasks.
 simplified_values <- function(result, count, labels, simplify) {
   uniform <- if (!isFALSE(simplify)) uniform_values(result, count)
-  if (is.null(uniform) || uniform$length == 0 || length(uniform$attributes) > 0 && uniform$length == 1 && !is.null(labels)) {
-    return(simplified_list(stats::setNames(task_values(result, count), labels), simplify))
+  single <- !is.null(uniform) && uniform$length == 1
+  if (single && length(uniform$attributes) == 0) {
+    labelled(uniform$data, NULL, labels)
+  } else if (is.null(uniform) || uniform$length == 0 || single && !is.null(labels)) {
+    simplified_list(stats::setNames(task_values(result, count), labels), simplify)
+  } else {
+    stacked_values(uniform, count, labels, simplify)
   }
-  # R decides the shape and the names, on the first task's and at most one more.
-  model <- `attributes<-`(logical(uniform$length), uniform$attributes)
-  shape <- simplified_list(list(model), simplify)
-  if (is.null(dim(shape))) {
-    return(labelled(uniform$data, NULL, if (is.null(names(shape))) labels else rep.int(names(shape), count)))
+}
+
+# R decides the shape and the names, from a stand-in for one task's value.
+stacked_values <- function(uniform, count, labels, simplify) {
+  value <- `attributes<-`(logical(uniform$length), uniform$attributes)
+  model <- simplified_list(list(value), simplify)
+  if (is.null(dim(model))) {
+    if (!is.null(names(model))) labels <- rep.int(names(model), count)
+    return(labelled(uniform$data, NULL, labels))
   }
-  rank <- length(dim(shape))
-  margins <- if (is.null(dimnames(shape))) vector("list", rank) else dimnames(shape)
+  rank <- length(dim(model))
+  margins <- if (is.null(dimnames(model))) vector("list", rank) else dimnames(model)
   margins[rank] <- list(labels)
-  labelled(uniform$data, c(dim(shape)[-rank], count), if (any(lengths(margins) > 0)) margins)
+  labelled(uniform$data, c(dim(model)[-rank], count), if (any(lengths(margins) > 0)) margins)
 }
 
 simplified_list <- function(values, simplify) {
-  if (isFALSE(simplify) || length(values) == 0) values else simplify2array(values, higher = simplify == "array")
+  if (isFALSE(simplify) || length(values) == 0) {
+    return(values)
+  }
+  simplify2array(values, higher = simplify == "array")
 }
 
 labelled <- function(data, shape, labels) {

@@ -744,17 +744,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // run_task_job
-SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count, bool on_device, const Rcpp::Function& progress);
-RcppExport SEXP _clmonte_run_task_job(SEXP jobSEXP, SEXP languageSEXP, SEXP skippedSEXP, SEXP countSEXP, SEXP on_deviceSEXP, SEXP progressSEXP) {
+SEXP run_task_job(const Rcpp::List& job, SEXP language, Rcpp::Environment memory, double skipped, double count, bool on_device, const Rcpp::Function& progress);
+RcppExport SEXP _clmonte_run_task_job(SEXP jobSEXP, SEXP languageSEXP, SEXP memorySEXP, SEXP skippedSEXP, SEXP countSEXP, SEXP on_deviceSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
     Rcpp::traits::input_parameter< SEXP >::type language(languageSEXP);
+    Rcpp::traits::input_parameter< Rcpp::Environment >::type memory(memorySEXP);
     Rcpp::traits::input_parameter< double >::type skipped(skippedSEXP);
     Rcpp::traits::input_parameter< double >::type count(countSEXP);
     Rcpp::traits::input_parameter< bool >::type on_device(on_deviceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(run_task_job(job, language, skipped, count, on_device, progress));
+    rcpp_result_gen = Rcpp::wrap(run_task_job(job, language, memory, skipped, count, on_device, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -871,7 +872,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
-    {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 6},
+    {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 7},
     {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
     {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},

@@ -10,6 +10,9 @@ namespace clmonte {
 // An R function of this package, exported or not.
 Rcpp::Function package_function(const char* name);
 
+// Calls a function of base R on one or two values that evaluate to themselves.
+SEXP call_base(const char* name, SEXP x, SEXP y = nullptr);
+
 // Signals `error` through R's abort(). R's jump comes back as an exception that unwinds C++.
 void signal_in_r(const Error& error);
 

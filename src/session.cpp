@@ -16,20 +16,34 @@ Object Session::keep(SEXP x) {
   return to_object(x);
 }
 
+double Session::release_closures() {
+  double elements = 0;
+  for (SEXP cell = kept_; cell != R_NilValue; cell = CDR(cell)) {
+    if (TYPEOF(CAR(cell)) == CLOSXP) SETCAR(cell, R_NilValue);
+    if (Rf_isVector(CAR(cell)) != FALSE) elements += static_cast<double>(XLENGTH(CAR(cell)));
+  }
+  return elements;
+}
+
 Object Session::lookup(Object environment, const std::string& name, bool function) {
+  SEXP value = find(to_sexp(environment), name, function);
+  return value == nullptr ? nullptr : keep(value);
+}
+
+SEXP Session::find(SEXP environment, const std::string& name, bool function) {
   SEXP symbol = Rf_install(name.c_str());
-  for (SEXP scope = to_sexp(environment); scope != R_EmptyEnv; scope = ENCLOS(scope)) {
+  for (SEXP scope = environment; scope != R_EmptyEnv; scope = ENCLOS(scope)) {
     SEXP value =
         scope == R_GlobalEnv ? Rf_findVar(symbol, scope) : Rf_findVarInFrame(scope, symbol);
     if (value == R_UnboundValue) continue;
     if (symbol == R_DotsSymbol) {
       const Rcpp::Shield<SEXP> all(Rf_lang2(Rf_findFun(Rf_install("list"), R_BaseEnv), symbol));
-      return keep(Rcpp::Rcpp_fast_eval(all, scope));
+      return Rcpp::Rcpp_fast_eval(all, scope);
     }
     if (value == R_MissingArg && function) continue;
     if (TYPEOF(value) == PROMSXP || value == R_MissingArg)
       value = Rcpp::Rcpp_fast_eval(symbol, scope);
-    if (!function || Rf_isFunction(value) != FALSE) return keep(value);
+    if (!function || Rf_isFunction(value) != FALSE) return value;
   }
   return nullptr;
 }

@@ -48,6 +48,12 @@ class Session : public compiler::Host {
   Object make(Mode mode, double value) override;
   Object make(const std::vector<std::string>& strings) override;
 
+ protected:
+  // As lookup(), but the caller protects the result.
+  static SEXP find(SEXP environment, const std::string& name, bool function);
+  // Stops keeping closures alive, and returns how many elements the other kept objects have.
+  double release_closures();
+
  private:
   Object keep(SEXP x);
   compiler::Data host_data(SEXP x);

@@ -8,11 +8,6 @@ namespace {
 
 constexpr int kMaxNesting = 600;
 
-SEXP call_base(const char* name, SEXP closure) {
-  const Rcpp::Shield<SEXP> call(Rf_lang2(Rf_install(name), closure));
-  return Rcpp::Rcpp_fast_eval(call, R_BaseEnv);
-}
-
 }  // namespace
 
 // `sources` has a source reference for the callee and for each item, where R kept them.

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "garray.h"
-#include "session.h"
+#include "recording.h"
 #include "task_outputs.h"
 
 namespace clmonte {
@@ -17,35 +17,75 @@ StreamState state_of(const Rcpp::IntegerVector& words) {
   return state;
 }
 
+// What decides the plan, beside the task's function.
+struct Settings {
+  explicit Settings(const Rcpp::List& job)
+      : context(&context_of(job["context"])),
+        task_count(job["total"]),
+        max_steps(job["max_steps"]),
+        uses_double(context->uses_double() && Rcpp::as<bool>(job["double"])),
+        layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))) {}
+
+  auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout); }
+
+  Context* context;
+  double task_count;
+  double max_steps;
+  bool uses_double;
+  codegen::Layout layout;
+};
+
+// Which tasks to run, and where their values go.
+struct Order {
+  int64_t first;
+  int64_t count;
+  StreamState seed;
+  bool on_device;
+  Rcpp::Function progress;
+};
+
 class TaskJob {
  public:
-  explicit TaskJob(const Rcpp::List& job, SEXP language)
-      : context_(context_of(job["context"])),
-        request_{to_object(job["fun"]), job["total"], job["max_steps"],
-                 context_.uses_double() && Rcpp::as<bool>(job["double"])},
-        layout_(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))),
-        session_(*Rcpp::XPtr<Language>(language), context_, request_.uses_double) {}
+  TaskJob(const Settings& settings, SEXP function, Language& language)
+      : settings_(settings),
+        context_(*settings.context),
+        request_{to_object(function), settings.task_count, settings.max_steps,
+                 settings.uses_double},
+        session_(language, context_, settings.uses_double, function) {
+    compile();
+  }
 
-  SEXP run(int64_t first, int64_t count, const StreamState& seed, bool on_device,
-           const Rcpp::Function& progress) {
-    for (;;) {
-      compile();
-      std::vector<int64_t> rooms;
-      for (const compiler::Output& output : task_->outputs)
-        rooms.push_back(static_cast<int64_t>(output.length));
-      TaskOutputs outputs(*task_, first, count, on_device);
-      tasks::TaskRunner runner(context_, plan_, request_.uses_double, std::move(rooms), seed);
-      const auto failures = runner.run(first, count, [&](const tasks::Chunk& chunk) {
-        outputs.add(chunk);
-        if (chunk.count != count) progress(static_cast<double>(chunk.first + chunk.count - first));
-      });
-      if (failures.empty()) return outputs.describe(task_->result);
-      if (!refute_assumptions(failures)) return describe(failures.front());
+  // Compiles again for as long as tasks break assumptions.
+  SEXP run(const Order& order) {
+    for (;; compile()) {
+      if (SEXP result = try_run(order)) return result;
     }
   }
 
+  // Null if a task broke an assumption.
+  SEXP try_run(const Order& order) {
+    std::vector<int64_t> rooms;
+    for (const compiler::Output& output : task_->outputs) {
+      rooms.push_back(static_cast<int64_t>(output.length));
+    }
+    TaskOutputs outputs(*task_, order.first, order.count, order.on_device);
+    tasks::TaskRunner runner(context_, plan_, request_.uses_double, std::move(rooms), order.seed);
+    const auto failures = runner.run(order.first, order.count, [&](const tasks::Chunk& chunk) {
+      outputs.add(chunk);
+      const auto done = static_cast<double>(chunk.first + chunk.count - order.first);
+      if (chunk.count != order.count) order.progress(done);
+    });
+    if (failures.empty()) return outputs.describe(task_->result);
+    return refute_assumptions(failures) ? nullptr : describe(failures.front());
+  }
+
+  // If this is true, the job may run again wherever serves() is, but can't compile again.
+  bool retire() { return session_.finish(); }
+  bool serves(const Settings& settings, SEXP function) {
+    return settings.all() == settings_.all() && session_.matches(function);
+  }
+
   SEXP explain() {
-    compile();
     Rcpp::NumericVector pieces;
     for (const codegen::Stage& stage : plan_.stages)
       pieces.push_back(static_cast<double>(stage.pieces));
@@ -68,7 +108,7 @@ class TaskJob {
     const DeviceInfo& device = context_.device();
     plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
                                 {device.is_gpu, context_.lanes(), device.compute_units},
-                                request_.task_count, layout_);
+                                request_.task_count, settings_.layout);
   }
 
   // False if the first failure is the task's own.
@@ -102,10 +142,10 @@ class TaskJob {
         Named("call") = failure.call != nullptr ? session_.deparse(failure.call->object) : "");
   }
 
+  Settings settings_;
   Context& context_;
   compiler::Request request_;
-  codegen::Layout layout_;
-  Session session_;
+  Recording session_;
   compiler::Decisions decisions_;
   std::unique_ptr<CompiledTask> task_;
   codegen::TaskPlan plan_;
@@ -114,13 +154,22 @@ class TaskJob {
 }  // namespace
 }  // namespace clmonte
 
-// Runs `count` tasks after the first `skipped`.
+// Runs `count` tasks after the first `skipped`. The environment `memory` keeps the last job.
 // [[Rcpp::export(rng = false)]]
-SEXP run_task_job(const Rcpp::List& job, SEXP language, double skipped, double count,
-                  bool on_device, const Rcpp::Function& progress) {
-  const clmonte::StreamState seed = clmonte::state_of(job["seed"]);
-  return clmonte::TaskJob(job, language)
-      .run(static_cast<int64_t>(skipped), static_cast<int64_t>(count), seed, on_device, progress);
+SEXP run_task_job(const Rcpp::List& job, SEXP language, Rcpp::Environment memory, double skipped,
+                  double count, bool on_device, const Rcpp::Function& progress) {
+  using namespace clmonte;
+  const Settings settings(job);
+  const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
+                    state_of(job["seed"]), on_device, progress};
+  const Rcpp::RObject last(memory.get("last_job"));
+  if (!last.isNULL() && Rcpp::XPtr<TaskJob>(last)->serves(settings, job["fun"])) {
+    if (SEXP result = Rcpp::XPtr<TaskJob>(last)->try_run(order)) return result;
+  }
+  auto fresh = std::make_unique<TaskJob>(settings, job["fun"], *Rcpp::XPtr<Language>(language));
+  const Rcpp::RObject result(fresh->run(order));
+  if (fresh->retire()) memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
+  return result;
 }
 
 // The start of the stream that is `count` after the one at `seed`.
@@ -133,5 +182,6 @@ Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count) 
 
 // [[Rcpp::export(rng = false)]]
 SEXP explain_task_job(const Rcpp::List& job, SEXP language) {
-  return clmonte::TaskJob(job, language).explain();
+  using namespace clmonte;
+  return TaskJob(Settings(job), job["fun"], *Rcpp::XPtr<Language>(language)).explain();
 }

@@ -16,7 +16,7 @@ class ResultWriter {
 
   Result write(Ref value) {
     Result result;
-    if (value->kind == Value::Host) {
+    if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
       result.constant = value->object;
       return result;
     }
