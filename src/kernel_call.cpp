@@ -28,14 +28,14 @@ struct Binding {
 };
 
 SEXP member(SEXP environment, const char* name) {
-  SEXP value = Rf_findVarInFrame(environment, Rf_install(name));
-  return value == R_UnboundValue ? R_NilValue : value;
+  SEXP symbol = Rf_install(name);
+  return R_existsVarInFrame(environment, symbol) ? Rf_eval(symbol, environment) : R_NilValue;
 }
 
 bool is_identical(SEXP x, SEXP y) { return R_compute_identical(x, y, 0) != FALSE; }
 
 bool is_plain_numbers(SEXP x, size_t count) {
-  return (TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) && OBJECT(x) == 0 &&
+  return (TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) && !Rf_isObject(x) &&
          static_cast<size_t>(XLENGTH(x)) == count;
 }
 

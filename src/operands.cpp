@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "lazy/elementwise.h"
+#include "r_versions.h"
 
 namespace clmonte {
 namespace {
 
 bool is_plain_numbers(SEXP x) {
   const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
-  return numbers && ATTRIB(x) == R_NilValue;
+  return numbers && !has_attributes(x);
 }
 
 // `real` is the type for doubles, or kIndex for all numbers.

@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include "r_versions.h"
+
 namespace clmonte {
 
 using compiler::Object;
@@ -32,17 +34,13 @@ Object Session::lookup(Object environment, const std::string& name, bool functio
 
 SEXP Session::find(SEXP environment, const std::string& name, bool function) {
   SEXP symbol = Rf_install(name.c_str());
-  for (SEXP scope = environment; scope != R_EmptyEnv; scope = ENCLOS(scope)) {
-    SEXP value =
-        scope == R_GlobalEnv ? Rf_findVar(symbol, scope) : Rf_findVarInFrame(scope, symbol);
-    if (value == R_UnboundValue) continue;
+  for (SEXP scope = environment; scope != R_EmptyEnv; scope = parent_environment(scope)) {
+    if (R_existsVarInFrame(scope, symbol) == FALSE) continue;
     if (symbol == R_DotsSymbol) {
       const Rcpp::Shield<SEXP> all(Rf_lang2(Rf_findFun(Rf_install("list"), R_BaseEnv), symbol));
       return Rcpp::Rcpp_fast_eval(all, scope);
     }
-    if (value == R_MissingArg && function) continue;
-    if (TYPEOF(value) == PROMSXP || value == R_MissingArg)
-      value = Rcpp::Rcpp_fast_eval(symbol, scope);
+    SEXP value = Rcpp::Rcpp_fast_eval(symbol, scope);
     if (!function || Rf_isFunction(value) != FALSE) return value;
   }
   return nullptr;

@@ -2,6 +2,7 @@
 
 #include "base/missing.h"
 #include "garray.h"
+#include "r_versions.h"
 #include "session.h"
 
 namespace clmonte {
@@ -68,7 +69,7 @@ bool Session::identical(Object x, Object y) {
 
 compiler::Named<Object> Session::attributes(Object x) {
   SEXP value = to_sexp(x);
-  if (ATTRIB(value) == R_NilValue) return {};
+  if (!has_attributes(value)) return {};
   const auto [entry, added] = attributes_.emplace(x, compiler::Named<Object>{});
   const auto add = [&found = entry->second, this](const char* name, SEXP attribute) {
     if (attribute != R_NilValue) found.emplace_back(name, keep(attribute));
@@ -77,9 +78,7 @@ compiler::Named<Object> Session::attributes(Object x) {
     add("dim", shape_of(value));
     add(shape_of(value) == R_NilValue ? "names" : "dimnames", labels_of(value));
   } else if (added) {
-    for (SEXP cell = ATTRIB(value); cell != R_NilValue; cell = CDR(cell)) {
-      add(CHAR(PRINTNAME(TAG(cell))), CAR(cell));
-    }
+    for (const auto& [tag, stored] : stored_attributes(value)) add(CHAR(PRINTNAME(tag)), stored);
   }
   return entry->second;
 }
