@@ -70,5 +70,7 @@ g.rep <- function(x, times = 1L, each = 1L, type = NULL) {
 #' @export
 gident <- function(n, val = 1, type = "d") {
   check_count(n, "n")
-  diag(as.gvector(val, type), n, n)
+  check_host_data(h(val), "val")
+  val <- as.gvector(val, type)
+  diag(val, n, n)
 }
