@@ -15,7 +15,7 @@
 #' @param x A [gvector or gmatrix][garray-class].
 #' @return `listDevices()` returns a data frame, `getDevice()` and `device()` a number, and `ggc()`
 #'   the bytes `used` by arrays and the `total`, invisibly. `gtest()` returns `TRUE` invisibly, or
-#'   stops at the first difference.
+#'   stops and lists the differences.
 #' @examplesIf nrow(listContexts()) > 0
 #' listDevices()
 #' device(gdup(g(1:3))) == getDevice()
@@ -92,8 +92,20 @@ ggc <- function(silent = FALSE) {
 #' @rdname listDevices
 #' @export
 gtest <- function() {
-  data <- list(x = sin(1:1001), m = matrix(c(1:98, NA), 9))
-  checks <- alist(
+  x <- sin(1:1001)
+  m <- matrix(c(1:98, NA), 9)
+  expected <- sample_results(x, m)
+  results <- lapply(sample_results(g(x), g(m)), h)
+  verdict <- all.equal(results, expected, tolerance = if (deviceHasDouble()) 1e-12 else 1e-4)
+  if (!isTRUE(verdict)) {
+    abort("device", "the device's results differ from R's.", verdict)
+  }
+  cli::cli_alert_success("{currentDevice()$device} agrees with R in {names(expected)}.")
+  invisible(TRUE)
+}
+
+sample_results <- function(x, m) {
+  list(
     arithmetic = exp(-x * x / 2) + (x > 0),
     integers = m %/% 7L - 1:9,
     indexing = t(m)[-1, c(3, 1)],
@@ -101,14 +113,4 @@ gtest <- function() {
     margins = rowSums(m),
     sorting = cumsum(sort(x))
   )
-  tolerance <- if (deviceHasDouble()) 1e-12 else 1e-4
-  for (name in names(checks)) {
-    result <- h(eval(checks[[name]], lapply(data, g)))
-    verdict <- all.equal(result, eval(checks[[name]], data), tolerance = tolerance)
-    if (!isTRUE(verdict)) {
-      abort("device", sprintf("the device differs from R in %s.", name), verdict)
-    }
-  }
-  cli::cli_alert_success("{currentDevice()$device} agrees with R in {names(checks)}.")
-  invisible(TRUE)
 }
