@@ -39,7 +39,7 @@ gtest()
 \value{
 \code{listDevices()} returns a data frame, \code{getDevice()} and \code{device()} a number, and \code{ggc()}
 the bytes \code{used} by arrays and the \code{total}, invisibly. \code{gtest()} returns \code{TRUE} invisibly, or
-stops at the first difference.
+stops and lists the differences.
 }
 \description{
 gmatrix numbers devices from 0, so its device \code{i} is \link[=listContexts]{context} \code{i + 1}.
