@@ -78,7 +78,7 @@ batch_sizes <- function(done, goal, width, most_batches) {
   diff(c(done, pmin(done + cumsum(sizes), goal)))
 }
 
-# How many replicates `se` seems to need, with a margin. Infinite while none has differed.
+# How many replicates `se` seems to need, with a margin. A billion while none has differed.
 replicates_needed <- function(moments, se) {
   reached <- max(standard_error(moments))
   if (!is.finite(reached)) {
