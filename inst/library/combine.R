@@ -26,7 +26,7 @@
   n <- .size(part)
   inner <- names(part)
   if (tag == "") {
-    if (is.null(inner)) .cycle("", n) else inner
+    if (!is.null(inner)) inner else if (.known(n)) character(n) else .cycle("", n)
   } else if (.known(n) && .known(inner)) {
     .tagged_names(tag, inner, n)
   } else if (.is_numeral(inner)) {

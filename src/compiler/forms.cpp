@@ -154,7 +154,10 @@ bool is_missing(Evaluator& e, const std::string& name, const Frame& frame) {
 }
 
 Ref missing(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  return e.b.logical(is_missing(e, argument(e, call, 0)->name, frame));
+  const std::string& name = argument(e, call, 0)->name;
+  const Frame* owner = &frame;
+  while (owner->parent != nullptr && !owner->definition->has_formal(name)) owner = owner->parent;
+  return e.b.logical(is_missing(e, name, *owner));
 }
 
 // Unlike !missing(), this is also true of an empty argument, as in x[i, ].
