@@ -32,9 +32,10 @@ explainGpu <- function(X, FUN, ..., .type = NULL) {
 #' @rdname explainGpu
 #' @export
 print.clmonte_plan <- function(x, kernel = TRUE, ...) {
-  stages <- sprintf("  Stage %d: %s pieces for each task", seq_along(x$pieces), format_count(x$pieces))
+  stages <- sprintf("  Stage %d: %s pieces a task", seq_along(x$pieces), format_count(x$pieces))
+  precision <- if (x$double) "double" else "float"
   writeLines(c(
-    sprintf("%s tasks on %s, in %s", format_count(x$tasks), x$device, if (x$double) "double" else "float"),
+    sprintf("%s tasks on %s, in %s", format_count(x$tasks), x$device, precision),
     if (x$plan == "stages") c("Plan: long loops are shared by the device", stages),
     if (x$plan == "tasks") "Plan: each work item runs whole tasks",
     sprintf(

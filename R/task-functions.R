@@ -20,17 +20,18 @@ item_task <- function(X, FUN, ...) {
 tuple_task <- function(vectors, FUN, more, count) {
   force(FUN)
   items <- lapply(seq_along(vectors), function(k) {
-    n <- length(vectors[[k]])
-    call("[[", call("[[", quote(vectors), k), if (n == count) quote(i) else bquote((i - 1L) %% .(n) + 1L))
+    vector <- bquote(vectors[[.(k)]])
+    recycled <- bquote((i - 1L) %% length(.(vector)) + 1L)
+    call("[[", vector, if (length(vectors[[k]]) == count) quote(i) else recycled)
   })
   extras <- lapply(seq_along(more), function(k) call("[[", quote(more), k))
   arguments <- c(stats::setNames(items, names(vectors)), stats::setNames(extras, names(more)))
-  as.function(c(alist(i = ), as.call(c(quote(FUN), arguments))))
+  as.function(c(formals(function(i) NULL), as.call(c(quote(FUN), arguments))))
 }
 
 # As in replicate(), the expression is the body of a function of `...`.
 expression_task <- function(code, environment) {
-  FUN <- as.function(c(alist(... = ), list(code)), environment)
+  FUN <- as.function(c(formals(function(...) NULL), list(code)), environment)
   function(i) FUN(0L)
 }
 
@@ -39,22 +40,28 @@ conforming_task <- function(task, template, use_names) {
   force(task)
   type <- typeof(template)
   size <- length(template)
+  numeric_types <- c("logical", "integer", "double")
+  accepted <- if (type == "character") type else numeric_types[seq_len(match(type, numeric_types))]
   shape <- if (size != 1) dim(template)
-  keeps_names <- use_names && size != 1
+  labels <- if (use_names && size != 1) template_labels(template) else function(value) NULL
   function(i) {
     value <- task(i)
     if (length(value) != size) stop("values must be length ", size, ", but it is ", length(value))
-    promotes <- is.logical(value) || type == "double" && is.integer(value)
-    if (typeof(value) != type && !(promotes && type != "character")) {
+    if (!typeof(value) %in% accepted) {
       stop("values must be type '", type, "', but it is '", typeof(value), "'")
     }
     result <- as.vector(unclass(value), type)[seq_len(size)]
-    if (!is.null(shape)) {
-      dim(result) <- shape
-      if (keeps_names) dimnames(result) <- if (is.null(dimnames(template))) dimnames(value) else dimnames(template)
-    } else if (keeps_names) {
-      names(result) <- if (is.null(names(template))) names(value) else names(template)
+    if (is.null(shape)) {
+      `names<-`(result, labels(value))
+    } else {
+      `dimnames<-`(`dim<-`(result, shape), labels(value))
     }
-    result
   }
+}
+
+# A function that gives a value's names or dimnames. The template's come first.
+template_labels <- function(template) {
+  own <- if (is.null(dim(template))) names else dimnames
+  fixed <- own(template)
+  function(value) if (is.null(fixed)) own(value) else fixed
 }

@@ -49,7 +49,7 @@ shared_value <- function(result, count) {
   if (!is.null(result$constant)) {
     return(result$constant)
   }
-  if (varies(result$lengths) || varies(result$tags) || length(result$attributes) > 0) {
+  if (any(varies(result$lengths), varies(result$tags), length(result$attributes) > 0)) {
     return(NULL)
   }
   if (is.null(result$data)) {
@@ -72,22 +72,22 @@ uniform_values <- function(result, count) {
   if (is.null(result$data) || varies(result$lengths) || any(result$tags == 0)) {
     return(NULL)
   }
-  attributes <- result$attributes
-  if (length(attributes) > 0) {
-    attributes <- lapply(attributes, shared_value, count)
-    if (any(lengths(attributes) == 0) || !is.null(attributes$levels)) {
-      return(NULL)
-    }
+  attributes <- lapply(result$attributes, shared_value, count)
+  if (all(lengths(attributes) == 1) && is.null(attributes$levels)) {
     attributes <- lapply(attributes, `[[`, 1)
+    list(data = widest_data(result), length = result$lengths[1], attributes = attributes)
   }
+}
+
+# The data in the widest of the types that the tasks gave.
+widest_data <- function(result) {
   mode <- tag_modes[max(result$tags) + 1]
   data <- result_data(result)
-  if (!isS4(data)) {
-    if (typeof(data) != mode) data <- as.vector(data, mode)
-  } else if (mode != "double") {
-    data <- g(data, mode)
+  if (isS4(data)) {
+    if (mode == "double") data else g(data, mode)
+  } else {
+    if (typeof(data) == mode) data else as.vector(data, mode)
   }
-  list(data = data, length = result$lengths[1], attributes = attributes)
 }
 
 repeated_values <- function(value, count) {

@@ -744,13 +744,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // run_task_job
-SEXP run_task_job(const Rcpp::List& job, SEXP language, Rcpp::Environment memory, double skipped, double count, bool on_device, const Rcpp::Function& progress);
+SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment& memory, double skipped, double count, bool on_device, const Rcpp::Function& progress);
 RcppExport SEXP _clmonte_run_task_job(SEXP jobSEXP, SEXP languageSEXP, SEXP memorySEXP, SEXP skippedSEXP, SEXP countSEXP, SEXP on_deviceSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
     Rcpp::traits::input_parameter< SEXP >::type language(languageSEXP);
-    Rcpp::traits::input_parameter< Rcpp::Environment >::type memory(memorySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Environment& >::type memory(memorySEXP);
     Rcpp::traits::input_parameter< double >::type skipped(skippedSEXP);
     Rcpp::traits::input_parameter< double >::type count(countSEXP);
     Rcpp::traits::input_parameter< bool >::type on_device(on_deviceSEXP);

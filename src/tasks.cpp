@@ -156,7 +156,7 @@ class TaskJob {
 
 // Runs `count` tasks after the first `skipped`. The environment `memory` keeps the last job.
 // [[Rcpp::export(rng = false)]]
-SEXP run_task_job(const Rcpp::List& job, SEXP language, Rcpp::Environment memory, double skipped,
+SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment& memory, double skipped,
                   double count, bool on_device, const Rcpp::Function& progress) {
   using namespace clmonte;
   const Settings settings(job);

@@ -165,7 +165,7 @@ std::string Writer::array(const ir::Array* array) {
 
 std::string Writer::load(const ir::Vector* vector, const std::string& position) {
   if (vector->kind == ir::Vector::Read) {
-    const std::string element = bindings_.input(vector) + "[" + position + "]";
+    std::string element = bindings_.input(vector) + "[" + position + "]";
     if (vector->type != Type::Real) return element;
     return (vector->input.storage == ir::Storage::Float ? "FROM_FLOAT(" : "FROM_DOUBLE(") +
            element + ")";

@@ -91,7 +91,7 @@ std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
                 {},
                 rooms_};
     const auto start = std::chrono::steady_clock::now();
-    const std::vector<FailureRecord> failures = run_chunk(chunk);
+    std::vector<FailureRecord> failures = run_chunk(chunk);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     check_interrupt();
     if (!failures.empty()) {
