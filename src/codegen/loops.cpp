@@ -115,7 +115,10 @@ void LoopWriter::scalar_loop(const Job& job, const Extent& extent) {
     }
     if (blocks) out_.line("Stream " + stream + "_block = " + stream + ";");
   }
-  const std::string counter = extent.is_piece || job.vector.span->range.hi < 2e9 ? "int" : "long";
+  // Pieces are sized by the bound on the length, so only with a bound are they short.
+  Expr span = job.vector.span;
+  const bool is_short = span->range.hi < 2e9 || (extent.is_piece && has_bound(span));
+  const std::string counter = is_short ? "int" : "long";
   const std::string n = out_.constant(counter, extent.end + " - " + extent.begin);
   const std::string k = out_.fresh_name("k");
   // The generator's three words rotate, so after three steps they are back in their registers.

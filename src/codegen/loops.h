@@ -15,7 +15,7 @@ struct Extent {
   std::string begin;
   std::string end;
   std::string stride = "";
-  bool is_piece = false;  // one work item's share of a launch, which is never long
+  bool is_piece = false;  // one work item's share of a launch
 };
 
 bool draws(const ir::Vector& vector);

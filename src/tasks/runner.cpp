@@ -52,7 +52,8 @@ TaskRunner::TaskRunner(Context& context, const codegen::TaskPlan& plan, bool use
       rooms_(std::move(rooms)),
       seed_(seed),
       inputs_(upload_inputs(context, plan.bindings, uses_double)),
-      scratch_cells_(static_cast<int64_t>(plan.scratch_cells)) {}
+      scratch_cells_(static_cast<int64_t>(std::min(
+          {plan.scratch_cells, static_cast<double>(memory_budget()) / 8, double{INT32_MAX}}))) {}
 
 // Only a first guess, on the slow side. Later chunks go by the clock.
 double TaskRunner::instructions_a_second() const {
