@@ -4,11 +4,12 @@
 # What draws numbers. R never computes these ahead, and a replay redirects them to the device.
 random_functions <- c(
   "runif", "rnorm", "rexp", "rlnorm", "rgamma", "rbeta", "rchisq", "rt", "rf", "rbinom", "rpois",
-  "rgeom", "rnbinom", "rweibull", "rcauchy", "rlogis", "sample", "sample.int", "set.seed"
+  "rgeom", "rnbinom", "rweibull", "rcauchy", "rlogis", "sample", "sample.int", "set.seed",
+  "rmultinom"
 )
 
 # Their definitions decide which arguments to evaluate, and how often.
-lazy_functions <- c("ifelse", "replicate", "with", "local", "match.arg")
+lazy_functions <- c("ifelse", "replicate", "with", "local", "match.arg", "lm")
 
 # They name an argument after the variable that it is.
 labelling_functions <- c("cbind", "rbind", "table", "data.frame")
@@ -16,16 +17,16 @@ labelling_functions <- c("cbind", "rbind", "table", "data.frame")
 # They call other functions or have an effect, so R can't be left to compute them.
 acting_functions <- c(
   "stop", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "do.call",
-  "match.fun", "outer", "sweep", "lm"
+  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf"
 )
 
 # Functions without effects that work only on values that are the same in every task.
 host_functions <- c(
   "all.equal", "approx", "attr", "attributes", "attributes<-", "besselI", "besselJ", "besselK",
-  "bitwAnd", "bitwOr", "bitwXor", "class", "complete.cases", "cov2cor", "dhyper", "dmultinom",
-  "dist", "eigen", "endsWith", "expand.grid", "fivenum", "format", "gl", "grepl", "gsub",
-  "is.atomic", "kronecker", "make.names", "mode", "nchar", "norm", "paste", "paste0", "phyper",
-  "pmatch", "poly", "ppoints", "ptukey", "qhyper", "qr", "qtukey", "sequence", "split", "sprintf",
+  "bitwAnd", "bitwOr", "bitwXor", "class", "complete.cases", "dhyper", "dmultinom",
+  "dist", "eigen", "endsWith", "expand.grid", "format", "gl", "grepl", "gsub",
+  "is.atomic", "kronecker", "make.names", "mode", "nchar", "paste", "paste0", "phyper",
+  "pmatch", "poly", "ppoints", "ptukey", "qhyper", "qr", "qtukey", "sequence", "sprintf",
   "startsWith", "strsplit", "sub", "substr", "substring", "svd", "toeplitz", "tolower", "toupper",
   "utf8ToInt"
 )

@@ -30,18 +30,25 @@
 }
 
 `%*%` <- function(x, y) {
+  if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && min(.size(x), .size(y)) != 1L) {
+    stop("non-conformable arguments")
+  }
   if (!is.matrix(x)) x <- .oriented(x, .size(x) == NROW(y) || !is.matrix(y) && .size(x) == 1L)
   if (!is.matrix(y)) y <- t(.oriented(y, .size(y) == .ncol(x)))
   .multiply(x, y)
 }
 
-crossprod <- function(x, y = x) t(if (is.matrix(x)) x else .bare(x)) %*% y
-tcrossprod <- function(x, y = x) {
-  if (is.matrix(y)) x %*% t(y) else as.matrix(if (is.matrix(x)) x else .bare(x)) %*% t(.bare(y))
+.unnamed_if_vector <- function(x) if (is.matrix(x)) x else .numeric(x)
+
+crossprod <- function(x, y = NULL) t(.unnamed_if_vector(x)) %*% .either(y, x)
+
+tcrossprod <- function(x, y = NULL) {
+  y <- .unnamed_if_vector(.either(y, x))
+  if (is.matrix(y)) x %*% t(y) else if (is.matrix(x)) x %*% y else as.matrix(.numeric(x)) %*% t(y)
 }
 
 .square_size <- function(x) {
-  if (.nrow(x) != .ncol(x)) stop("'a' must be a square matrix")
+  if (!is.matrix(x) || .nrow(x) != .ncol(x)) stop("'a' must be a square matrix")
   .nrow(x)
 }
 
@@ -58,8 +65,9 @@ tcrossprod <- function(x, y = x) {
       upper <- .entry(a, pivot, j)
       a <- .with_entry(.with_entry(a, pivot, j, .entry(a, k, j)), k, j, upper)
     }
+    reciprocal <- .select(.entry(a, k, k) == 0, 0, 1 / .entry(a, k, k))
     for (i in .span(k + 1L, n)) {
-      ratio <- .select(.entry(a, k, k) == 0, 0, .entry(a, i, k) / .entry(a, k, k))
+      ratio <- .entry(a, i, k) * reciprocal
       for (j in .span(k + 1L, .ncol(a))) {
         a <- .with_entry(a, i, j, .entry(a, i, j) - ratio * .entry(a, k, j))
       }
@@ -83,6 +91,18 @@ tcrossprod <- function(x, y = x) {
   b
 }
 
+# Whether the reciprocal of the condition number of `a` is below `tol`. Estimating it takes the
+# inverse of the triangle that elimination left, so that is done only if the pivots are far apart.
+.is_singular <- function(a, reduced, tol) {
+  pivots <- abs(.at(reduced, .diagonal_cells(reduced)))
+  if (.is_true(min(pivots) == 0)) {
+    return(TRUE)
+  }
+  n <- .nrow(a)
+  .is_true(min(pivots) < sqrt(tol) * max(pivots)) &&
+    .is_true(norm(a) * norm(.substitute(reduced, diag(1, n), n)) * tol > 1)
+}
+
 solve <- function(a, b, tol = 2.220446049250313e-16) {
   a <- as.matrix(a)
   n <- .square_size(a)
@@ -90,8 +110,7 @@ solve <- function(a, b, tol = 2.220446049250313e-16) {
   if (.nrow(right) != n) stop("'b' must be compatible with 'a'")
   both <- .matrix(.real(.join(.numeric(a), .numeric(right))), n, n + .ncol(right))
   reduced <- .eliminate(both, n)$reduced
-  pivots <- abs(.at(reduced, .diagonal_cells(reduced)))
-  if (isTRUE(min(pivots) <= tol * max(pivots))) stop("system is computationally singular")
+  if (.is_singular(a, reduced, tol)) stop("system is computationally singular")
   solution <- .matrix(.at(reduced, .positions(.size(right)) + n * n), n, .ncol(right))
   solution <- .substitute(reduced, solution, n)
   if (missing(b) || is.matrix(b)) {
@@ -124,14 +143,37 @@ chol <- function(x) {
 }
 
 backsolve <- function(r, x, upper.tri = TRUE, transpose = FALSE) {
+  r <- as.matrix(r)
   n <- .ncol(r)
   if (.nrow(r) < n || NROW(x) < n) stop("invalid 'k' argument")
   if (any(diag(r) == 0, na.rm = TRUE)) stop("singular matrix in 'backsolve'")
   right <- unname(.real_matrix(as.matrix(x)))[seq_len(n), , drop = FALSE]
-  solution <- .substitute(.real_matrix(if (transpose) t(r) else r), right, n, upper.tri != transpose)
+  triangle <- .real_matrix(if (transpose) t(r) else r)
+  solution <- .substitute(triangle, right, n, upper.tri != transpose)
   if (is.matrix(x)) solution else .bare(solution)
 }
 
-forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) backsolve(l, x, upper.tri, transpose)
+forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) {
+  backsolve(l, x, upper.tri, transpose)
+}
 
-chol2inv <- function(x) tcrossprod(backsolve(x, diag(1, .ncol(x))))
+chol2inv <- function(x) tcrossprod(backsolve(x, diag(1, NCOL(x))))
+
+norm <- function(x, type = "O") {
+  type <- toupper(substr(type[[1L]], 1L, 1L))
+  if (type == "2") {
+    if (NROW(x) > 1L && NCOL(x) > 1L) stop("in a task, the 2-norm is only for vectors")
+  } else if (!is.matrix(x)) {
+    stop("'A' must be a numeric matrix")
+  }
+  switch(type,
+    O = ,
+    `1` = max(0, colSums(abs(x))),
+    I = max(0, rowSums(abs(x))),
+    M = max(0, abs(x)),
+    `2` = ,
+    E = ,
+    F = sqrt(sum(x^2)),
+    stop("argument type must be one of 'M','1','O','I','F','E' or '2'")
+  )
+}

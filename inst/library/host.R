@@ -51,15 +51,22 @@
   as.list(attr(.formula_terms(formula, columns), "variables"))[-1]
 }
 
-# For each term of a formula, its label and the variables whose product it is.
-.formula_layout <- function(formula, columns) {
+# For each term of a formula, its label, the variables whose product it is, and for each of these
+# whether its first level gets a column too. `categorical` says which variables have levels.
+.formula_layout <- function(formula, columns, categorical) {
   terms <- .formula_terms(formula, columns)
-  if (!is.null(attr(terms, "offset"))) stop("offsets are not supported in a task")
   uses <- attr(terms, "factors")
+  intercept <- attr(terms, "intercept") == 1
+  # Without an intercept, the first factor takes its place.
+  if (!intercept) uses[utils::head(which(uses > 0 & categorical), 1)] <- 2L
   list(
-    intercept = attr(terms, "intercept") == 1,
+    intercept = intercept,
+    offset = !is.null(attr(terms, "offset")),
+    treatment = getOption("contrasts")[[1]] == "contr.treatment",
+    variables = rownames(uses),
     terms = lapply(attr(terms, "term.labels"), function(label) {
-      list(label = label, variables = unname(which(uses[, label] > 0)))
+      used <- unname(which(uses[, label] > 0))
+      list(label = label, variables = used, all_levels = uses[used, label] == 2)
     })
   )
 }

@@ -9,20 +9,24 @@
 
 # The codes of two vectors, such that they can be compared.
 .comparable <- function(x, y) {
-  parts <- lapply(list(x, y), function(part) if (is.factor(part)) as.character(part) else part)
-  labels <- lapply(parts, function(part) .type(part) == "character" && !.is_numeral(part))
-  if (labels[[1L]] == labels[[2L]]) {
+  has_strings <- function(part) is.factor(part) || .type(part) == "character"
+  if (!has_strings(x) && !has_strings(y)) {
+    return(list(.bare(x), .bare(y)))
+  }
+  parts <- lapply(list(x, y), function(part) {
+    if (is.factor(part) || .type(part) == "logical") as.character(part) else part
+  })
+  if (.is_label(parts[[1L]]) == .is_label(parts[[2L]])) {
     return(lapply(parts, .codes))
   }
   # A string equals a number only if it spells that number.
   lapply(parts, function(part) {
-    if (.type(part) != "character" || .is_numeral(part)) {
-      return(.codes(if (.type(part) == "logical") NA * part else part))
-    }
     codes <- .codes(part)
-    .take(.spelled_numbers(.strings()), codes)
+    if (.is_label(part)) .take(.spelled_numbers(.strings()), codes) else codes
   })
 }
+
+.is_label <- function(x) .type(x) == "character" && !.is_numeral(x)
 
 # The compiler calls this for an elementwise operation on strings, factors or data frames.
 .operate_on_objects <- function(name, operation, x, y, ...) {
@@ -53,6 +57,12 @@
 
 .match_codes <- function(x, table) {
   n <- .size(table)
+  if (.known(n) && n <= 8L) {
+    # Without a loop, `total %in% c(7, 11)` is as cheap as the comparisons that it stands for.
+    found <- .cycle(NA_integer_, .size(x))
+    for (k in as.list(rev(seq_len(n)))) found <- .select(.same(x, .item(table, k)), k, found)
+    return(found)
+  }
   if (.is_short(x) || .is_short(table)) {
     return(.each(x, 0L, function(item) .search(item, table, n)))
   }
@@ -71,7 +81,8 @@
 match <- function(x, table, nomatch = NA_integer_) {
   if (.type(x) == "list" || .type(table) == "list") .refuse("Lists can't be matched.")
   codes <- .comparable(x, table)
-  found <- if (.known(table) && identical(table, seq_along(table)) && .type(x) == "integer") {
+  counts_up <- .known(table) && identical(table, seq_along(table))
+  found <- if (counts_up && .type(x) == "integer" && !is.factor(x)) {
     .select(codes[[1L]] >= 1L & codes[[1L]] <= length(table), codes[[1L]], NA_integer_)
   } else {
     .match_codes(codes[[1L]], codes[[2L]])
@@ -83,7 +94,7 @@ match <- function(x, table, nomatch = NA_integer_) {
 is.element <- function(el, table) el %in% table
 
 duplicated <- function(x, fromLast = FALSE) {
-  if (.size(dim(x)) == 2L) .refuse("Only the elements of a vector can be compared.")
+  if (.type(x) == "list" || is.matrix(x)) .refuse("Only the elements of a vector can be compared.")
   codes <- if (fromLast) rev(.codes(x)) else .codes(x)
   repeats <- .match_codes(codes, codes) != seq_along(codes)
   if (fromLast) rev(repeats) else repeats
@@ -102,18 +113,58 @@ setdiff <- function(x, y) {
 }
 union <- function(x, y) unique(c(as.vector(x), as.vector(y)))
 intersect <- function(x, y) {
+  if (.absent(x) || .absent(y)) {
+    return(NULL)
+  }
   x <- as.vector(x)
   c(.keep(x, !duplicated(x) & x %in% y), as.vector(y)[0L])
 }
 setequal <- function(x, y) all(x %in% y) && all(y %in% x)
 
 rle <- function(x) {
-  if (is.factor(x)) stop("'x' must be a vector of an atomic type")
+  if (!is.vector(x)) stop("'x' must be a vector of an atomic type")
   k <- seq_along(x)
   codes <- .codes(x)
   ends <- .keep(k, !.is_true(codes == .take(codes, k + 1L)))
   before <- .take(ends, seq_along(ends) - 1L)
-  labels <- if (!is.null(names(x))) .select(ends == length(x), "", .take(names(x), ends + 1L))
-  runs <- list(lengths = .set(ends - .select(is.na(before), 0L, before), names = labels), values = x[ends])
-  .set(runs, class = "rle")
+  # R names each length after the first element of the next run.
+  labels <- if (!is.null(names(x)) && .size(x) > 0L) {
+    .select(ends == length(x), "", .take(names(x), ends + 1L))
+  }
+  lengths <- .set(ends - .select(is.na(before), 0L, before), names = labels)
+  .set(list(lengths = lengths, values = x[ends]), class = "rle")
+}
+
+inverse.rle <- function(x) rep(x$values, x$lengths)
+
+# The one of `choices` that `value` abbreviates.
+.choice <- function(value, choices) {
+  at <- if (.known(value)) pmatch(value[[1L]], choices) else match(value[[1L]], choices)
+  if (is.na(at)) stop("'arg' should be one of ", paste(choices, collapse = ", "))
+  choices[[at]]
+}
+
+match.arg <- function(arg, choices) {
+  if (missing(choices)) choices <- .default_of(arg)
+  force(arg)
+  if (.absent(arg) || identical(arg, choices)) {
+    return(choices[[1L]])
+  }
+  if (.size(arg) != 1L) stop("'arg' must be of length 1")
+  .choice(arg, choices)
+}
+
+# paste0(prefix, labels), where the labels may depend on the task.
+.prefixed <- function(prefix, labels) {
+  if (.known(labels)) {
+    return(paste0(prefix, labels))
+  }
+  codes <- .codes(labels)
+  if (.is_label(labels)) {
+    .take(paste0(prefix, .strings()), codes)
+  } else if (.holds(codes == trunc(codes) & codes >= -1L & codes <= 100L)) {
+    .take(paste0(prefix, -1L:100L), codes + 2L)
+  } else {
+    .refuse("Give the groups fixed levels, with `factor(x, levels = )`.")
+  }
 }

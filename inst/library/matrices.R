@@ -22,26 +22,43 @@ matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NU
 }
 
 array <- function(data = NA, dim = length(data), dimnames = NULL) {
-  if (!.known(.size(dim)) || .size(dim) != 2L) .refuse("Arrays must have two dimensions.")
-  matrix(data, dim[[1L]], dim[[2L]], dimnames = dimnames)
+  if (!.known(.size(dim)) || .size(dim) > 2L) .refuse("Arrays have at most two dimensions.")
+  if (.size(dim) == 2L) {
+    return(matrix(data, dim[[1L]], dim[[2L]], dimnames = dimnames))
+  }
+  n <- .size_argument(dim, "dim")
+  result <- .set(.cycle(as.vector(data), n), dim = .count(n))
+  if (is.null(dimnames)) result else `names<-`(result, dimnames[[1L]])
 }
 
 as.matrix <- function(x) {
   if (is.data.frame(x)) {
-    do.call(cbind, lapply(x, .numeric))
+    for (column in x) {
+      if (is.factor(column) || .type(column) == "character") .refuse("The columns must be numeric.")
+    }
+    .bind_vectors(x, 2L)
   } else if (is.matrix(x)) {
     x
   } else {
-    .matrix(x, .size(x), 1L, names(x))
+    .matrix(as.vector(x), .size(x), 1L, names(x))
   }
 }
 
 drop <- function(x) if (is.matrix(x)) x[, ] else x
 
+# The elements of a matrix, row after row.
+.by_rows <- function(data, rows, columns) {
+  grid <- .grid(columns, rows)
+  .at(data, .as(grid$column, "index") + (.as(grid$row, "index") - 1L) * rows)
+}
+
 t <- function(x) {
-  x <- as.matrix(x)
-  grid <- .grid(.ncol(x), .nrow(x))
-  .matrix(.at(x, .cell(x, grid$column, grid$row)), .ncol(x), .nrow(x), colnames(x), rownames(x))
+  m <- as.matrix(x)
+  result <- .matrix(.by_rows(m, .nrow(m), .ncol(m)), .ncol(m), .nrow(m), colnames(m), rownames(m))
+  if (!.absent(names(dimnames(m)))) {
+    result <- .set(result, dimnames = .set(dimnames(result), names = rev(names(dimnames(m)))))
+  }
+  .set(result, class = if (inherits(x, "table")) "table")
 }
 
 .places <- function(x, which) {
@@ -52,52 +69,6 @@ row <- function(x) .places(x, "row")
 col <- function(x) .places(x, "column")
 upper.tri <- function(x, diag = FALSE) row(x) < col(x) + diag
 lower.tri <- function(x, diag = FALSE) row(x) + diag > col(x)
-
-# What a part adds to cbind(): its data, and how many columns with which names.
-.column_block <- function(part, tag, rows) {
-  if (is.matrix(part)) {
-    if (.nrow(part) != rows) stop("number of rows of matrices must match")
-    list(data = .bare(part), width = .ncol(part), labels = colnames(part))
-  } else {
-    width <- .extent(.size(part) > 0L | (rows == 0L & !is.null(part)))
-    data <- .cycle(.bare(part), .product(rows, width))
-    list(data = data, width = width, labels = if (tag != "" && width > 0L) tag)
-  }
-}
-
-cbind <- function(...) {
-  parts <- list(...)
-  tags <- .either(names(parts), character(length(parts)))
-  longest <- 0L
-  fixed <- -1L
-  for (part in parts) {
-    if (.type(part) == "list") .refuse("Only vectors and matrices can be bound.")
-    if (is.matrix(part)) fixed <- .nrow(part) else longest <- .longer(longest, .size(part))
-  }
-  rows <- .extent(if (fixed >= 0L) fixed else longest)
-  blocks <- list()
-  row_names <- NULL
-  named <- FALSE
-  for (k in as.list(seq_along(tags))) {
-    part <- .field(parts, k)
-    block <- .column_block(part, tags[[k]], rows)
-    blocks <- .append_field(blocks, block)
-    named <- named || !is.null(block$labels)
-    if (is.matrix(part)) row_names <- .either(row_names, rownames(part))
-  }
-  for (part in parts) row_names <- .either(row_names, .attribute_for(part, "names", rows))
-  column_names <- if (named) {
-    do.call(c, lapply(blocks, function(block) .either(block$labels, rep("", block$width))))
-  }
-  columns <- 0L
-  for (block in blocks) columns <- columns + block$width
-  data <- do.call(.join, .alike(lapply(blocks, function(block) block$data)))
-  .matrix(data, rows, columns, row_names, column_names)
-}
-
-.longer <- function(m, n) if (.known(m) && m == 0L) n else if (.known(m) && .known(n)) max(m, n) else .pmax(m, n)
-
-rbind <- function(...) t(do.call(cbind, lapply(list(...), function(x) if (is.matrix(x)) t(x) else x)))
 
 .diagonal_cells <- function(x) {
   k <- .positions(min(.nrow(x), .ncol(x)))
@@ -122,8 +93,11 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
 }
 
 `diag<-` <- function(x, value) {
+  if (!is.matrix(x)) stop("only matrix diagonals can be replaced")
   cells <- .diagonal_cells(x)
-  if (.size(value) != 1L && .size(value) != .size(cells)) stop("replacement diagonal has wrong length")
+  if (.size(value) != 1L && .size(value) != .size(cells)) {
+    stop("replacement diagonal has wrong length")
+  }
   replace(x, cells, value)
 }
 
@@ -140,19 +114,22 @@ colSums <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "sum", na.rm)
 rowMeans <- function(x, na.rm = FALSE) .margin_summary(x, 1L, "mean", na.rm)
 colMeans <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "mean", na.rm)
 
+# This and sweep() use only functions that R computes ahead where the arguments are known.
 outer <- function(X, Y, FUN = "*", ...) {
   if (is.matrix(X) || is.matrix(Y)) .refuse("Arrays have at most two dimensions.")
-  grid <- .grid(.size(X), .size(Y))
-  x <- .at(X, grid$row)
-  y <- .at(Y, grid$column)
-  values <- if (.type(FUN) == "character" && FUN == "*") .real(x) * y else match.fun(FUN)(x, y, ...)
+  x <- rep(X, times = length(Y))
+  y <- rep(Y, each = length(X))
+  multiplies <- .type(FUN) == "character" && FUN == "*"
+  values <- if (multiplies) .real(.numeric(x)) * y else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) stop("dims do not match the length of object")
-  .matrix(values, .size(X), .size(Y), names(X), names(Y))
+  labels <- if (!is.null(names(X)) || !is.null(names(Y))) list(names(X), names(Y))
+  result <- matrix(values, length(X), length(Y))
+  if (.absent(labels)) result else .set(result, dimnames = labels)
 }
 `%o%` <- function(X, Y) outer(X, Y)
 
 sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {
-  grid <- .grid(.nrow(x), .ncol(x))
-  stats <- .cycle(STATS, if (MARGIN == 1L) .nrow(x) else .ncol(x))
-  match.fun(FUN)(x, .at(stats, if (MARGIN == 1L) grid$row else grid$column), ...)
+  if (!is.matrix(x)) stop("in a task, sweep() needs a matrix")
+  if (MARGIN != 1L && MARGIN != 2L) stop("'MARGIN' does not match dim(X)")
+  match.fun(FUN)(x, matrix(STATS, nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
 }

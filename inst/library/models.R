@@ -1,89 +1,5 @@
-# t tests and linear models. Their results are marked as partial: a task may use their fields, and
-# is refused one that is absent.
-
-.model_variables <- function(formula, data) {
-  lapply(.formula_variables(.code(formula), names(data)), .evaluate, data, formula)
-}
-
-.t_statistic <- function(x, y, var.equal) {
-  nx <- length(x)
-  if (is.null(y)) {
-    if (nx < 2L) stop("not enough 'x' observations")
-    return(list(means = mean(x), difference = mean(x), stderr = sqrt(var(x) / nx), df = nx - 1))
-  }
-  ny <- length(y)
-  if (min(nx, ny) < 2L - var.equal || nx + ny < 3L) stop("not enough observations")
-  if (var.equal) {
-    df <- nx + ny - 2
-    stderr <- sqrt((sum(.centred(x)^2) + sum(.centred(y)^2)) / df * (1 / nx + 1 / ny))
-  } else {
-    shares <- c(var(x) / nx, var(y) / ny)
-    stderr <- sqrt(shares[1L] + shares[2L])
-    df <- stderr^4 / (shares[1L]^2 / (nx - 1) + shares[2L]^2 / (ny - 1))
-  }
-  list(means = c(mean(x), mean(y)), difference = mean(x) - mean(y), stderr = stderr, df = df)
-}
-
-.observed <- function(x) {
-  x <- .real(.numeric(x))
-  if (.holds(!is.na(x))) x else .without_na(x, TRUE)
-}
-
-t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
-                   var.equal = FALSE, conf.level = 0.95, data = NULL) {
-  labels <- if (paired) .paired_label() else if (is.null(y)) "mean of x" else c("mean of x", "mean of y")
-  if (.type(x) %in% c("closure", "other")) {
-    variables <- .model_variables(x, .either(y, data))
-    groups <- factor(variables[[2L]])
-    if (nlevels(groups) != 2L) stop("grouping factor must have exactly 2 levels")
-    codes <- .codes(levels(groups))
-    labels <- if (!.is_numeral(levels(groups))) .take(paste("mean in group", .strings()), codes)
-    y <- variables[[1L]][which(.bare(groups) == 2L)]
-    x <- variables[[1L]][which(.bare(groups) == 1L)]
-  }
-  if (paired) {
-    if (.size(x) != .size(y)) stop("not all arguments have the same length")
-    x <- x - y
-    y <- NULL
-  }
-  test <- .t_statistic(.observed(x), if (!is.null(y)) .observed(y), var.equal)
-  if (isTRUE(test$stderr < 10 * .Machine$double.eps * max(abs(test$means)))) {
-    stop("data are essentially constant")
-  }
-  t <- (test$difference - mu) / test$stderr
-  side <- .choice(alternative, c("two.sided", "less", "greater"))
-  reach <- test$stderr * qt(if (side == "two.sided") (1 + conf.level) / 2 else conf.level, test$df)
-  limits <- test$difference + c(if (side == "less") -Inf else -reach, if (side == "greater") Inf else reach)
-  result <- list(
-    statistic = .set(.bare(t), names = "t"),
-    parameter = .set(test$df, names = "df"),
-    p.value = if (side == "two.sided") 2 * pt(-abs(t), test$df) else pt(t, test$df, lower.tail = side == "less"),
-    conf.int = .set(limits, conf.level = conf.level),
-    estimate = .set(test$means, names = labels),
-    stderr = test$stderr,
-    alternative = side
-  )
-  .set(result, class = "htest", partial = TRUE)
-}
-
-.design <- function(layout, variables, n) {
-  columns <- if (layout$intercept) list(.cycle(1, n)) else list()
-  labels <- if (layout$intercept) "(Intercept)"
-  for (term in layout$terms) {
-    column <- .cycle(1, n)
-    for (k in as.list(term$variables)) column <- .bare(variables[[k]]) * column
-    first <- variables[[term$variables[[1L]]]]
-    label <- paste0(term$label, if (.type(first) == "logical") "TRUE")
-    if (!.absent(.attr(first, "dim"))) {
-      if (length(term$variables) > 1L) .refuse("A matrix can't be part of an interaction.")
-      suffix <- .either(colnames(first), if (ncol(first) > 1L) seq_len(ncol(first)))
-      label <- paste0(label, suffix)
-    }
-    columns <- .append_field(columns, column)
-    labels <- c(labels, label)
-  }
-  .matrix(do.call(.join, columns), n, length(labels), NULL, labels)
-}
+# Linear models. A fit is marked as partial: a task may use its fields, and is refused one that is
+# absent.
 
 # Least squares by modified Gram-Schmidt on [x y], which is as stable as Householder's method
 # (Bjorck 1967, doi:10.1007/BF01934122). A column that the earlier ones explain is left out.
@@ -94,101 +10,160 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   r <- .matrix(.cycle(0, p * (p + 1L)), p, p + 1L)
   kept <- .cycle(TRUE, p)
   for (k in .positions(p)) {
-    norm <- sqrt(sum(.col(q, k)^2))
-    keeps <- .is_true(norm > 1e-7 * sqrt(sum(.col(x, k)^2)))
+    remaining <- sum(.col(q, k)^2)
+    # Each earlier step took the square of its overlap from the column's own sum of squares.
+    keeps <- .is_true(remaining > 1e-14 * (remaining + sum(.col(r, k)^2)))
+    size <- sqrt(remaining)
     kept <- .put(kept, k, keeps)
-    r <- .with_entry(r, k, k, .select(keeps, norm, 1))
+    r <- .with_entry(r, k, k, .select(keeps, size, 1))
     for (j in .span(k + 1L, (p + 1L) * keeps)) {
-      overlap <- sum(.col(q, k) * .col(q, j)) / norm
-      r <- .with_entry(r, k, j, overlap)
-      for (i in .positions(n)) {
-        q <- .with_entry(q, i, j, .entry(q, i, j) - overlap / norm * .entry(q, i, k))
-      }
+      slope <- sum(.col(q, k) * .col(q, j)) / remaining
+      r <- .with_entry(r, k, j, slope * size)
+      for (i in .positions(n)) q <- .with_entry(q, i, j, .entry(q, i, j) - slope * .entry(q, i, k))
     }
   }
-  beta <- .substitute(r, .matrix(.col(r, p + 1L), p, 1L), p)
-  list(beta = .select(kept, .bare(beta), NA_real_), residuals = .col(q, p + 1L), r = r, kept = kept)
+  effects <- .col(r, p + 1L)
+  beta <- .substitute(r, .matrix(effects, p, 1L), p)
+  list(
+    beta = .select(kept, .bare(beta), NA_real_), effects = effects, r = r, kept = kept,
+    residuals = .select(sum(kept) == n, 0, .col(q, p + 1L))
+  )
 }
 
-lm <- function(formula, data = NULL) {
-  layout <- .formula_layout(.code(formula), names(data))
-  variables <- .model_variables(formula, data)
-  y <- .real(.field(variables, 1L))
-  n <- .size(y)
-  complete <- !is.na(y)
-  if (NCOL(.field(variables, 1L)) != 1L) .refuse("The response must be one vector.")
-  for (variable in variables) {
-    if (is.factor(variable) || .type(variable) == "character") .refuse("The terms must be numeric.")
-    if (NROW(variable) != n) stop("variable lengths differ")
-    complete <- complete & !is.na(if (is.matrix(variable)) rowSums(variable) else .bare(variable))
-  }
-  x <- .design(layout, variables, n)
-  rows <- seq_len(n)
-  if (!.holds(complete)) {
-    rows <- which(complete)
-    x <- x[rows, , drop = FALSE]
-    y <- y[rows]
-  }
-  fit <- .least_squares(x, y)
-  row_names <- if (.known(rows)) as.character(rows) else .as(rows, "numeral")
+# An argument that is looked up among the columns of the data first.
+.in_data <- function(code, data) .evaluate(.code(code), data, code)
+
+lm <- function(formula, data = NULL, subset, weights) {
+  force(data)
+  frame <- .model_frame(
+    formula, data,
+    if (!missing(subset)) .in_data(.thunk(subset), data),
+    if (!missing(weights)) .in_data(.thunk(weights), data)
+  )
+  y <- .cycle(.real(.numeric(frame$y)), .nrow(frame$x))
+  roots <- if (missing(weights)) 1 else sqrt(frame$weights)
+  if (!isTRUE(all(roots > 0))) stop("in a task, the weights must be positive")
+  fit <- .least_squares(frame$x * roots, y * roots)
+  if (!is.finite(sum(fit$r))) stop("NA/NaN/Inf in 'x' or 'y'")
+  residuals <- fit$residuals / roots
   result <- list(
-    coefficients = .set(fit$beta, names = colnames(x)),
-    residuals = .set(fit$residuals, names = row_names),
-    fitted.values = .set(y - fit$residuals, names = row_names),
+    coefficients = .set(fit$beta, names = colnames(frame$x)),
+    residuals = .set(residuals, names = frame$row_names),
+    fitted.values = .set(y - residuals, names = frame$row_names),
     rank = sum(fit$kept),
     df.residual = length(y) - sum(fit$kept),
-    .r = fit$r,
-    .intercept = layout$intercept
+    .fit = fit,
+    .frame = frame
   )
   .set(result, class = "lm", partial = TRUE)
 }
 
-I <- function(x) x
 coef <- function(object) object$coefficients
 coefficients <- coef
 residuals <- function(object) object$residuals
 resid <- residuals
 fitted <- function(object) object$fitted.values
-deviance <- function(object) sum(object$residuals^2)
+fitted.values <- fitted
+df.residual <- function(object) object$df.residual
+
+.fit_of <- function(object) {
+  if (!inherits(object, "lm") || .absent(.attr(object, "partial"))) {
+    .refuse("It works only on a linear model that is fitted within the task.")
+  }
+  object$.fit
+}
+
+nobs <- function(object) length(.fit_of(object)$residuals)
+deviance <- function(object) sum(.fit_of(object)$residuals^2)
 sigma <- function(object) sqrt(deviance(object) / object$df.residual)
 
+# A root of the inverse of X'X, with zeros for the columns that were left out.
+.inverse_root <- function(object) {
+  fit <- .fit_of(object)
+  p <- .size(fit$kept)
+  .substitute(fit$r, diag(as.numeric(fit$kept), p), p)
+}
+
+.standard_errors <- function(object) {
+  errors <- sigma(object) * sqrt(rowSums(.inverse_root(object)^2))
+  .select(object$.fit$kept, errors, NA_real_)
+}
+
 vcov <- function(object) {
-  beta <- object$coefficients
-  p <- .size(beta)
-  inverse <- .substitute(object$.r, diag(as.numeric(!is.na(.bare(beta))), p), p)
-  unknown <- outer(is.na(beta), is.na(beta), `|`)
-  .copy_attributes(.select(.bare(unknown), NA_real_, .bare(tcrossprod(inverse)) * sigma(object)^2), unknown)
+  covariance <- .bare(tcrossprod(.inverse_root(object))) * sigma(object)^2
+  kept <- object$.fit$kept
+  labels <- names(object$coefficients)
+  known <- .select(.bare(outer(kept, kept, "&")), covariance, NA_real_)
+  .matrix(known, .size(kept), .size(kept), labels, labels)
 }
 
 confint <- function(object, parm, level = 0.95) {
-  beta <- object$coefficients
-  reach <- qt((1 + level) / 2, object$df.residual) * sqrt(diag(vcov(object)))
-  limits <- .matrix(c(beta - reach, beta + reach), .size(beta), 2L, names(beta), .limit_names(level))
+  reach <- qt((1 + level) / 2, object$df.residual) * .standard_errors(object)
+  beta <- object$.fit$beta
+  limits <- .matrix(
+    c(beta - reach, beta + reach), .size(beta), 2L,
+    names(object$coefficients), if (.known(level)) .limit_names(level)
+  )
   if (missing(parm)) limits else limits[parm, , drop = FALSE]
 }
 
 summary <- function(object) {
-  if (!inherits(object, "lm")) .refuse("Only the summary of a linear model is supported.")
-  beta <- object$coefficients
-  errors <- sqrt(diag(vcov(object)))
+  if (inherits(object, "aov")) {
+    return(.aov_summary(object))
+  }
+  fit <- .fit_of(object)
   df <- object$df.residual
-  table <- cbind(
-    Estimate = beta, `Std. Error` = errors, `t value` = beta / errors,
-    `Pr(>|t|)` = 2 * pt(abs(beta / errors), df, lower.tail = FALSE)
+  errors <- .standard_errors(object)
+  t <- fit$beta / errors
+  table <- .matrix(
+    c(fit$beta, errors, t, 2 * pt(-abs(t), df)), .size(t), 4L,
+    names(object$coefficients), c("Estimate", "Std. Error", "t value", "Pr(>|t|)")
   )
-  if (!.holds(!is.na(beta))) table <- table[!is.na(beta), , drop = FALSE]
-  fitted <- .bare(object$fitted.values)
-  explained <- sum((if (object$.intercept) .centred(fitted) else fitted)^2)
-  terms <- object$rank - object$.intercept
-  r_squared <- if (terms == 0L) 0 else explained / (explained + deviance(object))
+  if (!.holds(fit$kept)) table <- table[fit$kept, , drop = FALSE]
+  explained <- sum(.select(object$.frame$assign > 0L, fit$effects^2, 0))
+  terms <- object$rank - object$.frame$layout$intercept
+  r_squared <- .select(terms == 0L, 0, explained / (explained + deviance(object)))
   result <- list(
     coefficients = table,
-    residuals = object$residuals,
+    residuals = .set(fit$residuals, names = names(object$residuals)),
     sigma = sigma(object),
-    df = c(object$rank, df, length(beta)),
+    df = c(object$rank, df, length(t)),
     r.squared = r_squared,
     adj.r.squared = 1 - (1 - r_squared) * (terms + df) / df,
-    fstatistic = c(value = explained / terms / sigma(object)^2, numdf = terms, dendf = df)
+    fstatistic = if (.holds(terms > 0L) || terms > 0L) {
+      c(value = explained / terms / sigma(object)^2, numdf = terms, dendf = df)
+    }
   )
   .set(result, class = "summary.lm", partial = TRUE)
 }
+
+# The variance of the fitted value at each row of `x`, over that of one observation.
+.leverage <- function(object, x) .bare(rowSums((x %*% .inverse_root(object))^2))
+
+predict <- function(object, newdata = NULL, interval = "none", level = 0.95) {
+  fit <- .fit_of(object)
+  frame <- object$.frame
+  x <- if (.absent(newdata)) frame$x else .new_design(frame, newdata)
+  labels <- frame$row_names
+  if (!.absent(newdata)) labels <- .observation_names(newdata, NULL, seq_len(.nrow(x)))
+  values <- .bare(x %*% .select(fit$kept, fit$beta, 0))
+  interval <- .choice(interval, c("none", "confidence", "prediction"))
+  if (interval == "none") {
+    return(.set(values, names = labels))
+  }
+  for_one <- interval == "prediction"
+  if (for_one && !.absent(frame$weights)) .refuse("The model must have no weights.")
+  errors <- sigma(object) * sqrt(.leverage(object, x) + for_one)
+  reach <- qt((1 + level) / 2, object$df.residual) * errors
+  .matrix(c(values, values - reach, values + reach), .nrow(x), 3L, labels, c("fit", "lwr", "upr"))
+}
+
+# Minus twice the log likelihood.
+.misfit <- function(object) {
+  n <- nobs(object)
+  weights <- .either(object$.frame$weights, 1)
+  n * (1 + log(2 * pi * deviance(object) / n)) - sum(log(weights))
+}
+
+AIC <- function(object) .misfit(object) + 2 * (object$rank + 1L)
+BIC <- function(object) .misfit(object) + log(nobs(object)) * (object$rank + 1L)

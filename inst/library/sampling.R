@@ -3,7 +3,7 @@
 
 .cumulative_weights <- function(prob, n) {
   if (.size(prob) != n) stop("incorrect number of probabilities")
-  prob <- .real(prob)
+  prob <- .real(.numeric(prob))
   if (!all(is.finite(prob))) stop("NA in probability vector")
   if (any(prob < 0)) stop("negative probability")
   totals <- cumsum(prob)
@@ -15,7 +15,9 @@
 .weighted_positions <- function(totals, n, size) {
   targets <- .draw("unif", size) * .item(totals, n)
   if (!.known(n) || n > 8L) {
-    found <- .each(targets, 0L, function(target) .as(.count_below(totals, target, FALSE) + 1L, "integer"))
+    found <- .each(targets, 0L, function(target) {
+      .as(.count_below(totals, target, FALSE) + 1L, "integer")
+    })
     return(.between(found, 1L, n))
   }
   found <- .cycle(1L, size)
@@ -24,7 +26,7 @@
 }
 
 .weighted_without_replacement <- function(prob, n, size) {
-  prob <- .real(prob)
+  prob <- .real(.numeric(prob))
   if (sum(prob > 0) < size) stop("too few positive probabilities")
   chosen <- .cycle(1L, size)
   for (k in .positions(size)) {
@@ -38,14 +40,27 @@
 # Few out of many: draw again on a repeat.
 .distinct_positions <- function(n, size) {
   chosen <- .cycle(1L, size)
+  # Long samples find their repeats in a hash table that is at most half full.
+  hashed <- !.proven(size <= 32L)
+  slots <- 2L * .as(size, "index") + 1L
+  seen <- .cycle(0L, if (hashed) slots else 0L)
   for (k in .positions(size)) {
     repeat {
       found <- .draw("index", 1L, n)
-      if (is.na(.search(found, chosen, k - 1L))) break
+      if (!hashed) {
+        if (is.na(.search(found, chosen, k - 1L))) break
+        next
+      }
+      slot <- .as(found, "index") %% slots + 1L
+      while (.at(seen, slot) != 0L && .at(seen, slot) != found) slot <- slot %% slots + 1L
+      if (.at(seen, slot) == 0L) {
+        seen <- .put(seen, slot, found)
+        break
+      }
     }
     chosen <- .put(chosen, k, found)
   }
-  chosen
+  .between(chosen, 1L, n)
 }
 
 # The shuffle of Fisher and Yates, stopped after `size` steps.
@@ -56,7 +71,7 @@
     found <- .at(deck, other)
     deck <- .put(.put(deck, other, .at(deck, k)), k, found)
   }
-  .at(deck, .positions(size))
+  .between(.at(deck, .positions(size)), 1L, n)
 }
 
 sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
@@ -70,10 +85,14 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   independent <- replace || .known(size) && size == 1L
   if (!is.null(prob)) {
     totals <- .cumulative_weights(prob, n)
-    if (independent) .weighted_positions(totals, n, size) else .weighted_without_replacement(prob, n, size)
+    if (independent) {
+      .weighted_positions(totals, n, size)
+    } else {
+      .weighted_without_replacement(prob, n, size)
+    }
   } else if (independent) {
     .draw("index", size, n)
-  } else if (size <= 1L || .real(size) * size <= n) {
+  } else if (size <= 1L || 8 * size <= n) {
     .distinct_positions(n, size)
   } else {
     .shuffled_positions(n, size)
@@ -87,6 +106,28 @@ sample <- function(x, size, replace = FALSE, prob = NULL) {
   }
   n <- .size(x)
   x[.between(sample.int(n, if (missing(size)) n else size, replace, prob), 1L, n)]
+}
+
+# Each count is binomial, given those before it.
+rmultinom <- function(n, size, prob) {
+  n <- .size_argument(n, "n")
+  size <- .size_argument(size, "size")
+  if (size > 2147483647L) stop("invalid 'size' argument")
+  kinds <- .size(prob)
+  .cumulative_weights(prob, kinds)
+  weights <- .real(.numeric(prob))
+  remaining <- rev(cumsum(rev(weights)))
+  shares <- .select(weights == 0, 0, weights / remaining)
+  counts <- .cycle(0L, .product(kinds, n))
+  for (column in .positions(n)) {
+    left <- .as(size, "integer")
+    for (k in .positions(kinds)) {
+      count <- if (k == kinds) left else .as(rbinom(1L, left, .at(shares, k)), "integer")
+      counts <- .put(counts, (column - 1L) * kinds + k, count)
+      left <- left - count
+    }
+  }
+  .matrix(.between(counts, 0L, size), kinds, n, names(prob))
 }
 
 set.seed <- function(seed) {

@@ -73,6 +73,7 @@
 
 # Numbers that sort as `x` does.
 .sort_key <- function(x) {
+  if (.type(x) == "list") .refuse("Lists and data frames can't be sorted. Use their columns.")
   if (.is_numeral(x)) .refuse("Convert the names to numbers first, with `as.numeric()`.")
   if (.type(x) != "character") {
     return(.bare(x))
@@ -104,7 +105,8 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
     if (.size(key) != .size(.field(parts, 1L))) stop("argument lengths differ")
     incomplete <- incomplete | is.na(key)
     if (isFALSE(na.last)) keys <- .append_field(keys, !is.na(key))
-    keys <- .append_field(keys, .select(rep_len(decreasing, length(parts))[k], -key, key))
+    downwards <- rep_len(decreasing, length(parts))[k]
+    keys <- .append_field(keys, .select(downwards, -key, key))
   }
   at <- .order_by(keys)
   if (is.na(na.last)) .keep(at, !.at(incomplete, at)) else at
@@ -119,10 +121,15 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
   values <- .sorted(if (.holds(!is.na(values))) values else .without_na(values, TRUE))
   if (decreasing) rev(values) else values
 }
+sort.int <- sort
 
-is.unsorted <- function(x, strictly = FALSE) {
-  steps <- diff(.sort_key(x))
-  if (anyNA(x) && .size(x) > 1L) NA else any(steps < 0L | (strictly & steps == 0L))
+is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
+  key <- .without_na(.sort_key(x), na.rm)
+  k <- .positions(.size(key) - 1L)
+  this <- .at(key, k)
+  following <- .at(key, k + 1L)
+  unsorted <- any(following < this | (strictly & following == this))
+  .select(anyNA(key) & .size(key) > 1L, NA, unsorted)
 }
 
 # How many of the sorted values are below `item`, or also equal to it.
@@ -132,17 +139,22 @@ is.unsorted <- function(x, strictly = FALSE) {
   while (low < high) {
     middle <- (.as(low, "index") + high + 1L) %/% 2L
     value <- .at(sorted, middle)
-    if (.is_true(if (or_equal) value <= item else value < item)) low <- middle else high <- middle - 1L
+    counts <- .is_true(if (or_equal) value <= item else value < item)
+    if (counts) low <- middle else high <- middle - 1L
   }
   low
 }
 
 rank <- function(x, na.last = TRUE, ties.method = "average") {
-  if (!isTRUE(na.last) && !identical(na.last, "keep")) .refuse("`na.last` must be TRUE or \"keep\".")
+  if (!isTRUE(na.last) && !identical(na.last, "keep")) {
+    .refuse("`na.last` must be TRUE or \"keep\".")
+  }
+  ties.method <- .choice(ties.method, c("average", "first", "last", "random", "max", "min"))
+  if (ties.method == "random") .refuse("Ties can't be broken at random. Add `runif()` noise.")
   key <- .sort_key(x)
   at <- .order_by(list(key))
   sorted <- .at(key, at)
-  ranks <- .cycle(0L, .size(x))
+  ranks <- .cycle(if (ties.method == "average") 0 else 0L, .size(x))
   for (k in .positions(.size(x))) {
     item <- .at(sorted, k)
     first <- function() .as(.count_below(sorted, item, FALSE) + 1L, "integer")
@@ -152,11 +164,10 @@ rank <- function(x, na.last = TRUE, ties.method = "average") {
       first = .as(k, "integer"),
       last = first() + (last() - .as(k, "integer")),
       min = first(),
-      max = last(),
-      .refuse("That `ties.method` is not supported.")
+      max = last()
     )
     unranked <- if (isTRUE(na.last)) .as(k, "integer") else NA
     ranks <- .put(ranks, .at(at, k), .select(is.na(item), unranked, place))
   }
-  .set(if (ties.method == "average") .as(ranks, "double") else ranks, names = names(x))
+  .set(ranks, names = names(x))
 }

@@ -1,57 +1,111 @@
-# Factors and counts.
+# Factors, counts and groups.
 
 .factor_of <- function(codes, levels, ordered = FALSE) {
   .set(codes, levels = as.character(levels), class = c(if (ordered) "ordered", "factor"))
 }
 
-factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
-  if (missing(levels)) levels <- sort(unique(x))
-  if (anyNA(levels)) levels <- levels[!is.na(levels)]
-  if (missing(labels)) labels <- levels
-  if (.size(labels) != .size(levels) || anyDuplicated(labels) > 0L) {
-    stop("a factor needs one distinct label for each level")
+# The distinct values of `x` in order, without NA or NaN.
+.distinct <- function(x) {
+  if (.known(x) || is.factor(x) || .type(x) == "character") {
+    return(sort(unique(x)))
   }
-  .set(.factor_of(match(x, levels), labels, ordered), names = names(x))
+  x <- .bare(x)
+  if (.type(x) != "double" && .proven(x >= 0L & x < 64L)) {
+    # Counting beats sorting for dice, cards and logicals.
+    return(.keep(.as(0L:63L, .type(x)), tabulate(x + 1L, 64L) > 0L))
+  }
+  sorted <- sort(x)
+  .keep(sorted, !.is_true(sorted == .take(sorted, .positions(.size(sorted)) - 1L)))
+}
+
+factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
+  if (missing(levels)) {
+    levels <- .distinct(x)
+    if (.type(x) == "double" && !.holds(!is.nan(x))) levels <- c(levels, if (any(is.nan(x))) NaN)
+  } else {
+    if (!.holds(!is.na(levels))) levels <- levels[!is.na(levels)]
+    if (anyDuplicated(levels) > 0L) stop("a factor level is duplicated")
+  }
+  codes <- match(x, levels)
+  if (!missing(labels)) {
+    if (.is_single(labels) && .size(levels) != 1L) labels <- .prefixed(labels, seq_along(levels))
+    if (.size(labels) != .size(levels)) stop("invalid 'labels'; there must be one for each level")
+    levels <- unique(labels)
+    codes <- .take(match(labels, levels), codes)
+  }
+  .set(.factor_of(codes, levels, ordered), names = names(x))
 }
 
 as.factor <- function(x) if (is.factor(x)) x else factor(x)
+droplevels <- function(x) if (is.factor(x)) factor(x) else .refuse("Only factors are supported.")
 
-tabulate <- function(bin, nbins = max(1L, bin, na.rm = TRUE)) {
+tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
+  if (.type(bin) == "logical" || .type(bin) == "character") {
+    stop("'bin' must be numeric or a factor")
+  }
+  bin <- .as(bin, "integer")
   n <- .size_argument(nbins, "nbins")
   counts <- .cycle(0L, n)
-  for (k in .as(bin, "index")) {
-    if (k >= 1L && k <= n) counts <- .put(counts, k, .as(.as(.at(counts, k), "index") + 1L, "integer"))
+  for (k in bin) {
+    if (.is_true(k >= 1L & k <= n)) {
+      counts <- .put(counts, k, .as(.as(.at(counts, k), "index") + 1L, "integer"))
+    }
   }
   .between(counts, 0L, .size(bin))
 }
 
 .table_of <- function(counts, margins) {
-  shape <- if (.size(margins) == 1L) length(counts) else unname(lengths(margins))
+  extents <- unlist(lapply(margins, length), use.names = FALSE)
+  shape <- if (.size(margins) == 1L) length(counts) else extents
   .set(counts, dim = shape, dimnames = margins, class = "table")
 }
 
-table <- function(...) {
-  factors <- lapply(list(...), as.factor)
+# The cell of each observation in the table of one or two factors, and how many cells there are.
+.cross <- function(factors) {
   if (.size(factors) > 2L) .refuse("Tables have at most two dimensions.")
   first <- .field(factors, 1L)
-  cells <- .bare(first)
-  size <- nlevels(first)
-  if (.size(factors) == 2L) {
-    second <- .field(factors, 2L)
-    if (.size(second) != .size(first)) stop("all arguments must have the same length")
-    cells <- cells + (.bare(second) - 1L) * size
-    size <- size * nlevels(second)
+  if (.size(factors) == 1L) {
+    return(list(cells = .bare(first), size = nlevels(first)))
   }
-  margins <- .set(lapply(factors, levels), names = .either(names(factors), character(length(factors))))
-  .table_of(tabulate(cells, size), margins)
+  second <- .field(factors, 2L)
+  if (.size(second) != .size(first)) stop("all arguments must have the same length")
+  list(
+    cells = .bare(first) + (.cycle(second, .size(first)) - 1L) * nlevels(first),
+    size = .product(nlevels(first), nlevels(second))
+  )
 }
 
-proportions <- function(x) x / sum(x)
+table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
+  if (!missing(exclude) || useNA != "no" || !missing(deparse.level)) {
+    .refuse("`exclude`, `useNA` and `deparse.level` are not supported.")
+  }
+  parts <- list(...)
+  if (.type(.field(parts, 1L)) == "list") parts <- as.list(.field(parts, 1L))
+  factors <- lapply(parts, function(x) {
+    if (is.factor(x)) {
+      return(x)
+    }
+    levels <- .distinct(as.vector(x))
+    .factor_of(match(x, levels), levels)
+  })
+  if (missing(dnn)) dnn <- .either(names(factors), character(length(factors)))
+  crossed <- .cross(factors)
+  .table_of(tabulate(crossed$cells, crossed$size), .set(lapply(factors, levels), names = dnn))
+}
+
+proportions <- function(x, margin = NULL) {
+  if (.absent(margin)) {
+    x / sum(x)
+  } else {
+    sweep(x, margin, if (margin == 1L) rowSums(x) else colSums(x), "/")
+  }
+}
 prop.table <- proportions
 
 cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
   if (.is_single(breaks)) .refuse("Give the break points themselves.")
-  breaks <- sort(breaks)
+  breaks <- sort(.numeric(breaks))
+  if (.size(breaks) < 2L || is.unsorted(breaks, strictly = TRUE)) stop("'breaks' are not unique")
   bins <- findInterval(x, breaks, rightmost.closed = include.lowest, left.open = right)
   codes <- .select(bins >= 1L & bins < length(breaks), bins, NA_integer_)
   if (isFALSE(labels)) {
@@ -61,17 +115,51 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
     if (!.known(breaks)) .refuse("Give `labels` where the breaks depend on the task.")
     labels <- levels(cut(numeric(), breaks, include.lowest = include.lowest, right = right))
   }
-  .factor_of(codes, labels)
+  factor(codes, seq_len(length(breaks) - 1L), labels)
+}
+
+.grouping <- function(index, n) {
+  factors <- lapply(if (.type(index) == "list") index else list(index), as.factor)
+  crossed <- .cross(factors)
+  if (.size(crossed$cells) != n) stop("arguments must have same length")
+  list(cells = .cycle(crossed$cells, n), size = crossed$size, margins = lapply(factors, levels))
 }
 
 tapply <- function(X, INDEX, FUN, ...) {
   FUN <- match.fun(FUN)
-  groups <- as.factor(INDEX)
-  if (.size(groups) != .size(X)) stop("arguments must have same length")
-  values <- .collect(nlevels(groups), function(k) {
-    members <- X[.is_true(.bare(groups) == k)]
-    if (.size(members) == 0L) NA else .bare(FUN(members, ...))
+  groups <- .grouping(INDEX, .size(X))
+  values <- .each(.positions(groups$size), NA, function(k) {
+    members <- X[.is_true(groups$cells == k)]
+    value <- if (.size(members) == 0L) NA else FUN(members, ...)
+    if (.type(value) == "list") .refuse("The function must return one number.")
+    if (.size(value) != 1L) stop("in a task, tapply() needs one value for each group")
+    .at(value, 1L)
   })
-  if (.size(values) != nlevels(groups)) stop("tapply() needs one value for each group in a task")
-  .set(.bare(values), dim = length(values), dimnames = list(levels(groups)))
+  .set(.table_of(values, groups$margins), class = NULL)
+}
+
+ave <- function(x, ..., FUN = mean) {
+  FUN <- match.fun(FUN)
+  if (.size(list(...)) == 0L) {
+    x[] <- FUN(x)
+    return(x)
+  }
+  groups <- .grouping(list(...), .size(x))
+  result <- x
+  for (k in .positions(groups$size)) {
+    members <- which(groups$cells == k)
+    if (.size(members) > 0L) result[members] <- FUN(x[members])
+  }
+  result
+}
+
+split <- function(x, f) {
+  f <- as.factor(f)
+  if (!.known(levels(f))) .refuse("Give the groups fixed levels, with `factor(f, levels = )`.")
+  codes <- .cycle(f, NROW(x))
+  groups <- lapply(seq_len(nlevels(f)), function(k) {
+    members <- .is_true(codes == k)
+    if (is.data.frame(x)) x[members, , drop = FALSE] else x[.cycle(members, .size(x))]
+  })
+  setNames(groups, levels(f))
 }

@@ -111,9 +111,12 @@ Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site
   if (!known->lazy) {
     for (auto& [label, value] : args) {
       const Promise* promise = known->labels && label.empty() ? value->promise : nullptr;
-      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol)
-        label = promise->syntax->name;
       value = force(value);
+      // The columns of a data frame keep their own names.
+      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol &&
+          b.mode(value) != Mode::List) {
+        label = promise->syntax->name;
+      }
     }
     // Replacing a part of an environment would be a side effect.
     const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&

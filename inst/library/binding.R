@@ -1,0 +1,164 @@
+# cbind() and rbind(). `margin` is the dimension that grows: 1 for rows, 2 for columns. Each part
+# adds some slices (rows or columns), which all have one span.
+
+.longer <- function(m, n) {
+  if (.known(m) && .known(n)) {
+    max(m, n)
+  } else if (.known(n)) {
+    .longer(n, m)
+  } else if (.holds(n >= m)) {
+    # Keeping the very same length spares the part its recycling.
+    n
+  } else {
+    .pmax(m, n)
+  }
+}
+
+.extent_of <- function(x, margin) if (margin == 1L) .nrow(x) else .ncol(x)
+
+.common_span <- function(parts, margin) {
+  longest <- 0L
+  span <- -1L
+  for (part in parts) {
+    if (is.matrix(part)) {
+      span <- .extent_of(part, 3L - margin)
+    } else {
+      longest <- .longer(longest, .size(part))
+    }
+  }
+  .extent(if (span >= 0L) span else longest)
+}
+
+# What a part adds: `count` slices, their `data` one after another, and their `labels`.
+.slices <- function(part, tag, span, margin) {
+  if (is.matrix(part)) {
+    if (.extent_of(part, 3L - margin) != span) {
+      stop("number of ", c("columns", "rows")[[margin]], " of matrices must match")
+    }
+    count <- .extent_of(part, margin)
+  } else {
+    count <- if (.holds(.size(part) > 0L)) 1L else .extent(.size(part) > 0L | span == 0L)
+  }
+  data <- .cycle(.bare(part), .product(span, count))
+  if (margin == 1L) data <- .by_rows(data, count, span)
+  # A result that a loop builds up from NULL is never a vector, so it needs no label.
+  is_vector <- !is.matrix(part) && count > 0L
+  labelled <- tag != "" && !.assume(!is_vector) && is_vector
+  list(count = count, data = data, labels = if (labelled) tag else .slice_names(part, margin))
+}
+
+.slice_names <- function(part, margin) if (!.is_1d(part)) .margin_names(part, margin)
+
+.span_names <- function(part, span, margin) {
+  own <- if (!is.null(names(part)) && .size(part) == span) names(part)
+  .either(.slice_names(part, 3L - margin), own)
+}
+
+.bind_vectors <- function(parts, margin) {
+  tags <- .either(names(parts), character(length(parts)))
+  span <- .common_span(parts, margin)
+  blocks <- list()
+  count <- 0L
+  named <- FALSE
+  across <- NULL
+  for (k in as.list(seq_along(tags))) {
+    block <- .slices(.field(parts, k), tags[[k]], span, margin)
+    blocks <- .append_field(blocks, block)
+    count <- count + block$count
+    named <- named || !is.null(block$labels)
+    across <- .either(across, .span_names(.field(parts, k), span, margin))
+  }
+  along <- if (named) {
+    do.call(c, lapply(blocks, function(block) .either(block$labels, rep("", block$count))))
+  }
+  data <- do.call(.join, .alike(lapply(blocks, function(block) block$data)))
+  if (margin == 2L) {
+    .matrix(data, span, count, across, along)
+  } else {
+    .matrix(.by_rows(data, span, count), count, span, along, across)
+  }
+}
+
+.frame_columns <- function(parts) {
+  columns <- list()
+  for (k in as.list(seq_along(parts))) {
+    part <- .field(parts, k)
+    columns <- c(columns, if (.type(part) == "list") as.list(part) else parts[k])
+  }
+  do.call(data.frame, columns)
+}
+
+# What a part of rbind() adds to the k-th column of a data frame.
+.column_piece <- function(part, k, labels) {
+  if (.absent(part) || .known(.size(part)) && .size(part) == 0L) {
+    NULL
+  } else if (.type(part) == "list") {
+    at <- if (.absent(names(part))) k else match(labels[[k]], names(part))
+    if (is.na(at) || .field_count(part) != length(labels)) stop("names do not match previous names")
+    .field(part, at)
+  } else if (.absent(.attr(part, "dim"))) {
+    part[[(k - 1L) %% length(part) + 1L]]
+  } else {
+    .refuse("Use `as.data.frame()` on the matrix.")
+  }
+}
+
+.frame_rows <- function(parts, model) {
+  if (.absent(names(model))) .refuse("The data frame must have its columns from the start.")
+  labels <- names(model)
+  columns <- lapply(seq_along(labels), function(k) {
+    column <- NULL
+    for (part in parts) {
+      piece <- .column_piece(part, k, labels)
+      if (.absent(column)) {
+        column <- piece
+      } else if (!.absent(piece)) {
+        if (is.factor(column) != is.factor(piece)) .refuse("A column is a factor in only one part.")
+        column <- c(column, piece)
+      }
+    }
+    unname(column)
+  })
+  .frame(setNames(columns, labels), model)
+}
+
+.bind <- function(parts, margin) {
+  model <- NULL
+  has_list <- FALSE
+  for (part in parts) {
+    has_list <- has_list || .type(part) == "list"
+    if (is.data.frame(part) && .absent(names(model))) model <- part
+  }
+  if (!has_list) {
+    .bind_vectors(parts, margin)
+  } else if (.absent(model)) {
+    .refuse("A matrix can't hold a list.")
+  } else if (margin == 1L) {
+    .frame_rows(parts, model)
+  } else {
+    .frame_columns(parts)
+  }
+}
+
+.parts_to_bind <- function(parts, deparse.level) {
+  if (deparse.level != 1L) .refuse("`deparse.level` is not supported. Use `unname()`.")
+  parts
+}
+
+rbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 1L)
+cbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 2L)
+
+as.data.frame <- function(x) {
+  if (is.data.frame(x)) {
+    return(x)
+  }
+  if (.type(x) == "list") {
+    return(do.call(data.frame, x))
+  }
+  fixed <- is.matrix(x) && .known(.ncol(x)) && .known(colnames(x)) && !inherits(x, "table")
+  if (!fixed) .refuse("It needs a list, or a matrix with the same columns in every task.")
+  numbers <- seq_len(.ncol(x))
+  labels <- .either(colnames(x), character(.ncol(x)))
+  labels <- ifelse(labels == "", paste0("V", numbers), labels)
+  .frame(setNames(lapply(numbers, function(j) .col(x, j)), labels))
+}

@@ -1,0 +1,95 @@
+# Medians and quantiles. Their arithmetic follows the order of R's, so that a statistic ties with
+# the same statistic computed outside the task.
+
+median <- function(x, na.rm = FALSE) {
+  x <- .without_na(.numeric(x), na.rm)
+  n <- .size(x)
+  if (n == 0L || anyNA(x)) {
+    return(.take(x, NA_integer_))
+  }
+  middle <- .order_statistics(x, (n + 1L) %/% 2L)
+  if (n %% 2L == 1L) middle$low else middle$low / 2 + middle$high / 2
+}
+
+# Hyndman and Fan (1996), doi:10.2307/2684934: the quantile is (1 - g) x[j] + g x[j + 1], where j
+# and g follow from the whole and fractional parts of a position. Types 4 to 9 differ in their
+# plotting positions, (k - alpha) / (n + 1 - alpha - beta).
+.quantile_position <- function(probs, n, type) {
+  if (type == 7L) {
+    position <- 1 + pmax(n - 1, 0) * probs
+    return(list(j = floor(position), g = position - floor(position)))
+  }
+  alpha <- c(0, 0, -0.5, 0, 0.5, 0, 1, 1 / 3, 3 / 8)[[type]]
+  beta <- c(1, 1, 1.5, 1, 0.5, 0, 1, 1 / 3, 3 / 8)[[type]]
+  position <- alpha + probs * (n + 1 - alpha - beta)
+  slack <- 4 * .Machine$double.eps
+  j <- floor(position + slack)
+  rest <- position - j
+  g <- switch(min(type, 4L),
+    as.numeric(rest > 0),
+    .select(rest > 0, 1, 0.5),
+    as.numeric(rest != 0 | j %% 2 == 1),
+    .select(abs(rest) < slack, 0, rest)
+  )
+  list(j = pmin(pmax(j, 1), n), g = .select(j < 1, 0, g))
+}
+
+# Only R can spell a percentage, so a task looks its own up among the tenths of a percent.
+.quantile_names <- function(probs) {
+  if (.size(probs) == 0L) {
+    NULL
+  } else if (.known(probs)) {
+    .percent_names(probs)
+  } else if (.holds(abs(1000 * probs - round(1000 * probs)) < 1e-9)) {
+    .take(paste0(0L:1000L / 10, "%"), round(1000 * probs) + 1)
+  }
+}
+
+quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7L) {
+  x <- .without_na(.numeric(x), na.rm)
+  if (anyNA(x)) stop("missing values and NaN's not allowed if 'na.rm' is FALSE")
+  if (anyNA(probs) || any(probs < -2e-14 | probs > 1 + 2e-14)) stop("'probs' outside [0,1]")
+  probs <- pmin(pmax(.bare(probs), 0), 1)
+  at <- .quantile_position(probs, .size(x), type)
+  values <- if (.size(x) == 0L) {
+    .cycle(if (type == 7L) NA_real_ else .take(x, NA_integer_), .size(probs))
+  } else {
+    ends <- .order_statistics(x, at$j)
+    blends <- at$g > 0 & at$g < 1 & ends$low != ends$high
+    blend <- (1 - at$g) * ends$low + at$g * ends$high
+    value <- .select(blends, blend, .select(at$g == 1, ends$high, ends$low))
+    # The other types give integers where they blend nothing.
+    if (type == 7L) value else .retag(value, max(.tag(x), 3L * any(blends)))
+  }
+  .set(values, names = if (names) .quantile_names(probs))
+}
+
+IQR <- function(x, na.rm = FALSE, type = 7L) {
+  ends <- quantile(as.numeric(x), c(0.25, 0.75), na.rm = na.rm, names = FALSE, type = type)
+  ends[[2L]] - ends[[1L]]
+}
+
+mad <- function(x, center = median(x), constant = 1.4826, na.rm = FALSE) {
+  x <- .without_na(.numeric(x), na.rm)
+  constant * median(abs(x - center))
+}
+
+# Tukey's hinges are the medians of the two halves, which share the middle value.
+fivenum <- function(x, na.rm = TRUE) {
+  if (!.absent(names(x))) .refuse("Use `unname()` on the values.")
+  x <- .without_na(.numeric(x), na.rm)
+  n <- .size(x)
+  if (n == 0L || anyNA(x)) {
+    return(rep(NA, 5L))
+  }
+  hinge <- (ceiling(n / 2) + 1) / 2
+  depths <- c(1, hinge, (n + 1) / 2, n + 1 - hinge, n)
+  sorted <- .sorted(x)
+  .at(sorted, floor(depths)) / 2 + .at(sorted, ceiling(depths)) / 2
+}
+
+ecdf <- function(x) {
+  sorted <- sort(.numeric(x))
+  if (.size(sorted) == 0L) stop("'x' must have 1 or more non-missing values")
+  function(v) findInterval(v, sorted) / length(sorted)
+}
