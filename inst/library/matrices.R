@@ -88,7 +88,9 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
   columns <- if (missing(ncol)) rows else .size_argument(ncol, "ncol")
   grid <- .grid(rows, columns)
   values <- .select(grid$row == grid$column, .at(.cycle(x, rows), grid$row), FALSE)
-  labels <- if (names && rows == columns) .attribute_for(x, "names", rows)
+  # Whether the names are kept depends on the version of R.
+  keeps_names <- !is.null(dimnames(diag(c(a = 1, b = 1))))
+  labels <- if (keeps_names && names && rows == columns) .attribute_for(x, "names", rows)
   .matrix(values, rows, columns, labels, labels)
 }
 
