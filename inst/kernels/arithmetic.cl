@@ -77,32 +77,4 @@ static Pair pair_product(Pair a, Pair b) {
   return product;
 }
 
-// OpenCL allows pow() an error of 16 units, but users count on 10^3 being 1000.
-static real real_power(real x, real y) {
-  if (x == 1 || y == 0) return 1;
-  if (isunordered(x, y)) return x + y;
-  if (y == rint(y) && fabs(y) <= 1024) {
-    Pair power = {1, 0}, base = {x, 0};
-    for (int n = (int)fabs(y); n != 0; n >>= 1) {
-      if (n & 1) power = pair_product(power, base);
-      base = pair_product(base, base);
-    }
-    const real inverse = 1 / power.high;
-    const real residual = fma(-inverse, power.high, 1) - inverse * power.low;
-    const real result = y > 0 ? power.high + power.low : fma(inverse, residual, inverse);
-    if (isnormal(result) && isnormal(power.high * 0x1p-60f)) return result;
-  }
-  if (x < 0 && (y != rint(y) || isinf(y))) return NAN;
-  if (x == 0) return y > 0 ? 0 : INFINITY;
-  return y == 0.5f ? sqrt(x) : pow(x, y);
-}
-
-// Exact at powers of ten, so that floor(log10(x)) counts digits.
-static real real_log10(real x) {
-  if (isnan(x)) return x;
-  const real result = log10(x);
-  const real whole = rint(result);
-  return fabs(result - whole) < 1e-5f && real_power(10, whole) == x ? whole : result;
-}
-
 #endif

@@ -46,7 +46,7 @@ void add_arithmetic(Table& table) {
   }
   table.insert(table.end(),
                {in_lanes({"/", "e1 e2", "rr>r", "$0 / $1", "", ranges::divide, 10}),
-                {"^", "e1 e2", "rr>r", "real_power($0, $1)", "", nullptr, 60},
+                {"^", "e1 e2", "rr>r", "real_power($0, $1)", "", nullptr, 60, "power"},
                 in_lanes({".square", "x", "r>r", "$0 * $0", "", ranges::square}),
                 {"%%", "e1 e2", "ii>i", "integer_modulo($0, $1)", "", ranges::remainder, 10},
                 {"%%", "e1 e2", "xx>x", "index_modulo($0, $1)", "", ranges::remainder, 5},
@@ -127,7 +127,7 @@ void add_maths(Table& table) {
   table.insert(
       table.end(),
       {{"sign", "x", "r>r", "$0 > 0 ? 1 : $0 < 0 ? -1 : $0 == 0 ? 0 : $0", "", ranges::wave},
-       {"log10", "x", "r>r", "real_log10($0)", "", ranges::logarithm, 50},
+       {"log10", "x", "r>r", "real_log10($0)", "", ranges::logarithm, 50, "power"},
        {"atan2", "y x", "rr>r", "isunordered($0, $1) ? $0 + $1 : atan2($0, $1)", "", nullptr, 80},
        {"factorial", "x", "r>r", "math_gamma($0 + 1)", "", nullptr, 150, "special"},
        {"lfactorial", "x", "r>r", "math_lgamma($0 + 1)", "", nullptr, 150, "special"},
