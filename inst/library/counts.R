@@ -1,0 +1,121 @@
+# Tests of counts and proportions.
+
+# Pearson's statistic. Yates's correction moves each count half a unit towards what is expected.
+.pearson <- function(observed, expected, corrected) {
+  gaps <- abs(.bare(observed) - .bare(expected))
+  sum((gaps - if (corrected) min(0.5, gaps) else 0)^2 / .bare(expected))
+}
+
+.expected_if_independent <- function(x) outer(rowSums(x), colSums(x)) / sum(x)
+
+.expected_shares <- function(p, n, rescale) {
+  if (.size(p) != n) stop("'x' and 'p' must have the same number of elements")
+  if (any(p < 0)) stop("probabilities must be non-negative.")
+  if (!rescale && abs(sum(p) - 1) > sqrt(.Machine$double.eps)) stop("probabilities must sum to 1.")
+  .cycle(if (rescale) p / sum(p) else p, n)
+}
+
+chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), length(x)),
+                       rescale.p = FALSE) {
+  if (is.data.frame(x)) x <- as.matrix(x)
+  if (!is.matrix(x) && !is.null(y)) {
+    complete <- .complete_rows(list(x, y))
+    x <- table(x = factor(x[complete]), y = factor(y[complete]))
+    if (min(dim(x)) < 2L) stop("'x' and 'y' must have at least 2 levels")
+  }
+  if (anyNA(x) || any(x < 0L)) stop("all entries of 'x' must be nonnegative and finite")
+  if (sum(x) == 0L) stop("at least one entry of 'x' must be positive")
+  crossed <- is.matrix(x) && (.holds(min(dim(x)) > 1L) || min(dim(x)) > 1L)
+  if (crossed) {
+    expected <- .set(.expected_if_independent(x), dimnames = dimnames(x))
+    df <- (nrow(x) - 1L) * (ncol(x) - 1L)
+  } else {
+    if (.size(x) == 1L) stop("'x' must at least have 2 elements")
+    expected <- .named(sum(x) * .expected_shares(p, .size(x), rescale.p), names(x))
+    df <- length(x) - 1
+  }
+  statistic <- .pearson(x, expected, crossed && correct && df == 1L)
+  .test_result(
+    statistic = .named(statistic, "X-squared"),
+    parameter = .named(df, "df"),
+    p.value = pchisq(statistic, df, lower.tail = FALSE),
+    expected = expected
+  )
+}
+
+# The score limits of Wilson (1927), doi:10.1080/01621459.1927.10502953, for proportions that are
+# first moved outwards by `shift`.
+.wilson_limits <- function(share, n, shift, z) {
+  moved <- share + c(-shift, shift)
+  reach <- z * sqrt(moved * (1 - moved) / n + z^2 / (4 * n^2))
+  limits <- (moved + z^2 / (2 * n) + c(-1, 1) * reach) / (1 + z^2 / n)
+  .select(c(moved[[1L]] <= 0, moved[[2L]] >= 1), c(0, 1), limits)
+}
+
+prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.95,
+                      correct = TRUE) {
+  if (is.matrix(x)) {
+    if (ncol(x) != 2L) stop("'x' must have 2 columns")
+    n <- rowSums(x)
+    x <- x[, 1L]
+  }
+  x <- .numeric(x)
+  n <- .numeric(n)
+  single <- .is_one(.size(x))
+  if (.size(x) != .size(n)) stop("'x' and 'n' must have the same length")
+  if (!single && (.size(x) != 2L || !is.null(p))) {
+    stop("in a task, prop.test() takes one proportion, or compares two")
+  }
+  if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
+  if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
+  shares <- x / n
+  null <- if (single) .either(.bare(p), 0.5) else sum(x) / sum(n)
+  effect <- shares[[1L]] - if (single) null else shares[[2L]]
+  shift <- if (correct) min(sum(0.5 / n), abs(effect)) else 0
+  z <- sign(effect) * (abs(effect) - shift) / sqrt(null * (1 - null) * sum(1 / n))
+  side <- .side(alternative)
+  .test_result(
+    statistic = .named(z^2, "X-squared"),
+    parameter = c(df = if (single) 1L else 1),
+    p.value = .symmetric_p_value(side, z, pnorm),
+    estimate = .named(shares, if (single) "p" else c("prop 1", "prop 2")),
+    conf.int = .interval(side, conf.level, c(if (single) 0 else -1, 1), function(tail) {
+      if (single) {
+        return(.wilson_limits(shares[[1L]], n[[1L]], shift, -qnorm(tail)))
+      }
+      reach <- shift - qnorm(tail) * sqrt(sum(shares * (1 - shares) / n))
+      c(max(effect - reach, -1), min(effect + reach, 1))
+    }),
+    alternative = side
+  )
+}
+
+binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.95) {
+  if (.size(x) != 1L && .size(x) != 2L) stop("incorrect length of 'x'")
+  n <- if (missing(n)) sum(x) else n[[1L]]
+  x <- x[[1L]]
+  if (x < 0L || x > n || n < 1L || x != round(x) || n != round(n)) {
+    stop("'x' must be a whole number between 0 and 'n'")
+  }
+  if (p < 0 || p > 1) stop("'p' must be a single number between 0 and 1")
+  side <- .side(alternative)
+  .test_result(
+    statistic = .named(round(x), "number of successes"),
+    parameter = .named(round(n), "number of trials"),
+    p.value = switch(side,
+      less = pbinom(x, n, p),
+      greater = pbinom(x - 1, n, p, lower.tail = FALSE),
+      two.sided = {
+        # All outcomes that are no likelier than this one, where rounding must not break a tie.
+        chances <- dbinom(0L:n, n, p)
+        min(1, sum(chances[chances <= dbinom(x, n, p) * (1 + 1e-7)]))
+      }
+    ),
+    # Clopper and Pearson (1934), doi:10.1093/biomet/26.4.404.
+    conf.int = .interval(side, conf.level, c(0, 1), function(tail) {
+      qbeta(c(tail, 1 - tail), x + 0:1, n - x + 1:0)
+    }),
+    estimate = .named(x / n, "probability of success"),
+    alternative = side
+  )
+}
