@@ -1,11 +1,11 @@
-# Under R CMD check, PoCL keeps to two cores and to the temporary folder.
-Sys.setenv(
-  POCL_CACHE_DIR = file.path(tempdir(), "pocl"),
-  POCL_MAX_PTHREAD_COUNT = 2,
-  POCL_CPU_MAX_CU_COUNT = 2
-)
-
 library(testthat)
 library(clmonte)
 
-test_check("clmonte")
+# A CPU driver takes about a second to build each kernel, so unless NOT_CRAN is set this runs a part
+# that lasts about a minute. tools/test runs everything.
+quick <- c(
+  "devices", "errors", "estimate", "garray", "parallel-packing", "pitfalls", "records", "streams",
+  "transfer", "vcl"
+)
+everything <- identical(Sys.getenv("NOT_CRAN"), "true")
+test_check("clmonte", filter = if (!everything) paste0("^(", paste(quick, collapse = "|"), ")$"))
