@@ -92,22 +92,12 @@ std::string LoopWriter::lane_loop(const Job& job, const Extent& extent) {
   std::vector<std::string> streams;
   for (Expr variate : job.in_order) {
     const std::string& g = streams.emplace_back(out_.fresh_name("g"));
-    out_.line("Stream " + g + "_start = " + out_(variate->args[0]) + ";");
-    out_.line("stream_skip(&" + g + "_start, " + extent.begin + ", jumps);");
-    out_.line("VStream " + g + " = vstream_spread(" + g + "_start, " + part + ", jumps);");
+    const std::string start = stream_at(variate, extent.begin);
+    out_.line("VStream " + g + " = vstream_spread(" + start + ", " + part + ", jumps);");
   }
   if (!job.subtotal.empty()) out_.line("vreal subtotals = 0;");
   out_.open("for (long k = 0; k < " + part + (job.in_pairs ? "; k += 2)" : "; ++k)"));
-  for (size_t v = 0; v < streams.size(); ++v) {
-    if (job.in_order[v]->sampler->spacing != ir::Spacing::Pair) continue;
-    const std::string& g = streams[v];
-    out_.line("vreal " + g + "_even, " + g + "_odd;");
-    out_.line("vdraw_norm_pair(&" + g + ", &" + g + "_even, &" + g + "_odd);");
-  }
-  if (job.in_pairs) {
-    if (element_cost(job.vector) < 100) out_.line("#pragma unroll");
-    out_.open("for (int odd = 0; odd < 2; ++odd)");
-  }
+  open_pairs(job, streams, true);
 
   // A lane that draws keeps to its own run of the stream. Otherwise lanes read neighbours.
   const std::string offset = streams.empty() ? "k * CLMONTE_LANES + lane"
@@ -115,11 +105,8 @@ std::string LoopWriter::lane_loop(const Job& job, const Extent& extent) {
                                              : "lane * " + part + " + k";
   LaneBody body(out_, program_.position(), extent.begin + " + " + offset);
   for (size_t v = 0; v < streams.size(); ++v) {
-    const ir::Sampler& sampler = *job.in_order[v]->sampler;
-    const std::string& g = streams[v];
-    body.define(job.in_order[v], sampler.spacing == ir::Spacing::Pair
-                                     ? "odd ? " + g + "_odd : " + g + "_even"
-                                     : "v" + sampler.function + "(&" + g + ")");
+    const bool drawn = job.in_order[v]->sampler->spacing == ir::Spacing::Pair;
+    body.define(job.in_order[v], (drawn ? "" : "v") + next_value(job.in_order[v], streams[v]));
   }
   if (job.vector.keep != nullptr) body.prepare(job.vector.keep);
   body.prepare(job.vector.element);

@@ -79,7 +79,7 @@ void LoopWriter::write(Job& job, Extent extent) {
     }
   }
   if (extent.stride.empty() && suits_lanes(job)) extent.begin = lane_loop(job, extent);
-  scalar_loop(job, extent);
+  job.in_order.empty() ? plain_loop(job, extent) : drawing_loop(job, extent);
   out_.close();
 }
 
@@ -89,76 +89,16 @@ void LoopWriter::consume(const Job& job, const std::string& position) {
   if (job.vector.keep != nullptr) out_.close();
 }
 
-void LoopWriter::scalar_loop(const Job& job, const Extent& extent) {
+void LoopWriter::plain_loop(const Job& job, const Extent& extent) {
   const std::string i = out_.fresh_name("i");
-  if (job.in_order.empty()) {
-    const std::string step = extent.stride.empty() ? "++" + i : i + " += " + extent.stride;
-    if (job.vector.span->kind == Node::Constant && job.vector.span->value <= 8) {
-      out_.line("#pragma unroll");
-    }
-    out_.open("for (long " + i + " = " + extent.begin + "; " + i + " < " + extent.end + "; " +
-              step + ")");
-    out_.bind(program_.position(), i);
-    consume(job, i);
-    return out_.close();
+  const std::string step = extent.stride.empty() ? "++" + i : i + " += " + extent.stride;
+  if (job.vector.span->kind == Node::Constant && job.vector.span->value <= 8) {
+    out_.line("#pragma unroll");
   }
-
-  std::vector<std::string> streams;
-  for (Expr variate : job.in_order) {
-    const std::string& stream = streams.emplace_back(out_.fresh_name("g"));
-    const bool blocks = variate->sampler->spacing == Spacing::Blocks;
-    const int steps = blocks ? ir::kBlockSteps / ir::kBlockElements : 1;
-    out_.line("Stream " + stream + " = " + out_(variate->args[0]) + ";");
-    if (extent.begin != "0") {
-      out_.line("stream_skip(&" + stream + ", " + extent.begin + " * " + std::to_string(steps) +
-                ", jumps);");
-    }
-    if (blocks) out_.line("Stream " + stream + "_block = " + stream + ";");
-  }
-  // Pieces are sized by the bound on the length, so only with a bound are they short.
-  Expr span = job.vector.span;
-  const bool is_short = span->range.hi < 2e9 || (extent.is_piece && has_bound(span));
-  const std::string counter = is_short ? "int" : "long";
-  const std::string n = out_.constant(counter, extent.end + " - " + extent.begin);
-  const std::string k = out_.fresh_name("k");
-  // The generator's three words rotate, so after three steps they are back in their registers.
-  if (target_.is_gpu && element_cost(job.vector) < 150 && job.vector.span->range.hi >= 256) {
-    out_.line("#pragma unroll 3");
-  }
-  out_.open("for (" + counter + " " + k + " = 0; " + k + " < " + n + "; " + k +
-            (job.in_pairs ? " += 2)" : "++)"));
-  for (size_t v = 0; v < streams.size(); ++v) {
-    if (job.in_order[v]->sampler->spacing != Spacing::Pair) continue;
-    const std::string& g = streams[v];
-    out_.line("real " + g + "_even, " + g + "_odd;");
-    out_.line("draw_norm_pair(&" + g + ", &" + g + "_even, &" + g + "_odd);");
-  }
-  if (job.in_pairs) {
-    if (element_cost(job.vector) < 400) out_.line("#pragma unroll");
-    out_.open("for (int odd = 0; odd < 2; ++odd)");
-    out_.line("if (odd && " + k + " + 1 == " + n + ") break;");
-  }
-  out_.line("const long " + i + " = " + extent.begin + " + " + k +
-            (job.in_pairs ? " + odd;" : ";"));
+  out_.open("for (long " + i + " = " + extent.begin + "; " + i + " < " + extent.end + "; " + step +
+            ")");
   out_.bind(program_.position(), i);
-  // Every stream moves on, whether or not a condition uses its draw.
-  for (size_t v = 0; v < streams.size(); ++v) {
-    Expr variate = job.in_order[v];
-    const std::string& g = streams[v];
-    if (variate->sampler->spacing == Spacing::Blocks) {
-      out_.bindings().include("cursor");
-      out_.line("if (" + i + " % " + std::to_string(ir::kBlockElements) + " == 0) next_block(&" +
-                g + ", &" + g + "_block, " + i + " != " + extent.begin + ", " +
-                std::to_string(ir::kBlockSteps) + ", jumps);");
-    }
-    const std::string value =
-        variate->sampler->spacing == Spacing::Pair
-            ? "odd ? " + g + "_odd : " + g + "_even"
-            : out_.draw(*variate->sampler, g, {variate->args.begin() + 2, variate->args.end()});
-    out_.bind(variate, out_.constant(c_type(variate->type), value));
-  }
   consume(job, i);
-  if (job.in_pairs) out_.close();
   out_.close();
 }
 

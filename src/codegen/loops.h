@@ -40,8 +40,15 @@ class LoopWriter {
   struct Job;
 
   void write(Job& job, Extent extent);
-  void scalar_loop(const Job& job, const Extent& extent);
+  void plain_loop(const Job& job, const Extent& extent);
   void consume(const Job& job, const std::string& position);
+
+  // drawing_loops.cpp
+  void drawing_loop(const Job& job, const Extent& extent);
+  std::string stream_at(ir::Expr variate, const std::string& begin);
+  // Draws the normals of two elements, and opens a loop over the two.
+  void open_pairs(const Job& job, const std::vector<std::string>& streams, bool in_lanes);
+  std::string next_value(ir::Expr variate, const std::string& stream);
 
   // The same on a CPU's vector types, in lanes.cpp. Returns where the scalar loop is to begin.
   bool suits_lanes(const Job& job) const;
