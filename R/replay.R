@@ -2,11 +2,12 @@
 # code that makes them in a compiled task.
 
 replay_tasks <- function(job, tasks) {
+  stream <- new.env()
+  redirects <- if (length(tasks) > 0) c(draw_redirects(job, stream), order_redirects())
   lapply(tasks, function(task) {
-    stream <- new.env()
     stream$state <- later_stream(job$seed, task - 1)
     index <- if (task <= .Machine$integer.max) as.integer(task) else task
-    redirected(job$fun, draw_redirects(job, stream))(index)
+    redirected(job$fun, redirects)(index)
   })
 }
 
@@ -26,15 +27,55 @@ draw_redirects <- function(job, stream) {
   })
 }
 
-# `x`, with the random functions replaced wherever its code can reach them.
+# A compiled task computes the arguments of R's functions from left to right. Some, like replace(),
+# use them in another order, which would swap their draws.
+order_redirects <- function() {
+  table <- language()$table
+  closures <- vapply(table$own, typeof, "") == "closure"
+  inlined <- closures & table$pure & !table$lazy & lengths(table$definition) > 0
+  lapply(table$own[inlined], function(own) {
+    stand_in <- function(...) {
+      for (k in seq_len(if (...length() > 1) ...length() else 0)) {
+        if (!eval(call("missing", as.name(paste0("..", k))))) ...elt(k)
+      }
+      own(...)
+    }
+    list(own = own, stand_in = stand_in)
+  })
+}
+
+# `x`, with R's functions replaced by their stand-ins wherever its code can reach them.
 redirected <- function(x, redirects) {
-  if (is.list(x) && !is.object(x)) {
-    x[] <- lapply(x, redirected, redirects)
+  switch(typeof(x),
+    list = redirected_list(x, redirects),
+    environment = redirected_environment(x, redirects),
+    closure = redirected_closure(x, redirects),
+    x
+  )
+}
+
+redirected_list <- function(x, redirects) {
+  parts <- unclass(x)
+  parts[] <- lapply(parts, redirected, redirects)
+  `oldClass<-`(parts, oldClass(x))
+}
+
+redirected_environment <- function(x, redirects) {
+  if (identical(x, emptyenv()) || identical(x, topenv(x))) {
     return(x)
   }
-  if (typeof(x) != "closure") {
-    return(x)
-  }
+  copy <- new.env(parent = parent.env(x))
+  for (name in setdiff(names(x), "...")) bind_redirected(name, x, copy, "any", redirects)
+  `oldClass<-`(copy, oldClass(x))
+}
+
+# Lazy, as the variables may be promises, and the helpers may call each other.
+bind_redirected <- function(name, home, scope, mode, redirects) {
+  force(name)
+  delayedAssign(name, redirected(get0(name, home, mode), redirects), assign.env = scope)
+}
+
+redirected_closure <- function(x, redirects) {
   for (redirect in redirects) {
     if (identical(x, redirect$own)) {
       return(redirect$stand_in)
@@ -49,38 +90,37 @@ redirected <- function(x, redirects) {
   x
 }
 
-# R skips other values when it looks for a function, so functions get a layer of their own. All is
-# lazy, as the variables may be promises, and the helpers may call each other.
+# R skips other values when it looks for a function, so functions get a layer of their own.
 redirected_scope <- function(f, redirects) {
   home <- environment(f)
-  used <- unique(c(all.names(as.call(c(quote(list), formals(f), body(f)))), nested_defaults(body(f)), random_functions))
+  used <- unique(c(words_in(formals(f)), words_in(body(f)), random_functions))
   functions <- new.env(parent = home)
   values <- new.env(parent = functions)
-  bind <- function(name, scope, mode) {
-    force(name)
-    delayedAssign(name, redirected(get0(name, home, mode), redirects), assign.env = scope)
-  }
-  for (name in setdiff(used, c("", "..."))) {
+  for (name in setdiff(used[nchar(used, "bytes") <= 256], c("", "..."))) {
     if (exists(name, home)) {
-      bind(name, functions, "function")
-      bind(name, values, "any")
+      bind_redirected(name, home, functions, "function", redirects)
+      bind_redirected(name, home, values, "any", redirects)
     }
   }
   values$`::` <- function(package, name) {
-    redirected(getExportedValue(as.character(substitute(package)), as.character(substitute(name))), redirects)
+    package <- as.character(substitute(package))
+    redirected(getExportedValue(package, as.character(substitute(name))), redirects)
   }
-  if ("..." %in% used && exists("...", home)) {
+  if (any(startsWith(used, "..")) && exists("...", home)) {
     dots <- redirected(eval(quote(list(...)), home), redirects)
-    return(do.call(as.function(alist(... = , environment()), values), dots, quote = TRUE))
+    with_dots <- function(...) environment()
+    environment(with_dots) <- values
+    return(do.call(with_dots, dots, quote = TRUE))
   }
   values
 }
 
-# all.names() doesn't look at the formals of functions within the code.
-nested_defaults <- function(code) {
-  if (is.pairlist(code)) {
-    unlist(lapply(code, function(part) c(all.names(part), nested_defaults(part))))
-  } else if (is.call(code)) {
-    unlist(lapply(code, nested_defaults))
+# The names in the code, and its strings, which may name functions too. Unlike all.names(), this
+# looks at the defaults of functions within it.
+words_in <- function(code) {
+  if (is.call(code) || is.pairlist(code)) {
+    unlist(lapply(code, words_in), use.names = FALSE)
+  } else if (is.name(code) || is.character(code) && !anyNA(code)) {
+    as.character(code)
   }
 }

@@ -14,7 +14,10 @@ task_items <- function(X, name = "X") {
 
 item_task <- function(X, FUN, ...) {
   list(X, FUN, ...)
-  function(i) FUN(X[[i]], ...)
+  function(i) {
+    item <- X[[i]]
+    FUN(item, ...)
+  }
 }
 
 tuple_task <- function(vectors, FUN, more, count) {

@@ -125,6 +125,8 @@ std::optional<compiler::Sequence> Session::sequence(Object x) {
   const bool whole =
       numeric && first == std::trunc(first) && step == std::trunc(step) &&
       std::abs(first) + std::abs(step) * static_cast<double>(count) < ir::kMaxIndex / 2;
+  const auto is_negative_zero = [](double value) { return value == 0 && std::signbit(value); };
+  if (is_negative_zero(first)) return std::nullopt;
   // R keeps 1:n as its ends, and looking at each element would take seconds.
   if (whole && ALTREP(to_sexp(x)) != 0 && DATAPTR_OR_NULL(to_sexp(x)) == nullptr &&
       std::abs(step) == 1 &&
@@ -136,7 +138,7 @@ std::optional<compiler::Sequence> Session::sequence(Object x) {
     const double value = number(x, i);
     const bool fits = steps ? value == first + step * static_cast<double>(i)
                             : value == first || (R_IsNA(value) != 0 && R_IsNA(first) != 0);
-    if (!fits) return std::nullopt;
+    if (!fits || is_negative_zero(value)) return std::nullopt;
   }
   return compiler::Sequence{first, steps ? step : 0};
 }

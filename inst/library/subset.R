@@ -147,8 +147,11 @@
   })
 }
 
+# Where only the run can tell, NULL is assumed to be rare.
+.is_null <- function(x) .absent(x) || !.assume(!is.null(x)) && is.null(x)
+
 `[` <- function(x, i, j, drop = TRUE) {
-  if (.absent(x)) {
+  if (.is_null(x)) {
     NULL
   } else if (is.data.frame(x) && .given(j)) {
     .frame_subset(x, i, j, drop && !inherits(x, "tbl_df"))
@@ -171,7 +174,7 @@
 }
 
 `[[` <- function(x, i, j, exact = TRUE) {
-  if (.absent(x)) {
+  if (.is_null(x)) {
     NULL
   } else if (.given(j)) {
     x[i, j][[1L]]

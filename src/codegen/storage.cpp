@@ -17,6 +17,8 @@ using ir::Vector;
 constexpr double kWorthStoring = 4096;
 // Caps the depth of a fused expression.
 constexpr int kMaxFusedDepth = 200;
+// Each read at another position is another copy of a formula, so x <- x + rev(x) doubles them.
+constexpr int kMaxCopies = 32;
 
 struct Usage {
   int count = 0;
@@ -40,6 +42,8 @@ struct Facts {
   int loop_depth = 0;
   double cost = 0;  // of one element, with all that it reads inlined
   int fused_depth = 0;
+  std::set<Expr> shifted_reads;  // its own, and those of what it reads at its own position
+  int copies = 1;                // of formulas, once those are inlined
   bool draws_in_blocks = false;
   Usage usage;
 };
@@ -88,9 +92,16 @@ class StoragePlanner {
       if (node->vector == nullptr || stored_.count(node->vector) != 0) continue;
       facts.cost += facts_[node->vector].cost;
       facts.fused_depth = std::max(facts.fused_depth, facts_[node->vector].fused_depth);
+      const std::set<Expr>& inherited = facts_[node->vector].shifted_reads;
+      if (node->args[0]->kind == Node::Position) {
+        facts.shifted_reads.insert(inherited.begin(), inherited.end());
+      } else if (node->vector->element != nullptr) {
+        facts.shifted_reads.insert(node);
+      }
     }
     facts.fused_depth += vector.element->depth;
-    if (facts.fused_depth > kMaxFusedDepth) stored_.insert(&vector);
+    for (Expr read : facts.shifted_reads) facts.copies += facts_[read->vector].copies;
+    if (facts.fused_depth > kMaxFusedDepth || facts.copies > kMaxCopies) stored_.insert(&vector);
     facts_[&vector] = facts;
     order_.push_back(&vector);
   }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "compiler/evaluator.h"
-#include "compiler/join.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -11,8 +10,19 @@ namespace {
 using ir::Statement;
 using ir::Type;
 
+// OpenCL compilers refuse brackets that are nested 256 deep.
+constexpr size_t kMaxBranchDepth = 200;
+// Every branch copies the results that it may reuse, so their number is bounded.
+constexpr size_t kMaxKnown = 256;
+
 // Keeps what is also true of `other`.
 void intersect(State& state, const State& other) {
+  for (auto& [promise, forced] : state.forced) {
+    const auto found = other.forced.find(promise);
+    const bool same = found != other.forced.end() && found->second.value == forced.value;
+    forced = same ? Forced{forced.value, forced.certain && found->second.certain} : Forced{};
+  }
+  for (const auto& entry : other.forced) state.forced.emplace(entry.first, Forced{});
   for (auto at = state.current.begin(); at != state.current.end();) {
     at = other.current.count(*at) != 0 ? std::next(at) : state.current.erase(at);
   }
@@ -75,7 +85,7 @@ Expr Evaluator::condition(Ref x, const Frame& frame) {
   return holds;
 }
 
-// Frames after the first `frames_before` began on one of the paths, and end with it.
+// Frames after the first `frames_before` began within the construct. Only closures can need them.
 Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_before) {
   if (edges.empty()) throw Unreachable{};
   if (edges.size() == 1) {
@@ -87,8 +97,9 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
     intersect(after, edges[i].state);
     after.variables.insert(edges[i].state.variables.begin(), edges[i].state.variables.end());
   }
-  after.variables.erase(after.variables.lower_bound({frames_before + 1, ""}),
-                        after.variables.end());
+  int needed = std::max(frames_before, lasting_.frames);
+  for (const Edge& edge : edges) needed = std::max(needed, edge.value->newest_frame);
+  after.variables.erase(after.variables.lower_bound({needed + 1, ""}), after.variables.end());
 
   std::vector<Merged> merged;
   for (auto& [variable, value] : after.variables) {
@@ -99,13 +110,11 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
                                   &edge.state);
     }
     if (!entry.any([first = value](Ref x) { return x != first; })) continue;
-    if (entry.any([](Ref x) {
-          return x == nullptr || x->kind == Value::Unset || x->kind == Value::Missing;
-        })) {
+    for (Arrival& arrival : entry.arrivals) arrival.first = settled(arrival.first, *arrival.second);
+    if (entry.any([](Ref x) { return x == nullptr; })) {
       value = b.marker(Value::Unset);
       continue;
     }
-    for (Arrival& arrival : entry.arrivals) arrival.first = settled(arrival.first, *arrival.second);
     merged.push_back(std::move(entry));
   }
   merged.push_back({nullptr});
@@ -134,7 +143,12 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
 
 Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   if (holds->kind == ir::Node::Constant) return holds->value != 0 ? yes() : no();
-  force_early();
+  const Temporarily<size_t> deeper(branch_depth_, branch_depth_ + 1);
+  if (branch_depth_ > kMaxBranchDepth) {
+    b.refuse("Conditions are nested more than " + std::to_string(kMaxBranchDepth) +
+             " deep. A function can call itself only where that ends the same way in every task.");
+  }
+  if (b.state.known.size() > kMaxKnown) b.state.known.clear();
   Statement* statement = b.emit(Statement::If, {holds});
   const State before = b.state;
   const int frames_before = frame_count();
@@ -154,7 +168,6 @@ Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
 }
 
 Ref Evaluator::only_if(const std::function<Expr()>& holds, const Thunk& body, bool& guarded) {
-  force_early();
   const State before = b.state;
   const int frames_before = frame_count();
   Statement* statement = b.program.statement(Statement::If);
@@ -170,6 +183,10 @@ Ref Evaluator::only_if(const std::function<Expr()>& holds, const Thunk& body, bo
   guarded = edges.empty() || has_effects(statement->body) || b.state.variables != before.variables;
   if (!guarded) {
     b.block->insert(b.block->end(), statement->body.begin(), statement->body.end());
+    for (auto& [promise, forced] : b.state.forced) {
+      const auto found = before.forced.find(promise);
+      forced.certain = forced.certain && found != before.forced.end() && found->second.certain;
+    }
     return value;
   }
   b.state = before;
@@ -220,6 +237,7 @@ void Evaluator::leave(std::vector<Region*>& stack, const Frame& frame, Ref value
   const auto owner = std::find_if(stack.rbegin(), stack.rend(),
                                   [&](const Region* region) { return region->frame == &frame; });
   if (owner == stack.rend()) b.refuse("There is no loop or function for it to leave.");
+  note_effect(frame);
   (*owner)->exits.push_back({b.block, std::move(b.state), value, true});
   throw Unreachable{};
 }

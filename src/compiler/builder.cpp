@@ -19,6 +19,13 @@ Mode mode_of(Type type) {
 
 }  // namespace
 
+Ref Builder::keep(Value value) {
+  int& newest = value.newest_frame = value.frame != nullptr ? value.frame->id : 0;
+  for (Ref field : value.fields) newest = std::max(newest, field->newest_frame);
+  for (const auto& entry : value.attributes) newest = std::max(newest, entry.second->newest_frame);
+  return &values_.emplace_back(std::move(value));
+}
+
 Ref Builder::marker(Value::Kind kind) {
   Value value;
   value.kind = kind;

@@ -13,7 +13,7 @@ class Builder {
   Builder(Host& session, ir::Program& target)
       : host(session), program(target), block(&target.body) {}
 
-  Ref keep(Value value) { return &values_.emplace_back(std::move(value)); }
+  Ref keep(Value value);
   const Definition* keep(Definition definition) {
     return &definitions_.emplace_back(std::move(definition));
   }

@@ -66,24 +66,21 @@ Ref Evaluator::as_function(Ref x, const std::string& name) {
   return b.keep(closure_of(definition, name == "FUN" ? "" : name));
 }
 
+Named<Ref> Evaluator::dots(Frame& frame) {
+  for (const Frame* owner = &frame; owner != nullptr; owner = owner->parent) {
+    if (owner->definition->has_formal("...")) return owner->dots;
+  }
+  return named_fields(b, read("...", frame));
+}
+
 Named<Ref> Evaluator::arguments(const Syntax* call, Frame& frame) {
   Named<Ref> args;
   for (const auto& [name, syntax] : call->args) {
-    if (syntax->kind != Syntax::Symbol || syntax->name != "...") {
+    if (syntax->kind == Syntax::Symbol && syntax->name == "...") {
+      const Named<Ref> passed = dots(frame);
+      args.insert(args.end(), passed.begin(), passed.end());
+    } else {
       args.emplace_back(name, defer(syntax, frame));
-      continue;
-    }
-    const Frame* owner = &frame;
-    while (owner != nullptr && !owner->definition->has_formal("...")) owner = owner->parent;
-    if (owner != nullptr) {
-      args.insert(args.end(), owner->dots.begin(), owner->dots.end());
-      continue;
-    }
-    Ref dots = b.list(read("...", frame));
-    const auto names = dots->attributes.find("names");
-    for (size_t i = 0; i < dots->fields.size(); ++i) {
-      const bool named = names != dots->attributes.end();
-      args.emplace_back(named ? b.host.text(names->second->object, i) : "", dots->fields[i]);
     }
   }
   return args;
@@ -206,33 +203,19 @@ void Evaluator::match_arguments(Frame& frame, const Named<Ref>& args) {
   }
   for (const auto& [formal, fallback] : formals) {
     if (formal != "..." && local(frame, formal) == nullptr)
-      bind(frame, formal, defer(fallback, frame, true));
+      bind(frame, formal, defer(fallback, frame));
   }
 }
 
 Ref Evaluator::run(Frame& frame) {
   declare_maybe_unset(frame);
-  Ref result = region(returns, frame, [&] { return eval(frame.definition->body, frame); });
-  if (!frame.captured) {
-    auto& variables = b.state.variables;
-    variables.erase(variables.lower_bound({frame.id, ""}),
-                    variables.lower_bound({frame.id + 1, ""}));
-  }
-  return result;
+  return region(returns, frame, [&] { return eval(frame.definition->body, frame); });
 }
 
 Ref Evaluator::call_closure(Ref closure, const Named<Ref>& args, Site site) {
   Frame& frame = new_frame(closure, site);
   match_arguments(frame, args);
-  Ref result = run(frame);
-  // A closure that outlives the call may still force an argument, after the caller's frame is gone.
-  for (const auto& arg : args) {
-    if (frame.captured && arg.second->promise != nullptr)
-      arg.second->promise->frame->captured = true;
-  }
-  const auto is_over = [&](Ref deferred) { return deferred->promise->frame == &frame; };
-  early_.erase(std::remove_if(early_.begin(), early_.end(), is_over), early_.end());
-  return result;
+  return run(frame);
 }
 
 }  // namespace clmonte::compiler

@@ -67,10 +67,12 @@ bool keeps_integers(const std::string& name) {
   return types[0] == 'i' && types.back() == 'i';
 }
 
-Ref compute(Builder& b, const std::string& name, const std::vector<Ref>& operands) {
+Ref apply_row(Builder& b, const std::string& name, const std::vector<Ref>& operands) {
   Expr tag = keeps_integers(name) ? widest_tag(b, operands, Mode::Integer) : nullptr;
   const auto real = static_cast<double>(Mode::Real);
-  if (tag == nullptr || tag->range.lo >= real || tag->range.hi < real) {
+  const auto is_real_type = [](Ref x) { return x->type() == Type::Real; };
+  if (tag == nullptr || tag->range.lo >= real ||
+      std::none_of(operands.begin(), operands.end(), is_real_type)) {
     return combine(b, operands, [&](std::vector<Expr> x) { return b.call(name, std::move(x)); });
   }
   // The operands are stored as doubles but may stand for integers, which overflow to NA.
@@ -114,7 +116,7 @@ Ref Evaluator::elementwise(const std::string& name, std::vector<Ref> operands, S
     return apply_builtin(".operate_on_objects", args, site);
   }
   for (Ref& x : operands) x = b.lower(x);
-  Ref result = compute(b, name, operands);
+  Ref result = apply_row(b, name, operands);
   if (with_attributes.empty()) return result;
   with_attributes.resize(std::min<size_t>(with_attributes.size(), 2));
   with_attributes.insert(with_attributes.begin(), {"", result});

@@ -1,6 +1,6 @@
 #include "compiler/evaluator.h"
 
-#include <utility>
+#include <cstdlib>
 
 namespace clmonte::compiler {
 namespace {
@@ -10,6 +10,14 @@ constexpr size_t kMaxDepth = 600;
 constexpr size_t kMaxNodes = 2000000;
 
 std::string defined_flag(const std::string& name) { return name + "\n"; }
+std::string pending_argument(const std::string& name) { return name + "\r"; }
+
+// 2 for `..2`, and 0 for other names.
+size_t dot_number(const std::string& name) {
+  const bool numbered =
+      name.rfind("..", 0) == 0 && name.find_first_not_of("0123456789", 2) == std::string::npos;
+  return numbered ? std::strtoul(name.c_str() + 2, nullptr, 10) : 0;
+}
 
 // Names the assumption that a variable is assigned before it is read.
 Site assigned_first(const Frame& frame, const std::string& name) {
@@ -37,7 +45,9 @@ Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   if (b.program.node_count() > kMaxNodes || frames_.size() > kMaxNodes / 4) {
     b.refuse("The task is too large once its calls are inlined.");
   }
+  const Mark start = mark();
   Ref value = eval_call(syntax, frame, wanted);
+  if (value->newest_frame <= start.frames) forget_since(start);
   if (wanted && value->kind == Value::Clash) {
     b.refuse("Its value is of a different kind on different paths, such as a list and a number.");
   }
@@ -50,6 +60,11 @@ Ref Evaluator::local(const Frame& frame, const std::string& name) const {
 }
 
 Ref Evaluator::read(const std::string& name, Frame& frame) {
+  if (const size_t number = dot_number(name)) {
+    const Named<Ref> passed = dots(frame);
+    if (number > passed.size()) b.fail({"the ... list contains too few elements"});
+    return force(passed[number - 1].second);
+  }
   Ref value = local(frame, name) != nullptr ? read_local(name, frame) : read_outer(name, frame);
   if (value == nullptr) b.fail({"object '" + name + "' not found"});
   return value;
@@ -66,6 +81,7 @@ Ref Evaluator::read_outer(const std::string& name, Frame& frame) {
 
 Ref Evaluator::read_local(const std::string& name, Frame& frame) {
   Ref value = local(frame, name);
+  note_read(frame, name, value);
   if (value->kind == Value::Unset) {
     if (decisions_.maybe_unset[frame.definition->body].insert(name).second) throw Restart{};
     b.refuse("`" + name + "` is assigned on only some paths.");
@@ -76,6 +92,9 @@ Ref Evaluator::read_local(const std::string& name, Frame& frame) {
   }
   Ref flag = local(frame, defined_flag(name));
   if (flag == nullptr) return force(value);
+  if (Ref argument = local(frame, pending_argument(name))) {
+    return assign_once(frame, name, [&] { return force(argument); });
+  }
   // R looks further out for a variable that the function has not assigned yet. That is rarely
   // meant, so the outer variable is brought in only once a task is seen to need it.
   Expr defined = b.lower(flag)->scalar;
@@ -94,15 +113,41 @@ void Evaluator::declare_maybe_unset(Frame& frame) {
   if (found == decisions_.maybe_unset.end()) return;
   for (const std::string& name : found->second) {
     Ref argument = local(frame, name);
+    if (argument != nullptr && argument->kind == Value::Deferred) {
+      b.state.variables[{frame.id, pending_argument(name)}] = argument;
+      declare_unset(frame, name);
+    }
     if (argument != nullptr && argument->kind != Value::Missing) continue;
     const bool inherits = decisions_.refuted.count(assigned_first(frame, name)) != 0;
     Ref outer = inherits ? read_outer(name, frame) : nullptr;
-    b.state.variables[{frame.id, name}] = outer != nullptr ? outer : b.marker(Value::Bottom);
-    if (outer == nullptr) b.state.variables[{frame.id, defined_flag(name)}] = b.logical(false);
+    outer != nullptr ? bind(frame, name, outer) : declare_unset(frame, name);
   }
 }
 
+void Evaluator::declare_unset(const Frame& frame, const std::string& name) {
+  b.state.variables[{frame.id, name}] = b.marker(Value::Bottom);
+  b.state.variables[{frame.id, defined_flag(name)}] = b.logical(false);
+}
+
+Ref Evaluator::assign_once(const Frame& frame, const std::string& name, const Thunk& value) {
+  Expr defined = b.lower(local(frame, defined_flag(name)))->scalar;
+  if (defined->range.lo < 1) {
+    const auto assign = [&] {
+      bind(frame, name, value());
+      return b.null();
+    };
+    branch(
+        defined, [this] { return b.null(); }, assign);
+    b.state.variables[{frame.id, defined_flag(name)}] = b.logical(true);
+  }
+  Ref result = local(frame, name);
+  if (result->kind == Value::Clash) b.refuse("An argument is of a different kind on different paths.");
+  return result;
+}
+
 void Evaluator::bind(const Frame& frame, const std::string& name, Ref value) {
+  note_effect(frame);
+  if (value->newest_frame > frame.id) lasting_ = mark();
   if (value->scalar != nullptr && !value->scalar->args.empty()) {
     b.emit(ir::Statement::Pin, {value->scalar});
   }
@@ -115,10 +160,11 @@ void Evaluator::assign(const Syntax* target, Ref value, Frame& frame, bool outer
   if (target->kind != Syntax::Call) {
     const std::string name =
         target->kind == Syntax::Symbol ? target->name : b.known_string(eval(target, frame));
-    const Frame* owner = outer ? frame.parent : &frame;
+    Frame* owner = outer ? frame.parent : &frame;
     while (outer && owner != nullptr && local(*owner, name) == nullptr) owner = owner->parent;
     if (owner == nullptr)
       b.refuse("A task can't change a variable outside itself. Return the value.");
+    if (!owner->in_library) owner->assigned.insert(name);
     return bind(*owner, name, value);
   }
   // f(x, ...) <- value is x <- `f<-`(x, ..., value = value).
@@ -127,18 +173,21 @@ void Evaluator::assign(const Syntax* target, Ref value, Frame& frame, bool outer
   Named<Ref> args = arguments(target, frame);
   const Syntax* last = target->args.back().second;
   if (getter == "$" && last->kind == Syntax::Symbol) args.back().second = b.strings({last->name});
-  if (outer && frame.parent != nullptr && target->args[0].second->kind == Syntax::Symbol) {
-    args[0].second = eval(target->args[0].second, *frame.parent);
+  const Syntax* object = target->args[0].second;
+  if (outer && object->kind == Syntax::Symbol) {
+    args[0].second = read_outer(object->name, frame);
+    if (args[0].second == nullptr) b.fail({"object '" + object->name + "' not found"});
   }
   args.emplace_back("value", value);
   Ref updated = apply(find_function(getter + "<-", frame), args, within(frame.site, target));
-  assign(target->args[0].second, updated, frame, outer);
+  assign(object, updated, frame, outer);
 }
 
 Ref Evaluator::find_function(const std::string& name, Frame& frame) {
   for (Frame* scope = &frame; scope != nullptr; scope = scope->parent) {
     Ref value = local(*scope, name);
     if (value == nullptr) continue;
+    if (local(*scope, pending_argument(name)) != nullptr) value = read_local(name, *scope);
     const bool unknown = value->kind == Value::Unset || value->kind == Value::Clash;
     if (unknown || b.mode(force(value)) == Mode::Function) {
       return as_function(read_local(name, *scope), name);
@@ -148,54 +197,6 @@ Ref Evaluator::find_function(const std::string& name, Frame& frame) {
   Object function = b.host.lookup(frame.environment, name, true);
   if (function == nullptr) b.refuse("There is no function `" + name + "`.");
   return as_function(b.from_host(function, false), name);
-}
-
-Ref Evaluator::defer(const Syntax* syntax, Frame& frame, bool is_default) {
-  if (syntax->kind == Syntax::Constant || syntax->kind == Syntax::Empty) return eval(syntax, frame);
-  Value value;
-  value.kind = Value::Deferred;
-  value.promise = &promises_.emplace_back(
-      Promise{syntax, &frame, within(frame.site, syntax), loop_depth_, is_default});
-  Ref deferred = b.keep(std::move(value));
-  if (decisions_.early.count(deferred->promise->site) != 0) early_.push_back(deferred);
-  return deferred;
-}
-
-void Evaluator::force_early() {
-  for (Ref deferred : std::exchange(early_, {})) {
-    if (!deferred->promise->has_drawn) force(deferred);
-  }
-}
-
-Ref Evaluator::settled(Ref x, const State& state) {
-  if (x->kind != Value::Deferred) return x;
-  if (x->promise->value != nullptr) return x->promise->value;
-  const auto found = state.known.find({x->promise, nullptr});
-  if (found != state.known.end()) return found->second;
-  if (decisions_.early.insert(x->promise->site).second) throw Restart{};
-  b.refuse("An argument is evaluated on only some paths. Assign it to a variable first.");
-}
-
-// A promise is computed at most once, but the code for it is emitted where it is first used. If
-// that is in a loop, or draws on only some paths, it has to move ahead of them.
-Ref Evaluator::force(Ref x) {
-  if (x->kind != Value::Deferred) return x;
-  Promise& promise = *x->promise;
-  if (promise.value != nullptr || promise.has_drawn ||
-      b.state.known.count({&promise, nullptr}) != 0) {
-    return settled(x, b.state);
-  }
-  const size_t statements = b.block->size();
-  const int draws = b.draws;
-  const Temporarily<size_t> deeper(depth_, depth_ + 1);
-  if (depth_ > 2 * kMaxDepth) b.fail({"an argument's default refers to itself"});
-  Ref value = eval(promise.syntax, *promise.frame);
-  const bool no_code = b.block->size() == statements;
-  if (no_code && value->kind == Value::Host) return promise.value = value;
-  if (loop_depth_ > promise.loop_depth && (!no_code || promise.is_default))
-    return settled(x, b.state);
-  promise.has_drawn = b.draws != draws;
-  return b.state.known[{&promise, nullptr}] = value;
 }
 
 bool Evaluator::assume(Expr holds, Site site) {

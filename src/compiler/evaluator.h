@@ -5,7 +5,7 @@
 #include <deque>
 #include <functional>
 
-#include "compiler/builder.h"
+#include "compiler/join.h"
 
 namespace clmonte::compiler {
 
@@ -29,15 +29,17 @@ class Evaluator {
  public:
   Evaluator(Builder& builder, Decisions& decisions, double max_steps);
 
-  // evaluator.cpp: symbols, promises and assignment. `wanted` is false where the value is unused.
+  // evaluator.cpp: symbols and assignment. `wanted` is false where the value is unused.
   Ref eval(const Syntax* syntax, Frame& frame, bool wanted = true);
-  Ref force(Ref x);
   Ref find_function(const std::string& name, Frame& frame);
   Ref local(const Frame& frame, const std::string& name) const;
   void bind(const Frame& frame, const std::string& name, Ref value);
   void assign(const Syntax* target, Ref value, Frame& frame, bool outer);
   // Whether the program may go on as if `holds` did. A task where it doesn't is compiled again.
   bool assume(Expr holds, Site site);
+
+  // promises.cpp
+  Ref force(Ref x);
 
   // calls.cpp
   Ref as_function(Ref x, const std::string& name);
@@ -71,17 +73,42 @@ class Evaluator {
  private:
   class Carried;
 
+  // How many frames and promises there were at some time.
+  struct Mark {
+    int frames = 0;
+    int promises = 0;
+  };
+
+  struct OpenLoop {
+    const State* entry;
+    LoopMemory* memory;
+  };
+
   Ref eval_call(const Syntax* call, Frame& frame, bool wanted);
   Ref read(const std::string& name, Frame& frame);
   Ref read_local(const std::string& name, Frame& frame);
   Ref read_outer(const std::string& name, Frame& frame);
   void declare_maybe_unset(Frame& frame);
-  Ref defer(const Syntax* syntax, Frame& frame, bool is_default = false);
+  void declare_unset(const Frame& frame, const std::string& name);
+  // The variable, which gets the result of `value` on the paths that have not assigned it.
+  Ref assign_once(const Frame& frame, const std::string& name, const Thunk& value);
+
+  Ref defer(const Syntax* syntax, Frame& frame);
+  Ref compute(Promise& promise);
+  [[noreturn]] void track(const Promise& promise);
+  [[noreturn]] void hoist(const Promise& promise);
+  void note_read(const Frame& frame, const std::string& name, Ref value);
+  void note_effect(const Frame& frame);
   void force_early();
-  // A variable's value in `state`, which for a promise must have been computed by then.
-  Ref settled(Ref x, const State& state);
+  // What a variable that holds `x` is worth in `state`. Null if it has no value yet.
+  static Ref settled(Ref x, const State& state);
+  // The same on entering the loop whose round has just been compiled.
+  Ref settled_for_loop(Ref x, const State& entry);
+  Mark mark() const { return {frame_count(), static_cast<int>(promises_.size())}; }
+  void forget_since(Mark start);
 
   Ref builtin(const std::string& name);
+  Named<Ref> dots(Frame& frame);
   Named<Ref> arguments(const Syntax* call, Frame& frame);
   Ref call_closure(Ref closure, const Named<Ref>& args, Site site);
   void match_arguments(Frame& frame, const Named<Ref>& args);
@@ -90,7 +117,8 @@ class Evaluator {
 
   Ref region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body);
   Ref join(std::vector<Edge>& edges, const State& before, int frames_before);
-  void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame);
+  void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame, Site site);
+  void clear_if_empty(const Syntax* call, Expr count, Frame& frame);
   void unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame);
   int frame_count() const { return static_cast<int>(frames_.size()); }
 
@@ -98,8 +126,12 @@ class Evaluator {
   Expr max_steps_;
   std::deque<Frame> frames_;
   std::deque<Promise> promises_;
-  std::vector<Ref> early_;
-  size_t loop_depth_ = 0;
+  std::vector<Promise*> early_;
+  // The promises being computed, each with the number of frames that are older than that work.
+  std::vector<std::pair<Promise*, int>> watched_;
+  Mark lasting_;  // what a closure may still need after its call has returned
+  std::vector<OpenLoop> loops_;
+  size_t branch_depth_ = 0;
   size_t depth_ = 0;
 };
 
@@ -145,6 +177,9 @@ struct Call {
   }
 };
 using Primitive = Ref (*)(const Call& call);
+
+// The fields of a list, as arguments or variables.
+Named<Ref> named_fields(Builder& b, Ref x);
 
 const std::map<std::string, Form>& forms();
 const std::map<std::string, Primitive>& object_primitives();

@@ -109,7 +109,6 @@ Ref assignment(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) 
 }
 
 Ref closure(Evaluator& e, Frame& frame, Definition definition) {
-  frame.captured = true;
   Value value;
   value.kind = Value::Closure;
   value.frame = &frame;
@@ -145,6 +144,7 @@ Ref default_of(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) 
 }
 
 bool is_missing(Evaluator& e, const std::string& name, const Frame& frame) {
+  if (frame.assigned.count(name) != 0) return false;
   const auto found = frame.supplied.find(name);
   if (found == frame.supplied.end() || !found->second) return frame.definition->has_formal(name);
   Ref value = e.local(frame, name);

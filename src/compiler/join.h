@@ -13,6 +13,7 @@ struct Shape {
   Kind kind = Empty;
   Ref same = nullptr;
   bool has_gap = false;  // some path has no value at all
+  bool reopened = false;  // the next value's length and tag replace these, unless they vary
 
   ir::Type type = ir::Type::Logical;
   std::optional<Text> text;  // not set by NULL or NA, which fit strings too
@@ -36,6 +37,27 @@ struct Shape {
 // Makes `shape` cover `value` too, and says whether that changed it. In a loop, a bound that moves
 // is dropped, so that the changes end.
 bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop);
+
+// Keeps how far `shape` has widened, for other values than those that it has covered.
+void reopen(Shape& shape);
+
+// What a loop within another has learnt. Starting afresh each time that the outer one is compiled
+// would take time exponential in the depth.
+struct LoopMemory {
+  using Name = std::pair<Site, std::string>;  // of a variable, whose frame is made anew each time
+
+  std::map<Name, Shape> shapes;
+  std::set<Name> unset;
+  // Loops that are written out reach one site several times.
+  std::map<Site, std::deque<LoopMemory>> inner;
+  std::map<Site, size_t> visits;
+
+  LoopMemory& visit(Site site) {
+    std::deque<LoopMemory>& all = inner[site];
+    const size_t number = visits[site]++;
+    return number < all.size() ? all[number] : all.emplace_back();
+  }
+};
 
 // A value that a slot is to receive, on a path in the given state.
 using Arrival = std::pair<Ref, const State*>;

@@ -1,7 +1,6 @@
 // A loop's body is compiled again until the shapes of the variables that it carries stop widening.
 #include "base/error.h"
 #include "compiler/evaluator.h"
-#include "compiler/join.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -43,12 +42,40 @@ class Evaluator::Carried {
   Carried(Evaluator& e, const State& entry)
       : e_(e), b_(e.b), entry_(entry), frames_(e.frame_count()) {}
 
+  void recall(const LoopMemory& memory, const Frame& frame) {
+    if (memory.shapes.empty() && memory.unset.empty()) return;
+    std::map<Site, int> frames = {{site_of(frame.id), frame.id}};
+    for (const auto& entry : entry_.variables) frames[site_of(entry.first.first)] = entry.first.first;
+    for (const auto& [site, name] : memory.unset) {
+      const auto found = frames.find(site);
+      if (found == frames.end()) continue;
+      Ref value = at_entry({found->second, name});
+      if (value == nullptr || value->kind == Value::Unset) unset_.insert({found->second, name});
+    }
+    for (const auto& [name, shape] : memory.shapes) {
+      const auto found = frames.find(name.first);
+      if (found == frames.end()) continue;
+      const Variable variable = {found->second, name.second};
+      Ref first = settled(at_entry(variable), entry_);
+      if (first == nullptr) continue;
+      reopen(shapes_[variable] = shape);
+      absorb(b_, shapes_[variable], firsts_[variable] = first, true);
+    }
+  }
+
+  void record(LoopMemory& memory) const {
+    for (const auto& [frame, name] : unset_) memory.unset.insert({site_of(frame), name});
+    for (const auto& [variable, shape] : shapes_) {
+      memory.shapes[{site_of(variable.first), variable.second}] = shape;
+    }
+  }
+
   // Before the loop.
   void move_in() {
     taken_.clear();
     std::vector<std::pair<const Shape*, Ref>> moves;
     for (auto& [variable, shape] : shapes_) {
-      Ref value = e_.settled(entry_.variables.at(variable), entry_);
+      Ref value = firsts_.at(variable);
       open_slots(b_, shape, {{value, &entry_}}, taken_);
       moves.emplace_back(&shape, value);
     }
@@ -69,20 +96,18 @@ class Evaluator::Carried {
     std::vector<std::pair<const Shape*, Ref>> moves;
     for (const auto& [variable, value] : b_.state.variables) {
       if (variable.first > frames_ || unset_.count(variable) != 0) continue;
-      const auto found = entry_.variables.find(variable);
-      Ref first = found == entry_.variables.end() ? nullptr : found->second;
-      if (first == value && shapes_.count(variable) == 0) continue;
-      if (first == nullptr || first->kind == Value::Missing || first->kind == Value::Unset ||
-          value->kind == Value::Unset) {
+      if (at_entry(variable) == value && shapes_.count(variable) == 0) continue;
+      Ref last = settled(value, b_.state);
+      Ref first = last == nullptr ? nullptr : e_.settled_for_loop(at_entry(variable), entry_);
+      if (first == nullptr) {
         unset_.insert(variable);
         shapes_.erase(variable);
         changed = true;
         continue;
       }
       const auto [shape, added] = shapes_.emplace(variable, Shape{});
-      if (added) absorb(b_, shape->second, e_.settled(first, entry_), true);
-      Ref last = e_.settled(value, b_.state);
-      changed = absorb(b_, shape->second, last, true) || changed;
+      if (added) absorb(b_, shape->second, firsts_[variable] = first, true);
+      changed = absorb(b_, shape->second, last, true) || added || changed;
       moves.emplace_back(&shape->second, last);
     }
     if (!changed) move_to_slots(b_, moves);
@@ -97,19 +122,33 @@ class Evaluator::Carried {
   }
 
  private:
+  Ref at_entry(const Variable& variable) const {
+    const auto found = entry_.variables.find(variable);
+    return found == entry_.variables.end() ? nullptr : found->second;
+  }
+
+  Site site_of(int id) const {
+    const Frame& frame = e_.frames_[id - 1];
+    return within(frame.site, frame.definition != nullptr ? frame.definition->body : nullptr);
+  }
+
   Evaluator& e_;
   Builder& b_;
   const State& entry_;
   int frames_;
   std::map<Variable, Shape> shapes_;
+  std::map<Variable, Ref> firsts_;  // their values before the loop
   std::set<Variable> unset_;
   std::set<const ir::Array*> taken_;
 };
 
-void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame) {
+void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame, Site site) {
   force_early();
   const State entry = b.state;
+  LoopMemory outermost;
+  LoopMemory& memory = loops_.empty() ? outermost : loops_.back().memory->visit(site);
   Carried carried(*this, entry);
+  carried.recall(memory, frame);
   region(breaks, frame, [&]() -> Ref {
     for (const Checkpoint start(*this);; start.restore()) {
       carried.move_in();
@@ -118,7 +157,8 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
       statement->targets = {b.program.variable(ir::Type::Index, {0, last, false})};
       if (count != nullptr) statement->values = {count};
       const Temporarily<ir::Block*> inside(b.block, &statement->body);
-      const Temporarily<size_t> deeper(loop_depth_, loop_depth_ + 1);
+      const Pushed<OpenLoop> open(loops_, {&entry, &memory});
+      memory.visits.clear();
       carried.read();
       region(nexts, frame, [&] {
         round(statement->targets[0]);
@@ -127,6 +167,7 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
       if (carried.move_round()) throw Unreachable{};
     }
   });
+  carried.record(memory);
   carried.release();
 }
 
@@ -144,7 +185,7 @@ void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame)
     }
     eval(body, frame, false);
   };
-  loop(nullptr, round, frame);
+  loop(nullptr, round, frame, within(frame.site, body));
 }
 
 void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
@@ -164,6 +205,21 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
   });
 }
 
+// A loop over nothing leaves its variable NULL. That would widen it, so it is assumed not to happen.
+void Evaluator::clear_if_empty(const Syntax* call, Expr count, Frame& frame) {
+  const std::string& name = call->args[0].second->name;
+  Ref old = local(frame, name);
+  Expr any = b.call(">", {count, b.index(0)});
+  const bool matters = !frame.in_library && (count == b.index(0) || (old != nullptr && old->kind != Value::Unset));
+  if (!matters || assume(any, within(frame.site, call->args[0].second))) return;
+  const auto clear = [&] {
+    bind(frame, name, b.null());
+    return b.null();
+  };
+  branch(
+      any, [this] { return b.null(); }, clear);
+}
+
 void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}},
                                within(frame.site, call));
@@ -172,6 +228,7 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   }
   Ref items = b.atomic(sequence);
   Expr count = b.length(items);
+  clear_if_empty(call, count, frame);
   const bool can_unroll = count->range.is_point() && count->range.hi <= kMaxUnrolled;
   const size_t rounds = can_unroll ? static_cast<size_t>(count->range.hi) : 0;
   if (can_unroll && rounds <= 1) return unrolled_loop(call, sequence, rounds, frame);
@@ -185,7 +242,7 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   force_early();
   const Checkpoint start(*this);
   try {
-    loop(count, round, frame);
+    loop(count, round, frame, within(frame.site, call));
   } catch (const Error& error) {
     if (!can_unroll || error.kind() != "unsupported") throw;
     start.restore();

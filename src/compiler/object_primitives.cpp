@@ -102,21 +102,6 @@ Ref set_field(const Call& x) {
   return x.b.keep(value);
 }
 
-// The fields of a list, as arguments or variables.
-Named<Ref> named_fields(Builder& b, Ref x) {
-  Named<Ref> fields;
-  if (b.is_null(x)) return fields;
-  x = b.list(x);
-  const auto names = x->attributes.find("names");
-  const bool named = names != x->attributes.end();
-  if (named && names->second->kind != Value::Host)
-    b.refuse("The names of a list must be the same in every task.");
-  for (size_t i = 0; i < x->fields.size(); ++i) {
-    fields.emplace_back(named ? b.host.text(names->second->object, i) : "", x->fields[i]);
-  }
-  return fields;
-}
-
 // A name is looked up from the user's call.
 Ref match_function(const Call& x) {
   if (x.b.mode(x[0]) != Mode::String) return x.e.as_function(x[0], "");
@@ -178,6 +163,20 @@ Ref proven(const Call& x) {
 }
 
 }  // namespace
+
+Named<Ref> named_fields(Builder& b, Ref x) {
+  Named<Ref> fields;
+  if (b.is_null(x)) return fields;
+  x = b.list(x);
+  const auto names = x->attributes.find("names");
+  const bool named = names != x->attributes.end();
+  if (named && names->second->kind != Value::Host)
+    b.refuse("The names of a list must be the same in every task.");
+  for (size_t i = 0; i < x->fields.size(); ++i) {
+    fields.emplace_back(named ? b.host.text(names->second->object, i) : "", x->fields[i]);
+  }
+  return fields;
+}
 
 const std::map<std::string, Primitive>& object_primitives() {
   using C = const Call&;

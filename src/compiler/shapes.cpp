@@ -1,9 +1,14 @@
-#include "compiler/join.h"
+#include <utility>
+
+#include "compiler/evaluator.h"
 
 namespace clmonte::compiler {
 namespace {
 
 using ir::Range;
+
+// A loop that wraps a list in another would otherwise never stop widening.
+constexpr int kMaxNesting = 12;
 
 bool same_value(Builder& b, Ref x, Ref y) {
   if (x == y) return true;
@@ -101,7 +106,13 @@ class Absorber {
     if (!null_list && (shape.kind == Shape::List ? mode != Mode::List : mode >= Mode::List)) {
       return set(shape.kind, Shape::Clash);
     }
+    if (depth_ == kMaxNesting) return set(shape.kind, Shape::Clash);
+    const Temporarily<int> deeper(depth_, depth_ + 1);
     value = b_.lower(value);
+    if (std::exchange(shape.reopened, false)) {
+      if (shape.tag != nullptr) set(shape.tag, value->tag);
+      if (shape.length != nullptr) set(shape.length, b_.length(value));
+    }
     set<Expr>(shape.tag, first || shape.tag == value->tag ? value->tag : nullptr);
     set(shape.tag_range, shape.tag_range.hull(value->tag->range));
     if (shape.kind == Shape::Atomic) {
@@ -160,9 +171,18 @@ class Absorber {
   Builder& b_;
   bool in_loop_;
   bool changed_ = false;
+  int depth_ = 0;
 };
 
 }  // namespace
+
+void reopen(Shape& shape) {
+  const bool lasts = shape.kind == Shape::Same && shape.has_gap && shape.same->kind == Value::Host;
+  if (shape.kind == Shape::Same && !lasts) shape.kind = Shape::Empty;
+  shape.reopened = !shape.has_gap && (shape.kind == Shape::Atomic || shape.kind == Shape::List);
+  for (Shape& field : shape.fields) reopen(field);
+  for (auto& attribute : shape.attributes) reopen(attribute.second);
+}
 
 bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop) {
   Absorber absorber(b, in_loop);

@@ -51,6 +51,7 @@ struct Value {
   Frame* frame = nullptr;
   std::string name;
   Promise* promise = nullptr;
+  int newest_frame = 0;  // among those that the closures within it enclose
 
   ir::Type type() const { return scalar != nullptr ? scalar->type : vector->type; }
   ir::Range range() const { return scalar != nullptr ? scalar->range : vector->range; }
@@ -72,29 +73,43 @@ struct Frame {
   const Definition* definition = nullptr;
   std::string name;
   bool in_library = false;
-  bool captured = false;  // by a closure, which may outlive the call
   Named<Ref> dots;
   std::map<std::string, bool> supplied;  // the formals that were matched, and if not to nothing
-};
-
-struct Promise {
-  const Syntax* syntax = nullptr;
-  Frame* frame = nullptr;
-  Site site = 0;
-  size_t loop_depth = 0;
-  bool is_default = false;
-  bool has_drawn = false;
-  Ref value = nullptr;  // if it is the same on every path
+  std::set<std::string> assigned;        // the user's formals that are no longer missing()
 };
 
 using Variable = std::pair<int, std::string>;  // its frame and name
 
+// An argument. See promises.cpp.
+struct Promise {
+  int id = 0;
+  const Syntax* syntax = nullptr;
+  Frame* frame = nullptr;
+  Site site = 0;
+  size_t loop_depth = 0;
+  int frames_before = 0;
+  Frame* cell = nullptr;  // holds the value, if it is tracked
+
+  // What computing it has been seen to do.
+  std::vector<std::pair<Variable, Ref>> reads;
+  bool has_effect = false;
+  bool may_fail = false;
+  bool was_in_loop = false;
+  bool is_running = false;
+};
+
+struct Forced {
+  Ref value = nullptr;   // null if only some paths have computed it
+  bool certain = false;  // R too has computed it by now
+};
+
 // What is known at one point of one path.
 struct State {
   std::map<Variable, Ref> variables;
+  std::map<int, Forced> forced;  // by promise
   // The views whose arrays nothing has written since. Only these may be updated in place.
   std::set<const ir::Vector*> current;
-  // What has been computed on every way here: promises, elements and reductions.
+  // Elements and reductions that have been computed on every way here.
   std::map<std::pair<const void*, const void*>, Ref> known;
 };
 
@@ -107,7 +122,8 @@ struct Restart {};
 // What earlier attempts to compile or run a task have taught.
 struct Decisions {
   std::set<Site> refuted;  // assumptions that a task broke
-  std::set<Site> early;    // promises to force before the next branch or loop
+  std::set<Site> early;    // promises to compute before the next loop
+  std::set<Site> tracked;  // promises that need a flag at run time
   // By function body: the variables that are read where they may be unassigned.
   std::map<const Syntax*, std::set<std::string>> maybe_unset;
 };

@@ -47,7 +47,7 @@ Expr identity(const Operation& row, const std::vector<Expr>& x) {
   if (whole && row.name == "%%") return x[0]->range.within(0, x[1]->range.lo - 1) ? x[0] : nullptr;
   if (row.name == ".pmax" || row.name == ".pmin") return x[0] == x[1] ? x[0] : nullptr;
   if (row.name != "-") return nullptr;
-  if (is_constant(x[1], 0)) return x[0];
+  if (is_constant(x[1], 0) && !std::signbit(x[1]->value)) return x[0];
   // R counts from one and the IR from zero, so (i + 1) - 1 is everywhere.
   const bool undoes = x[0]->type == Type::Index && x[0]->kind == Node::Call &&
                       x[0]->operation->name == "+" && x[0]->args[1] == x[1];

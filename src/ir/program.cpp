@@ -76,6 +76,7 @@ Expr Program::leaf(Node::Kind kind, Type type, Range range, double value) {
 }
 
 Expr Program::constant(Type type, double value) {
+  if (type != Type::Real && value == 0) value = 0;  // only real numbers have a negative zero
   return leaf(Node::Constant, type, Range::of(value), value);
 }
 
