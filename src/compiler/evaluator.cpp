@@ -141,7 +141,8 @@ Ref Evaluator::assign_once(const Frame& frame, const std::string& name, const Th
     b.state.variables[{frame.id, defined_flag(name)}] = b.logical(true);
   }
   Ref result = local(frame, name);
-  if (result->kind == Value::Clash) b.refuse("An argument is of a different kind on different paths.");
+  if (result->kind == Value::Clash)
+    b.refuse("An argument is of a different kind on different paths.");
   return result;
 }
 

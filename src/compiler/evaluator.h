@@ -117,7 +117,8 @@ class Evaluator {
 
   Ref region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body);
   Ref join(std::vector<Edge>& edges, const State& before, int frames_before);
-  void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame, Site site);
+  void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame,
+            Site site);
   void clear_if_empty(const Syntax* call, Expr count, Frame& frame);
   void unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame);
   int frame_count() const { return static_cast<int>(frames_.size()); }

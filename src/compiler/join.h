@@ -12,7 +12,7 @@ struct Shape {
 
   Kind kind = Empty;
   Ref same = nullptr;
-  bool has_gap = false;  // some path has no value at all
+  bool has_gap = false;   // some path has no value at all
   bool reopened = false;  // the next value's length and tag replace these, unless they vary
 
   ir::Type type = ir::Type::Logical;

@@ -45,7 +45,8 @@ class Evaluator::Carried {
   void recall(const LoopMemory& memory, const Frame& frame) {
     if (memory.shapes.empty() && memory.unset.empty()) return;
     std::map<Site, int> frames = {{site_of(frame.id), frame.id}};
-    for (const auto& entry : entry_.variables) frames[site_of(entry.first.first)] = entry.first.first;
+    for (const auto& entry : entry_.variables)
+      frames[site_of(entry.first.first)] = entry.first.first;
     for (const auto& [site, name] : memory.unset) {
       const auto found = frames.find(site);
       if (found == frames.end()) continue;
@@ -142,7 +143,8 @@ class Evaluator::Carried {
   std::set<const ir::Array*> taken_;
 };
 
-void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame, Site site) {
+void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame,
+                     Site site) {
   force_early();
   const State entry = b.state;
   LoopMemory outermost;
@@ -205,12 +207,14 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
   });
 }
 
-// A loop over nothing leaves its variable NULL. That would widen it, so it is assumed not to happen.
+// A loop over nothing leaves its variable NULL. That would widen it, so it is assumed not to
+// happen.
 void Evaluator::clear_if_empty(const Syntax* call, Expr count, Frame& frame) {
   const std::string& name = call->args[0].second->name;
   Ref old = local(frame, name);
   Expr any = b.call(">", {count, b.index(0)});
-  const bool matters = !frame.in_library && (count == b.index(0) || (old != nullptr && old->kind != Value::Unset));
+  const bool matters =
+      !frame.in_library && (count == b.index(0) || (old != nullptr && old->kind != Value::Unset));
   if (!matters || assume(any, within(frame.site, call->args[0].second))) return;
   const auto clear = [&] {
     bind(frame, name, b.null());
