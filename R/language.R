@@ -17,7 +17,7 @@ labelling_functions <- c("cbind", "rbind", "table", "data.frame")
 # They call other functions or have an effect, so R can't be left to compute them.
 acting_functions <- c(
   "stop", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "do.call",
-  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf"
+  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf", "rank", "chisq.test"
 )
 
 # Functions without effects that work only on values that are the same in every task.

@@ -52,14 +52,19 @@ tcrossprod <- function(x, y = NULL) {
   .nrow(x)
 }
 
+.pivot_row <- function(a, k, n) {
+  pivot <- k
+  for (i in .span(k + 1L, n)) {
+    if (.is_less(abs(.entry(a, pivot, k)), abs(.entry(a, i, k)))) pivot <- i
+  }
+  pivot
+}
+
 # Gaussian elimination with partial pivoting on the first n columns of `a`.
 .eliminate <- function(a, n) {
   sign <- 1
   for (k in .positions(n)) {
-    pivot <- k
-    for (i in .span(k + 1L, n)) {
-      if (.is_less(abs(.entry(a, pivot, k)), abs(.entry(a, i, k)))) pivot <- i
-    }
+    pivot <- .pivot_row(a, k, n)
     if (pivot != k) sign <- -sign
     for (j in .span(k, .ncol(a))) {
       upper <- .entry(a, pivot, j)

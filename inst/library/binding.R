@@ -30,7 +30,7 @@
 }
 
 # What a part adds: `count` slices, their `data` one after another, and their `labels`.
-.slices <- function(part, tag, span, margin) {
+.slices <- function(part, values, tag, span, margin) {
   if (is.matrix(part)) {
     if (.extent_of(part, 3L - margin) != span) {
       stop("number of ", c("columns", "rows")[[margin]], " of matrices must match")
@@ -39,7 +39,7 @@
   } else {
     count <- if (.holds(.size(part) > 0L)) 1L else .extent(.size(part) > 0L | span == 0L)
   }
-  data <- .cycle(.bare(part), .product(span, count))
+  data <- .cycle(values, .product(span, count))
   if (margin == 1L) data <- .by_rows(data, count, span)
   # A result that a loop builds up from NULL is never a vector, so it needs no label.
   is_vector <- !is.matrix(part) && count > 0L
@@ -57,12 +57,13 @@
 .bind_vectors <- function(parts, margin) {
   tags <- .either(names(parts), character(length(parts)))
   span <- .common_span(parts, margin)
+  values <- .alike(lapply(parts, .bare))
   blocks <- list()
   count <- 0L
   named <- FALSE
   across <- NULL
   for (k in as.list(seq_along(tags))) {
-    block <- .slices(.field(parts, k), tags[[k]], span, margin)
+    block <- .slices(.field(parts, k), .field(values, k), tags[[k]], span, margin)
     blocks <- .append_field(blocks, block)
     count <- count + block$count
     named <- named || !is.null(block$labels)
@@ -71,7 +72,7 @@
   along <- if (named) {
     do.call(c, lapply(blocks, function(block) .either(block$labels, rep("", block$count))))
   }
-  data <- do.call(.join, .alike(lapply(blocks, function(block) block$data)))
+  data <- do.call(.join, lapply(blocks, function(block) block$data))
   if (margin == 2L) {
     .matrix(data, span, count, across, along)
   } else {

@@ -15,8 +15,8 @@
   .cycle(if (rescale) p / sum(p) else p, n)
 }
 
-chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), length(x)),
-                       rescale.p = FALSE) {
+# The counts that chisq.test() is given, or those of two factors.
+.contingency <- function(x, y) {
   if (is.data.frame(x)) x <- as.matrix(x)
   if (!is.matrix(x) && !is.null(y)) {
     complete <- .complete_rows(list(x, y))
@@ -25,6 +25,12 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   }
   if (anyNA(x) || any(x < 0L)) stop("all entries of 'x' must be nonnegative and finite")
   if (sum(x) == 0L) stop("at least one entry of 'x' must be positive")
+  x
+}
+
+chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), length(x)),
+                       rescale.p = FALSE) {
+  x <- .contingency(x, y)
   crossed <- is.matrix(x) && (.holds(min(dim(x)) > 1L) || min(dim(x)) > 1L)
   if (crossed) {
     expected <- .set(.expected_if_independent(x), dimnames = dimnames(x))
@@ -52,6 +58,15 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   .select(c(moved[[1L]] <= 0, moved[[2L]] >= 1), c(0, 1), limits)
 }
 
+.check_proportions <- function(x, n, p) {
+  if (.size(x) != .size(n)) stop("'x' and 'n' must have the same length")
+  if (.size(x) != 1L && (.size(x) != 2L || !is.null(p))) {
+    stop("in a task, prop.test() takes one proportion, or compares two")
+  }
+  if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
+  if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
+}
+
 prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.95,
                       correct = TRUE) {
   if (is.matrix(x)) {
@@ -61,13 +76,8 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
   }
   x <- .numeric(x)
   n <- .numeric(n)
+  .check_proportions(x, n, p)
   single <- .is_one(.size(x))
-  if (.size(x) != .size(n)) stop("'x' and 'n' must have the same length")
-  if (!single && (.size(x) != 2L || !is.null(p))) {
-    stop("in a task, prop.test() takes one proportion, or compares two")
-  }
-  if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
-  if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
   shares <- x / n
   null <- if (single) .either(.bare(p), 0.5) else sum(x) / sum(n)
   effect <- shares[[1L]] - if (single) null else shares[[2L]]
@@ -94,10 +104,10 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
   if (.size(x) != 1L && .size(x) != 2L) stop("incorrect length of 'x'")
   n <- if (missing(n)) sum(x) else n[[1L]]
   x <- x[[1L]]
-  if (x < 0L || x > n || n < 1L || x != round(x) || n != round(n)) {
+  if (any(x < 0L, x > n, n < 1L, x != round(x), n != round(n))) {
     stop("'x' must be a whole number between 0 and 'n'")
   }
-  if (p < 0 || p > 1) stop("'p' must be a single number between 0 and 1")
+  if (any(p < 0, p > 1)) stop("'p' must be a single number between 0 and 1")
   side <- .side(alternative)
   .test_result(
     statistic = .named(round(x), "number of successes"),

@@ -40,7 +40,8 @@
 # The columns that one variable stands for: their `data`, one after another, and their `labels`.
 .variable_columns <- function(variable, label, levels, all_levels) {
   if (.absent(levels)) {
-    if (NCOL(variable) > 1L) label <- paste0(label, .either(colnames(variable), 1L:ncol(variable)))
+    width <- NCOL(variable)
+    if (width > 1L) label <- .prefixed(label, .either(colnames(variable), seq_len(width)))
     return(list(data = .real(.numeric(variable)), labels = label))
   }
   if (.size(levels) < 2L) stop("contrasts can be applied only to factors with 2 or more levels")
@@ -112,7 +113,6 @@
   levels <- c(list(NULL), lapply(variables[-1L], .model_levels))
   categorical <- unlist(lapply(levels, function(x) !.absent(x)))
   layout <- .formula_layout(.code(formula), names(data), categorical)
-  if (layout$offset) .refuse("Offsets are not supported.")
   if (any(categorical) && !layout$treatment) .refuse("Only treatment contrasts are supported.")
   design <- .design(layout, variables, levels, .size(rows))
   list(

@@ -31,6 +31,8 @@
 
 .percent_names <- function(probs) names(stats::quantile(0, probs))
 
+.in_r_rank <- function(x, na.last, ties.method) rank(x, na.last, ties.method)
+
 .string_ranks <- function(strings) rank(strings, ties.method = "min")
 
 .in_r_ifelse <- function(test, yes, no) ifelse(test, yes, no)
@@ -61,7 +63,6 @@
   if (!intercept) uses[utils::head(which(uses > 0 & categorical), 1)] <- 2L
   list(
     intercept = intercept,
-    offset = !is.null(attr(terms, "offset")),
     treatment = getOption("contrasts")[[1]] == "contr.treatment",
     variables = rownames(uses),
     terms = lapply(attr(terms, "term.labels"), function(label) {

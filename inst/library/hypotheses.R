@@ -38,6 +38,13 @@
   if (.holds(!is.na(x))) x else .without_na(x, TRUE)
 }
 
+.finite_sample <- function(x) {
+  x <- .numeric(x)
+  if (!.holds(is.finite(x))) x <- .keep(x, is.finite(x))
+  if (.size(x) == 0L) stop("not enough finite observations")
+  x
+}
+
 # The samples `x` and `y`, or the two groups of a formula `x`, whose data may be given as `y`.
 .samples <- function(x, y, data) {
   if (!.is_formula(x)) {
@@ -120,8 +127,8 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
 var.test <- function(x, y = NULL, ratio = 1, alternative = "two.sided", conf.level = 0.95,
                      data = NULL) {
   samples <- .samples(x, y, data)
-  x <- .keep(.numeric(samples$x), is.finite(samples$x))
-  y <- .keep(.numeric(samples$y), is.finite(samples$y))
+  x <- .finite_sample(samples$x)
+  y <- .finite_sample(samples$y)
   df <- c(length(x), length(y)) - 1L
   if (min(df) < 1L) stop("not enough observations")
   estimate <- var(x) / var(y)

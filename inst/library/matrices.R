@@ -52,12 +52,18 @@ drop <- function(x) if (is.matrix(x)) x[, ] else x
   .at(data, .as(grid$column, "index") + (.as(grid$row, "index") - 1L) * rows)
 }
 
+# The names of the dimnames, for the two margins that `x` and `y` become.
+.margin_titles <- function(x, y) {
+  titles <- list(names(.attr(x, "dimnames")), names(.attr(y, "dimnames")))
+  if (!is.null(titles[[1L]]) || !is.null(titles[[2L]])) unlist(lapply(titles, .either, ""))
+}
+
 t <- function(x) {
+  if (is.factor(x)) .refuse("A factor can't be a matrix.")
   m <- as.matrix(x)
   result <- .matrix(.by_rows(m, .nrow(m), .ncol(m)), .ncol(m), .nrow(m), colnames(m), rownames(m))
-  if (!.absent(names(dimnames(m)))) {
-    result <- .set(result, dimnames = .set(dimnames(result), names = rev(names(dimnames(m)))))
-  }
+  titles <- if (.is_1d(x)) .margin_titles(NULL, x) else rev(names(dimnames(m)))
+  if (!.absent(titles)) result <- .set(result, dimnames = .set(dimnames(result), names = titles))
   .set(result, class = if (inherits(x, "table")) "table")
 }
 
@@ -75,11 +81,16 @@ lower.tri <- function(x, diag = FALSE) row(x) + diag > col(x)
   .cell(x, k, k)
 }
 
+# It has names only where rows and columns agree on them.
+.diagonal <- function(x, named) {
+  values <- .at(x, .diagonal_cells(x))
+  k <- seq_along(values)
+  .set(values, names = if (named && identical(rownames(x)[k], colnames(x)[k])) rownames(x)[k])
+}
+
 diag <- function(x = 1, nrow, ncol, names = TRUE) {
   if (is.matrix(x)) {
-    values <- .at(x, .diagonal_cells(x))
-    shared <- names && identical(rownames(x)[seq_along(values)], colnames(x)[seq_along(values)])
-    return(.set(values, names = if (shared) rownames(x)[seq_along(values)]))
+    return(.diagonal(x, names))
   }
   if (missing(nrow) && .is_one(.size(x))) {
     return(diag(1, .size_argument(x, "nrow")))
@@ -87,7 +98,7 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
   rows <- if (missing(nrow)) .size(x) else .size_argument(nrow, "nrow")
   columns <- if (missing(ncol)) rows else .size_argument(ncol, "ncol")
   grid <- .grid(rows, columns)
-  values <- .select(grid$row == grid$column, .at(.cycle(x, rows), grid$row), FALSE)
+  values <- .select(grid$row == grid$column, .at(.cycle(.numeric(x), rows), grid$row), FALSE)
   # Whether the names are kept depends on the version of R.
   keeps_names <- !is.null(dimnames(diag(c(a = 1, b = 1))))
   labels <- if (keeps_names && names && rows == columns) .attribute_for(x, "names", rows)
@@ -124,9 +135,10 @@ outer <- function(X, Y, FUN = "*", ...) {
   multiplies <- .type(FUN) == "character" && FUN == "*"
   values <- if (multiplies) .real(.numeric(x)) * y else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) stop("dims do not match the length of object")
-  labels <- if (!is.null(names(X)) || !is.null(names(Y))) list(names(X), names(Y))
-  result <- matrix(values, length(X), length(Y))
-  if (.absent(labels)) result else .set(result, dimnames = labels)
+  labels <- if (!is.null(names(X)) || !is.null(names(Y))) {
+    setNames(list(names(X), names(Y)), .margin_titles(X, Y))
+  }
+  matrix(values, length(X), length(Y), dimnames = labels)
 }
 `%o%` <- function(X, Y) outer(X, Y)
 

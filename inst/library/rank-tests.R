@@ -26,39 +26,63 @@
   sum(.at(counts, .positions(w + 1))) / if (is.null(n)) 2^m else choose(m + n, m)
 }
 
+# The statistic `w`, with its `centre` and `variance` under the null hypothesis given the ties.
+.signed_ranks <- function(x) {
+  nonzero <- .keep(x, x != 0)
+  ranks <- rank(abs(nonzero))
+  m <- .real(length(nonzero))
+  list(
+    w = c(V = sum(ranks[nonzero > 0])), centre = m * (m + 1) / 4, variance = sum(ranks^2) / 4,
+    m = m, n = NULL, untied = .size(nonzero) == .size(x) && .has_no_ties(ranks)
+  )
+}
+
+.rank_sum <- function(x, y) {
+  ranks <- rank(c(x, y))
+  m <- .real(length(x))
+  n <- .real(length(y))
+  list(
+    w = c(W = sum(ranks[seq_along(x)]) - m * (m + 1) / 2), centre = m * n / 2,
+    variance = m * n * var(ranks) / (m + n), m = m, n = n, untied = .has_no_ties(ranks)
+  )
+}
+
+# Giving tied values their mean rank lowers the sum of squares.
+.has_no_ties <- function(ranks) sum(ranks^2) == sum(seq_along(ranks)^2)
+
+# Only the nearer tail is counted, where subtracting loses no digits.
+.exact_rank_p_value <- function(side, test) {
+  excess <- .bare(test$w) - test$centre
+  reach <- switch(side,
+    two.sided = -abs(excess),
+    less = excess,
+    greater = -excess
+  )
+  tail <- .exact_rank_tail(test$centre - abs(reach) - (reach > 0), test$m, test$n)
+  if (side == "two.sided") min(1, 2 * tail) else if (reach > 0) 1 - tail else tail
+}
+
+.normal_rank_p_value <- function(side, test, correct) {
+  excess <- .bare(test$w) - test$centre
+  towards <- switch(side,
+    two.sided = sign(excess),
+    less = -1,
+    greater = 1
+  )
+  .symmetric_p_value(side, (excess - correct * towards / 2) / sqrt(test$variance), pnorm)
+}
+
 wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                         exact = NULL, correct = TRUE, data = NULL) {
   samples <- .samples(x, y, data)
-  finite <- function(values) .keep(.numeric(values), is.finite(values))
+  x <- .finite_sample(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
   signed <- paired || is.null(samples$y)
-  x <- finite(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
-  y <- if (!signed) finite(samples$y)
-  if (.size(x) == 0L || !signed && .size(y) == 0L) stop("not enough finite observations")
-  has_zeros <- signed && any(x == 0)
-  if (signed) x <- .keep(x, x != 0)
-  m <- .real(length(x))
-  n <- if (!signed) .real(length(y))
-  ranks <- rank(if (signed) abs(x) else c(x, y))
-  total <- m + length(y)
-  w <- if (signed) sum(ranks[x > 0]) else sum(ranks[seq_len(m)]) - m * (m + 1) / 2
-  centre <- if (signed) m * (m + 1) / 4 else m * n / 2
+  test <- if (signed) .signed_ranks(x) else .rank_sum(x, .finite_sample(samples$y))
   side <- .side(alternative)
-  has_ties <- sum(ranks^2) != total * (total + 1) * (2 * total + 1) / 6
-  p_value <- if (.either(exact, max(m, n) < 50) && !has_ties && !has_zeros) {
-    # Only the nearer tail is counted, where subtracting loses no digits.
-    reach <- if (side == "two.sided") -abs(w - centre) else (w - centre) * (2 * (side == "less") - 1)
-    tail <- .exact_rank_tail(centre - abs(reach) - (reach > 0), m, n)
-    if (side == "two.sided") min(1, 2 * tail) else if (reach > 0) 1 - tail else tail
+  p_value <- if (.either(exact, max(test$m, test$n) < 50) && test$untied) {
+    .exact_rank_p_value(side, test)
   } else {
-    variance <- if (signed) sum(ranks^2) / 4 else m * n * .squares(ranks) / (total * (total - 1))
-    towards <- switch(side,
-      two.sided = sign(w - centre),
-      less = -1,
-      greater = 1
-    )
-    .symmetric_p_value(side, (w - centre - correct * towards / 2) / sqrt(variance), pnorm)
+    .normal_rank_p_value(side, test, correct)
   }
-  .test_result(
-    statistic = .named(w, if (signed) "V" else "W"), p.value = p_value, alternative = side
-  )
+  .test_result(statistic = test$w, p.value = p_value, alternative = side)
 }

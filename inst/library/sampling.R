@@ -74,6 +74,16 @@
   .between(.at(deck, .positions(size)), 1L, n)
 }
 
+.uniform_positions <- function(n, size, independent) {
+  if (independent) {
+    .draw("index", size, n)
+  } else if (size <= 1L || 8 * size <= n) {
+    .distinct_positions(n, size)
+  } else {
+    .shuffled_positions(n, size)
+  }
+}
+
 sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   size <- .size_argument(size, "size")
   n <- .size_argument(n, "n")
@@ -83,19 +93,14 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
     stop("cannot take a sample larger than the population when 'replace = FALSE'")
   }
   independent <- replace || .known(size) && size == 1L
-  if (!is.null(prob)) {
-    totals <- .cumulative_weights(prob, n)
-    if (independent) {
-      .weighted_positions(totals, n, size)
-    } else {
-      .weighted_without_replacement(prob, n, size)
-    }
-  } else if (independent) {
-    .draw("index", size, n)
-  } else if (size <= 1L || 8 * size <= n) {
-    .distinct_positions(n, size)
+  if (is.null(prob)) {
+    return(.uniform_positions(n, size, independent))
+  }
+  totals <- .cumulative_weights(prob, n)
+  if (independent) {
+    .weighted_positions(totals, n, size)
   } else {
-    .shuffled_positions(n, size)
+    .weighted_without_replacement(prob, n, size)
   }
 }
 

@@ -151,6 +151,9 @@ rank <- function(x, na.last = TRUE, ties.method = "average") {
   }
   ties.method <- .choice(ties.method, c("average", "first", "last", "random", "max", "min"))
   if (ties.method == "random") .refuse("Ties can't be broken at random. Add `runif()` noise.")
+  if (.known(x) && .known(ties.method)) {
+    return(.in_r_rank(x, na.last, ties.method))
+  }
   key <- .sort_key(x)
   at <- .order_by(list(key))
   sorted <- .at(key, at)

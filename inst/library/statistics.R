@@ -39,10 +39,14 @@
   use <- .choice(
     use, c("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
   )
-  if (.size(dim(x)) != 2L && .size(dim(y)) != 2L) {
-    if (is.null(y)) stop("supply both 'x' and 'y' or a matrix-like 'x'")
-    return(.pairwise(x, y, use, measure))
+  if (.size(dim(x)) == 2L || .size(dim(y)) == 2L) {
+    return(.between_columns(x, y, use, measure, own))
   }
+  if (is.null(y)) stop("supply both 'x' and 'y' or a matrix-like 'x'")
+  .pairwise(x, y, use, measure)
+}
+
+.between_columns <- function(x, y, use, measure, own) {
   with_itself <- is.null(y)
   x <- as.matrix(x)
   y <- if (with_itself) x else as.matrix(y)

@@ -1,0 +1,29 @@
+responses <- withr::with_seed(1, list(stats::rnorm(12), replace(stats::rexp(12), 3, NA)))
+design <- data.frame(z = sqrt(1:12), group = gl(3, 1, 12, c("a", "b", "c")))
+
+test_that("a weighted fit with factors, interactions and NA agrees with R", {
+  skip_without_device()
+  expect_as_in_r(responses, tolerance = 1e-9, function(y) {
+    fit <- lm(y ~ log(z) * group, data = design, weights = z)
+    list(
+      summary(fit)[c("coefficients", "adj.r.squared", "fstatistic")], residuals(fit), AIC(fit),
+      predict(fit, data.frame(z = 1:2, group = c("c", "a"))), anova(fit)$`F value`
+    )
+  })
+})
+
+test_that("a column that the others explain has no coefficient", {
+  skip_without_device()
+  expect_as_in_r(responses[1], tolerance = 1e-9, function(y) {
+    fit <- lm(y ~ z + I(2 * z) + (y > 0), design)
+    list(coef(fit), vcov(fit))
+  })
+})
+
+test_that("what a fit lacks is refused", {
+  skip_without_device()
+  expect_task_refused(function(x) lm(x ~ 1)$qr, "not supported")
+  expect_task_refused(function(x) coef(lm(x ~ offset(x))), "offset")
+  expect_task_refused(function(x) coef(lm(x ~ factor(x, ordered = TRUE))), "contrasts")
+  expect_task_refused(function(x) predict(lm(x ~ scale(x)), data.frame(x = x)), "new data")
+})
