@@ -17,7 +17,7 @@ labelling_functions <- c("cbind", "rbind", "table", "data.frame")
 # They call other functions or have an effect, so R can't be left to compute them.
 acting_functions <- c(
   "stop", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "do.call",
-  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf", "rank", "chisq.test"
+  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf", "rank", "chisq.test", "glm"
 )
 
 # Functions without effects that work only on values that are the same in every task.
@@ -28,7 +28,7 @@ host_functions <- c(
   "is.atomic", "kronecker", "make.names", "mode", "nchar", "paste", "paste0", "phyper",
   "pmatch", "poly", "ppoints", "ptukey", "qhyper", "qr", "qtukey", "sequence", "sprintf",
   "startsWith", "strsplit", "sub", "substr", "substring", "svd", "toeplitz", "tolower", "toupper",
-  "utf8ToInt"
+  "utf8ToInt", "binomial", "poisson"
 )
 
 # R's own function of that name, or NULL.

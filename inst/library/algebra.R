@@ -7,20 +7,30 @@
 # The positions from..to, or none.
 .span <- function(from, to) .positions(to - from + 1L) + (from - 1L)
 
-.multiply <- function(x, y) {
-  if (.ncol(x) != .nrow(y)) stop("non-conformable arguments")
-  rows <- .nrow(x)
-  product <- .matrix(.cycle(0, .product(rows, .ncol(y))), rows, .ncol(y), rownames(x), colnames(y))
-  x <- .real_matrix(x)
-  y <- .real_matrix(y)
+# A narrow matrix times a column is a sum of its columns, which needs no storage.
+.combine_columns <- function(x, y) {
+  total <- .col(x, 1L) * .at(y, 1L)
+  for (k in as.list(seq_len(.ncol(x))[-1L])) total <- total + .col(x, k) * .at(y, k)
+  total
+}
+
+.inner_products <- function(x, y) {
+  product <- .matrix(.cycle(0, .product(.nrow(x), .ncol(y))), .nrow(x), .ncol(y))
   for (j in .positions(.ncol(y))) {
-    for (i in .positions(rows)) {
+    for (i in .positions(.nrow(x))) {
       total <- 0
       for (k in .positions(.ncol(x))) total <- total + .entry(x, i, k) * .entry(y, k, j)
       product <- .with_entry(product, i, j, total)
     }
   }
   product
+}
+
+.multiply <- function(x, y) {
+  if (.ncol(x) != .nrow(y)) stop("non-conformable arguments")
+  narrow <- .known(.ncol(x)) && .proven(.ncol(x) >= 1L & .ncol(x) <= 4L & .ncol(y) == 1L)
+  method <- if (narrow) .combine_columns else .inner_products
+  .matrix(method(.real_matrix(x), .real_matrix(y)), .nrow(x), .ncol(y), rownames(x), colnames(y))
 }
 
 # A vector is a row or a column, whichever fits.

@@ -56,18 +56,17 @@
   if (!.known(a$labels) || !.known(b$labels)) {
     .refuse("The factors in an interaction need fixed levels. Use `factor(x, levels = )`.")
   }
-  width <- length(a$labels)
-  grid <- .grid(.product(n, width), length(b$labels))
-  cells <- (grid$row - 1L) %% n + 1L + (.as(grid$column, "index") - 1L) * n
+  partners <- rep(seq_along(b$labels), each = length(a$labels))
   list(
-    data = .at(a$data, grid$row) * .at(b$data, cells),
-    labels = paste(a$labels, rep(b$labels, each = width), sep = ":")
+    data = rep(a$data, length(b$labels)) * as.vector(matrix(b$data, n)[, partners, drop = FALSE]),
+    labels = paste(a$labels, b$labels[partners], sep = ":")
   )
 }
 
-# The design matrix `x`, and for each of its columns the number of its term.
+# The design matrix `x`, and for each of its columns the number of its term. It stays known if the
+# variables are, since R can compute ahead all the functions that make it.
 .design <- function(layout, variables, levels, n) {
-  data <- if (layout$intercept) .cycle(1, n)
+  data <- if (layout$intercept) rep(1, n)
   labels <- if (layout$intercept) "(Intercept)"
   assign <- if (layout$intercept) 0L
   for (number in as.list(seq_along(layout$terms))) {
@@ -80,12 +79,11 @@
       )
       block <- if (k == 1L) columns else .interaction(block, columns, n)
     }
-    data <- .join(data, block$data)
+    data <- c(data, block$data)
     labels <- c(labels, block$labels)
     assign <- c(assign, rep(number, length(block$labels)))
   }
-  p <- .size(labels)
-  list(x = .matrix(.cycle(data, .product(n, p)), n, p, NULL, labels), assign = assign)
+  list(x = matrix(data, n, length(labels), dimnames = list(NULL, labels)), assign = assign)
 }
 
 # The names that R gives to what it computes for each observation.

@@ -72,6 +72,15 @@
   )
 }
 
+# See least-squares.R.
+.orthonormal_basis <- function(x) {
+  factors <- qr(x)
+  kept <- seq_len(ncol(x)) %in% factors$pivot[seq_len(factors$rank)]
+  q <- matrix(0, nrow(x), ncol(x))
+  q[, kept] <- qr.Q(factors)[, seq_len(factors$rank)]
+  list(q = q, r = crossprod(q, unname(x)) + diag(!kept, ncol(x)), kept = kept)
+}
+
 .limit_names <- function(level) {
   paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 3), "%")
 }

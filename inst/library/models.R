@@ -1,35 +1,6 @@
 # Linear models. A fit is marked as partial: a task may use its fields, and is refused one that is
 # absent.
 
-# Least squares by modified Gram-Schmidt on [x y], which is as stable as Householder's method
-# (Bjorck 1967, doi:10.1007/BF01934122). A column that the earlier ones explain is left out.
-.least_squares <- function(x, y) {
-  n <- .nrow(x)
-  p <- .ncol(x)
-  q <- .matrix(.join(.bare(x), y), n, p + 1L)
-  r <- .matrix(.cycle(0, p * (p + 1L)), p, p + 1L)
-  kept <- .cycle(TRUE, p)
-  for (k in .positions(p)) {
-    remaining <- sum(.col(q, k)^2)
-    # Each earlier step took the square of its overlap from the column's own sum of squares.
-    keeps <- .is_true(remaining > 1e-14 * (remaining + sum(.col(r, k)^2)))
-    size <- sqrt(remaining)
-    kept <- .put(kept, k, keeps)
-    r <- .with_entry(r, k, k, .select(keeps, size, 1))
-    for (j in .span(k + 1L, (p + 1L) * keeps)) {
-      slope <- sum(.col(q, k) * .col(q, j)) / remaining
-      r <- .with_entry(r, k, j, slope * size)
-      for (i in .positions(n)) q <- .with_entry(q, i, j, .entry(q, i, j) - slope * .entry(q, i, k))
-    }
-  }
-  effects <- .col(r, p + 1L)
-  beta <- .substitute(r, .matrix(effects, p, 1L), p)
-  list(
-    beta = .select(kept, .bare(beta), NA_real_), effects = effects, r = r, kept = kept,
-    residuals = .select(sum(kept) == n, 0, .col(q, p + 1L))
-  )
-}
-
 # An argument that is looked up among the columns of the data first.
 .in_data <- function(code, data) .evaluate(.code(code), data, code)
 
@@ -44,7 +15,6 @@ lm <- function(formula, data = NULL, subset, weights) {
   roots <- if (missing(weights)) 1 else sqrt(frame$weights)
   if (!isTRUE(all(roots > 0))) stop("in a task, the weights must be positive")
   fit <- .least_squares(frame$x * roots, y * roots)
-  if (!is.finite(sum(fit$r))) stop("NA/NaN/Inf in 'x' or 'y'")
   residuals <- fit$residuals / roots
   result <- list(
     coefficients = .set(fit$beta, names = colnames(frame$x)),
@@ -66,8 +36,8 @@ fitted <- function(object) object$fitted.values
 fitted.values <- fitted
 df.residual <- function(object) object$df.residual
 
-.fit_of <- function(object) {
-  if (!inherits(object, "lm") || .absent(.attr(object, "partial"))) {
+.fit_of <- function(object, classes = c("lm", "aov")) {
+  if (.absent(.attr(object, "partial")) || !oldClass(object)[[1L]] %in% classes) {
     .refuse("It works only on a linear model that is fitted within the task.")
   }
   object$.fit
@@ -77,20 +47,8 @@ nobs <- function(object) length(.fit_of(object)$residuals)
 deviance <- function(object) sum(.fit_of(object)$residuals^2)
 sigma <- function(object) sqrt(deviance(object) / object$df.residual)
 
-# A root of the inverse of X'X, with zeros for the columns that were left out.
-.inverse_root <- function(object) {
-  fit <- .fit_of(object)
-  p <- .size(fit$kept)
-  .substitute(fit$r, diag(as.numeric(fit$kept), p), p)
-}
-
-.standard_errors <- function(object) {
-  errors <- sigma(object) * sqrt(rowSums(.inverse_root(object)^2))
-  .select(object$.fit$kept, errors, NA_real_)
-}
-
 vcov <- function(object) {
-  covariance <- .bare(tcrossprod(.inverse_root(object))) * sigma(object)^2
+  covariance <- .bare(tcrossprod(.inverse_root(.fit_of(object)))) * sigma(object)^2
   kept <- object$.fit$kept
   labels <- names(object$coefficients)
   known <- .select(.bare(outer(kept, kept, "&")), covariance, NA_real_)
@@ -98,7 +56,8 @@ vcov <- function(object) {
 }
 
 confint <- function(object, parm, level = 0.95) {
-  reach <- qt((1 + level) / 2, object$df.residual) * .standard_errors(object)
+  errors <- .standard_errors(.fit_of(object), sigma(object))
+  reach <- qt((1 + level) / 2, object$df.residual) * errors
   beta <- object$.fit$beta
   limits <- .matrix(
     c(beta - reach, beta + reach), .size(beta), 2L,
@@ -108,18 +67,19 @@ confint <- function(object, parm, level = 0.95) {
 }
 
 summary <- function(object) {
-  if (inherits(object, "aov")) {
-    return(.aov_summary(object))
-  }
-  fit <- .fit_of(object)
-  df <- object$df.residual
-  errors <- .standard_errors(object)
-  t <- fit$beta / errors
-  table <- .matrix(
-    c(fit$beta, errors, t, 2 * pt(-abs(t), df)), .size(t), 4L,
-    names(object$coefficients), c("Estimate", "Std. Error", "t value", "Pr(>|t|)")
+  .fit_of(object, c("lm", "aov", "glm"))
+  switch(oldClass(object)[[1L]],
+    lm = .lm_summary(object),
+    aov = .aov_summary(object),
+    glm = .glm_summary(object)
   )
-  if (!.holds(fit$kept)) table <- table[fit$kept, , drop = FALSE]
+}
+
+.lm_summary <- function(object) {
+  fit <- object$.fit
+  df <- object$df.residual
+  labels <- names(object$coefficients)
+  table <- .coefficient_table(fit, labels, sigma(object), "t", function(q) pt(q, df))
   explained <- sum(.select(object$.frame$assign > 0L, fit$effects^2, 0))
   terms <- object$rank - object$.frame$layout$intercept
   r_squared <- .select(terms == 0L, 0, explained / (explained + deviance(object)))
@@ -127,7 +87,7 @@ summary <- function(object) {
     coefficients = table,
     residuals = .set(fit$residuals, names = names(object$residuals)),
     sigma = sigma(object),
-    df = c(object$rank, df, length(t)),
+    df = c(object$rank, df, length(labels)),
     r.squared = r_squared,
     adj.r.squared = 1 - (1 - r_squared) * (terms + df) / df,
     fstatistic = if (.holds(terms > 0L) || terms > 0L) {
@@ -138,22 +98,25 @@ summary <- function(object) {
 }
 
 # The variance of the fitted value at each row of `x`, over that of one observation.
-.leverage <- function(object, x) .bare(rowSums((x %*% .inverse_root(object))^2))
+.leverage <- function(fit, x) .bare(rowSums((x %*% .inverse_root(fit))^2))
 
-predict <- function(object, newdata = NULL, interval = "none", level = 0.95) {
-  fit <- .fit_of(object)
+predict <- function(object, newdata = NULL, interval = "none", level = 0.95, type = "link") {
+  fit <- .fit_of(object, c("lm", "aov", if (missing(interval)) "glm"))
   frame <- object$.frame
   x <- if (.absent(newdata)) frame$x else .new_design(frame, newdata)
   labels <- frame$row_names
   if (!.absent(newdata)) labels <- .observation_names(newdata, NULL, seq_len(.nrow(x)))
-  values <- .bare(x %*% .select(fit$kept, fit$beta, 0))
+  values <- .linear_predictor(fit, x)
+  if (.choice(type, c("link", "response")) == "response" && inherits(object, "glm")) {
+    values <- .glm_mean(values, object$.family)
+  }
   interval <- .choice(interval, c("none", "confidence", "prediction"))
   if (interval == "none") {
     return(.set(values, names = labels))
   }
   for_one <- interval == "prediction"
   if (for_one && !.absent(frame$weights)) .refuse("The model must have no weights.")
-  errors <- sigma(object) * sqrt(.leverage(object, x) + for_one)
+  errors <- sigma(object) * sqrt(.leverage(fit, x) + for_one)
   reach <- qt((1 + level) / 2, object$df.residual) * errors
   .matrix(c(values, values - reach, values + reach), .nrow(x), 3L, labels, c("fit", "lwr", "upr"))
 }

@@ -20,6 +20,14 @@ test_that("a column that the others explain has no coefficient", {
   })
 })
 
+test_that("a design that is the same in every task gives the same fit", {
+  skip_without_device()
+  expect_as_in_r(1:2, tolerance = 1e-9, function(i) {
+    fit <- lm(sin(i * 1:12) ~ z + I(2 * z) + group, design)
+    list(confint(fit), fitted(fit), summary(fit)$r.squared)
+  })
+})
+
 test_that("what a fit lacks is refused", {
   skip_without_device()
   expect_task_refused(function(x) lm(x ~ 1)$qr, "not supported")

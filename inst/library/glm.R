@@ -1,0 +1,73 @@
+# Logistic and Poisson regression, by iteratively reweighted least squares (McCullagh and Nelder
+# 1989, section 2.5). It starts and stops where R does, so that the results agree to rounding.
+
+# With these links, the variance of an observation is also the slope of its mean.
+.glm_family <- function(family) {
+  if (.type(family) == "character") family <- do.call(family, list())
+  if (.type(family) == "closure") family <- family()
+  name <- paste(family$family, family$link)
+  if (!name %in% c("binomial logit", "poisson log")) {
+    .refuse("Only `binomial()` and `poisson()` are supported, with their default links.")
+  }
+  family$family
+}
+
+# A mean stays a little inside its range, where the deviance is finite.
+.glm_mean <- function(eta, family) {
+  tiny <- .Machine$double.eps
+  if (family == "poisson") {
+    return(pmax(exp(eta), tiny))
+  }
+  odds <- .select(abs(eta) > 30, tiny^-sign(eta), exp(eta))
+  odds / (1 + odds)
+}
+
+.glm_deviance <- function(y, mu, family) {
+  divergence <- function(a, b) .select(a == 0, 0, a * log(a / b))
+  2 * sum(divergence(y, mu) + if (family == "poisson") mu - y else divergence(1 - y, 1 - mu))
+}
+
+.glm_response <- function(y, family) {
+  y <- .real(if (is.factor(y) && family == "binomial") .bare(factor(y)) > 1L else .numeric(y))
+  if (any(y < 0 | (family == "binomial" & y > 1))) stop("the response is out of the family's range")
+  y
+}
+
+glm <- function(formula, family, data = NULL) {
+  if (missing(family)) .refuse("Use `lm()` for a normal response.")
+  family <- .glm_family(family)
+  frame <- .model_frame(formula, data, NULL, NULL)
+  y <- .cycle(.glm_response(frame$y, family), .nrow(frame$x))
+  eta <- if (family == "poisson") log(y + 0.1) else log((y + 0.5) / (1.5 - y))
+  mu <- .glm_mean(eta, family)
+  deviance <- .glm_deviance(y, mu, family)
+  rounds <- 0L
+  repeat {
+    variance <- if (family == "poisson") mu else mu * (1 - mu)
+    roots <- sqrt(variance)
+    fit <- .least_squares(frame$x * roots, (eta + (y - mu) / variance) * roots)
+    eta <- .linear_predictor(fit, frame$x)
+    mu <- .glm_mean(eta, family)
+    previous <- deviance
+    deviance <- .glm_deviance(y, mu, family)
+    rounds <- rounds + 1L
+    converged <- abs(deviance - previous) < 1e-8 * (abs(deviance) + 0.1)
+    if (converged || rounds == 25L) break
+  }
+  result <- list(
+    coefficients = .named(fit$beta, colnames(frame$x)),
+    fitted.values = .named(mu, frame$row_names),
+    deviance = deviance,
+    df.residual = length(y) - sum(fit$kept),
+    converged = converged,
+    .fit = fit,
+    .frame = frame,
+    .family = family
+  )
+  .set(result, class = c("glm", "lm"), partial = TRUE)
+}
+
+.glm_summary <- function(object) {
+  table <- .coefficient_table(object$.fit, names(object$coefficients), 1, "z", pnorm)
+  .set(list(coefficients = table), class = "summary.glm", partial = TRUE)
+}

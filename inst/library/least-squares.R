@@ -1,0 +1,69 @@
+# Least squares. Both methods write x = q r with orthonormal columns in q, and give the triangle
+# `r`, the `effects` t(q) y and the `residuals`. A column that the earlier ones explain is not
+# `kept`: its row of r is that of the identity, and its effect is 0.
+
+# Modified Gram-Schmidt on [x y], which is as stable as Householder's method (Bjorck 1967,
+# doi:10.1007/BF01934122).
+.gram_schmidt <- function(x, y) {
+  n <- .nrow(x)
+  p <- .ncol(x)
+  q <- .matrix(.join(.bare(x), y), n, p + 1L)
+  r <- .matrix(.cycle(0, p * (p + 1L)), p, p + 1L)
+  kept <- .cycle(TRUE, p)
+  for (k in .positions(p)) {
+    remaining <- sum(.col(q, k)^2)
+    # Each earlier step took the square of its overlap from the column's own sum of squares.
+    keeps <- .is_true(remaining > 1e-14 * (remaining + sum(.col(r, k)^2)))
+    size <- sqrt(remaining)
+    kept <- .put(kept, k, keeps)
+    r <- .with_entry(r, k, k, .select(keeps, size, 1))
+    for (j in .span(k + 1L, (p + 1L) * keeps)) {
+      slope <- sum(.col(q, k) * .col(q, j)) / remaining
+      r <- .with_entry(r, k, j, slope * size)
+      for (i in .positions(n)) q <- .with_entry(q, i, j, .entry(q, i, j) - slope * .entry(q, i, k))
+    }
+  }
+  if (!is.finite(sum(q))) stop("NA/NaN/Inf in 'x' or 'y'")
+  list(r = r, kept = kept, effects = .col(r, p + 1L), residuals = .col(q, p + 1L))
+}
+
+# A design that is the same in every task is factorised once, by R.
+.projection <- function(x, y) {
+  basis <- .orthonormal_basis(x)
+  effects <- .bare(crossprod(basis$q, y))
+  if (!is.finite(sum(effects))) stop("NA/NaN/Inf in 'y'")
+  residuals <- y - .bare(basis$q %*% effects)
+  list(r = basis$r, kept = basis$kept, effects = effects, residuals = residuals)
+}
+
+.least_squares <- function(x, y) {
+  fit <- if (.known(x)) .projection(x, y) else .gram_schmidt(x, y)
+  p <- .ncol(x)
+  beta <- .substitute(fit$r, .matrix(fit$effects, p, 1L), p)
+  fit$beta <- .select(fit$kept, .bare(beta), NA_real_)
+  fit$residuals <- .select(sum(fit$kept) == .nrow(x), 0, fit$residuals)
+  fit
+}
+
+.linear_predictor <- function(fit, x) .bare(x %*% .select(fit$kept, fit$beta, 0))
+
+# A root of the inverse of t(x) x, with zeros for the columns that were left out.
+.inverse_root <- function(fit) {
+  p <- .size(fit$kept)
+  .substitute(fit$r, diag(as.numeric(fit$kept), p), p)
+}
+
+.standard_errors <- function(fit, sigma) {
+  .select(fit$kept, sigma * sqrt(rowSums(.inverse_root(fit)^2)), NA_real_)
+}
+
+# The table of a summary. `letter` names the statistic, whose distribution is `cdf`.
+.coefficient_table <- function(fit, labels, sigma, letter, cdf) {
+  errors <- .standard_errors(fit, sigma)
+  ratios <- fit$beta / errors
+  table <- .matrix(
+    c(fit$beta, errors, ratios, 2 * cdf(-abs(ratios))), .size(ratios), 4L,
+    labels, c("Estimate", "Std. Error", paste(letter, "value"), paste0("Pr(>|", letter, "|)"))
+  )
+  if (.holds(fit$kept)) table else table[fit$kept, , drop = FALSE]
+}
