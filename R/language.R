@@ -9,26 +9,31 @@ random_functions <- c(
 )
 
 # Their definitions decide which arguments to evaluate, and how often.
-lazy_functions <- c("ifelse", "replicate", "with", "local", "match.arg", "lm")
+lazy_functions <- c(
+  "ifelse", "replicate", "with", "local", "subset", "match.arg", "lm", "stop", "warning"
+)
 
 # They name an argument after the variable that it is.
 labelling_functions <- c("cbind", "rbind", "table", "data.frame")
 
 # They call other functions or have an effect, so R can't be left to compute them.
 acting_functions <- c(
-  "stop", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "do.call",
-  "match.fun", "outer", "sweep", "lm", "aov", "ave", "ecdf", "rank", "chisq.test", "glm"
+  "for", "while", "repeat", "function", "<-", "=", "<<-", "return", "break", "next", "stop",
+  "warning", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "Map", "Filter",
+  "Position", "Find", "Negate", "Vectorize", "do.call", "match.fun", "outer", "sweep", "lm", "aov",
+  "ave", "ecdf", "rank", "chisq.test", "glm"
 )
 
-# Functions without effects that work only on values that are the same in every task.
+# Functions without effects, which R computes if their arguments are the same in every task.
 host_functions <- c(
-  "all.equal", "approx", "attr", "attributes", "attributes<-", "besselI", "besselJ", "besselK",
-  "bitwAnd", "bitwOr", "bitwXor", "class", "complete.cases", "dhyper", "dmultinom",
-  "dist", "eigen", "endsWith", "expand.grid", "format", "gl", "grepl", "gsub",
-  "is.atomic", "kronecker", "make.names", "mode", "nchar", "paste", "paste0", "phyper",
-  "pmatch", "poly", "ppoints", "ptukey", "qhyper", "qr", "qtukey", "sequence", "sprintf",
-  "startsWith", "strsplit", "sub", "substr", "substring", "svd", "toeplitz", "tolower", "toupper",
-  "utf8ToInt", "binomial", "poisson"
+  "aperm", "approx", "as.data.frame", "attributes", "attributes<-", "besselI", "besselJ", "besselK",
+  "binomial", "chartr", "combn", "complete.cases", "convolve", "cov2cor", "data.matrix", "dhyper",
+  "dist", "dmultinom", "dsignrank", "dwilcox", "eigen", "embed", "expand.grid", "format", "formatC",
+  "gl", "gsub", "intToUtf8", "kronecker", "mahalanobis", "make.names", "make.unique", "merge",
+  "norm", "pbirthday", "phyper", "pmatch", "poisson", "poly", "ppoints", "psignrank", "ptukey",
+  "pwilcox", "qbirthday", "qhyper", "qr", "qsignrank", "qtukey", "qwilcox", "rowsum", "spline",
+  "split", "sprintf", "strrep", "strsplit", "strtoi", "sub", "substring", "svd", "toString",
+  "toeplitz", "trimws", "utf8ToInt"
 )
 
 # R's own function of that name, or NULL.
@@ -40,28 +45,28 @@ own_function <- function(name) {
   }
 }
 
+# A row for each function. `own` is what R runs where all the arguments are known, `definition` what
+# the compiler inlines otherwise, and `masking` this package's export of the same name.
 language_table <- function() {
   files <- list.files(system.file("library", package = "clmonte"), full.names = TRUE)
   on_host <- basename(files) == "host.R"
   helpers <- new.env(parent = baseenv())
   sys.source(files[on_host], helpers, keep.source = FALSE)
   definitions <- do.call(c, lapply(files[!on_host], read_definitions))
-  name <- unique(c(names(definitions), native_functions(), host_functions, ls(helpers, all.names = TRUE)))
+  name <- unique(c(names(definitions), native_functions(), host_functions, sort(names(helpers))))
   own <- lapply(name, function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x))
   exported <- getNamespaceExports(topenv())
   list(
     name = name,
     own = own,
     masking = lapply(name, function(x) if (x %in% exported) get(x)),
-    definition = lapply(name, function(x) definitions[[x]]),
+    definition = unname(definitions[name]),
     signature = lapply(own, function(f) if (is.primitive(f)) args(f) else f),
-    pure = lengths(own) > 0 & !name %in% c(random_functions, acting_functions, control_words),
+    pure = lengths(own) > 0 & !name %in% c(random_functions, acting_functions),
     labels = name %in% labelling_functions,
     lazy = name %in% lazy_functions
   )
 }
-
-control_words <- c("for", "while", "repeat", "function", "<-", "=", "<<-", "return", "break", "next")
 
 # A library file only assigns functions. They are never called by R, and see only its constants.
 read_definitions <- function(file) {

@@ -1,150 +1,241 @@
 # Functions that call functions.
 
-# What sapply() makes of f(1), ..., f(n), which must all have one length.
-.collect <- function(n, f, labels = NULL, keep_arrays = FALSE) {
-  if (!.assume(n > 0L) && n == 0L) {
-    return(logical())
+# The list of f(1), ..., f(n), where `x` has n elements.
+.map_along <- function(x, f) {
+  if (.type(.indices(x)) != "list") {
+    return(.open_map(.size(x), f))
   }
-  all <- NULL
-  value <- item_names <- width <- .nothing()
+  results <- list()
+  for (k in .indices(x)) results <- .append_field(results, f(k))
+  results
+}
+
+# What sapply() makes of f(1), ..., f(n), which must all have one length.
+.collect <- function(n, f, labels = NULL, keep_arrays = FALSE, empty = logical) {
+  if (!.assume(n > 0L) && n == 0L) {
+    return(empty())
+  }
+  all <- item_names <- NULL
+  lists <- list()
+  first <- .nothing()
   for (k in .positions(n)) {
     item <- f(.count(k))
-    if (.type(item) == "list") .refuse("Within a task, the function must return a vector.")
-    if (k == 1L) {
-      width <- .size(item)
-      value <- item
+    if (.type(item) == "list") {
+      lists <- .holding(lists, k, item)
+      next
     }
-    if (!.known(.size(item)) && .size(item) != width) {
-      stop("within a task, the function must always return the same number of values")
-    }
+    if (k == 1L) first <- item
     m <- .size(item)
-    all <- .grow(all, .product(n, m))
+    if (!.known(m) && m != .size(first) || m == 0L) stop(.unequal_results())
+    all <- .grow(.either_known(all, .cycle(item, 0L)), .product(n, m))
     for (j in .positions(m)) all <- .put(all, (k - 1L) * m + j, .at(item, j))
-    if (!.absent(names(item))) {
-      if (k == 1L) item_names <- NULL
-      item_names <- if (m == 1L) c(item_names, names(item)) else NULL
+    if (!.absent(names(item)) && m == 1L) item_names <- .appended(item_names, .part_names(item, ""))
+  }
+  if (.is_open(lists)) {
+    return(.list_matrix(.attr(lists, ".items"), n, labels))
+  }
+  if (keep_arrays && !.absent(.attr(first, "dim")) && !.holds(.size(first) == 1L)) {
+    .refuse("Arrays have at most two dimensions. Use `simplify = FALSE`.")
+  }
+  .simplified(.at(all, .positions(.product(n, .size(first)))), first, n, labels, item_names)
+}
+
+.unequal_results <- function() {
+  "within a task, the function must always return the same number of values: use lapply()"
+}
+
+.either_known <- function(a, b) if (.absent(a)) b else a
+
+# Gives n values like `first`, which are end to end in `data`, their shape and names.
+.simplified <- function(data, first, n, labels, item_names) {
+  width <- .size(first)
+  if (.known(.tag(first))) data <- .retag(data, .tag(first))
+  data <- .like_factors(data, first)
+  if (!.is_one(width)) {
+    return(.matrix(as.vector(data), width, n, names(first), labels))
+  }
+  if (!.absent(item_names)) {
+    own <- .at(item_names, .positions(n))
+    if (!is.null(names(first)) || any(own != "")) {
+      labels <- if (is.null(labels)) own else .dotted(labels, own)
     }
   }
-  all <- .at(all, .positions(.product(n, width)))
-  if (.known(width) && width == 1L || !.known(width) && .assume(width == 1L)) {
-    if (!.absent(names(value)) && !.absent(labels)) .refuse("Use `unname()` on the function's result.")
-    return(.like_factor(.set(all, names = if (.absent(names(value))) labels else item_names), value))
-  }
-  if (keep_arrays && !.absent(.attr(value, "dim"))) .refuse("Arrays have at most two dimensions.")
-  if (width == 1L) all else .matrix(all, width, n, names(value), labels)
+  .set(data, names = labels)
 }
 
 lapply <- function(X, FUN, ...) {
   FUN <- match.fun(FUN)
-  X <- as.list(X)
+  if (!.has_fields(X)) {
+    return(.set(.map_along(X, function(k) FUN(X[[k]], ...)), names = names(X)))
+  }
   results <- list()
   for (item in X) results <- .append_field(results, FUN(item, ...))
   .set(results, names = .attr(X, "names"))
 }
 
+# What sapply() makes of a list with fixed fields.
 .simplify <- function(results) {
-  width <- .size(.field(results, 1L))
+  first <- .field(results, 1L)
   for (result in results) {
-    if (.type(result) == "list") {
+    if (.known(.size(first)) && .known(.size(result)) && .size(result) != .size(first)) {
       return(results)
     }
-    if (.known(width) && .known(.size(result)) && .size(result) != width) {
-      return(results)
-    }
-    if (.size(result) != width) stop("within a task, the results must all have one length")
   }
-  if (.known(width) && width == 1L) {
+  if (.known(.size(first)) && .size(first) == 0L) {
+    return(results)
+  }
+  for (result in results) {
+    if (.type(result) %in% c("list", "closure")) {
+      return(.collect(.size(results), function(k) results[[k]], names(results)))
+    }
+    if (.size(result) != .size(first) || .size(first) == 0L) stop(.unequal_results())
+  }
+  if (.is_one(.size(first))) {
     return(unlist(results))
   }
-  data <- unlist(results, use.names = FALSE)
-  .matrix(data, width, .size(results), names(.field(results, 1L)), names(results))
+  data <- as.vector(unlist(results, use.names = FALSE))
+  .matrix(data, .size(first), .size(results), names(first), names(results))
 }
 
 .item_labels <- function(X, USE.NAMES) {
-  if (USE.NAMES) .either(names(X), if (.type(X) == "character") .bare(X))
+  .either(names(X), if (USE.NAMES && .type(X) == "character") .bare(X))
 }
+
+# The elements of a short list may be of any kinds, so `f` is compiled for each.
+.is_short_list <- function(X) .has_fields(X) && (!.known(X) || length(X) <= 8L)
 
 sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   FUN <- match.fun(FUN)
-  if (isFALSE(simplify)) {
-    return(.set(lapply(X, FUN, ...), names = .either(names(X), .item_labels(X, USE.NAMES))))
+  labels <- .item_labels(X, USE.NAMES)
+  if (isFALSE(simplify) || .known(.size(X)) && .size(X) == 0L) {
+    .set(lapply(X, FUN, ...), names = labels)
+  } else if (.is_short_list(X) && !identical(simplify, "array")) {
+    .simplify(lapply(X, FUN, ...))
+  } else {
+    .collect(.size(X), function(k) FUN(X[[k]], ...), labels, identical(simplify, "array"))
   }
-  if (.type(X) == "list" && (!.known(X) || length(X) <= 8L)) {
-    return(if (.size(X) == 0L) list() else .simplify(lapply(X, FUN, ...)))
-  }
-  one <- function(k) {
-    item <- X[[k]]
-    FUN(item, ...)
-  }
-  .collect(.size(X), one, .either(names(X), .item_labels(X, USE.NAMES)), simplify == "array")
 }
 
 vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   FUN <- match.fun(FUN)
-  if (.known(.size(X)) && .size(X) == 0L) {
-    return(.bare(FUN.VALUE)[0L])
+  if (!.known(.tag(FUN.VALUE)) || .type(FUN.VALUE) == "list" || !.absent(dim(FUN.VALUE))) {
+    .refuse("`FUN.VALUE` must be a vector of one type.")
   }
+  type <- typeof(FUN.VALUE)
+  width <- length(FUN.VALUE)
+  row_names <- if (USE.NAMES && width != 1L) names(FUN.VALUE)
   one <- function(k) {
-    item <- X[[k]]
-    value <- FUN(item, ...)
-    if (.size(value) != .size(FUN.VALUE)) stop("values must be length ", length(FUN.VALUE))
-    if (.tag(value) > .tag(FUN.VALUE)) stop("values must be type '", typeof(FUN.VALUE), "'")
-    labels <- if (length(FUN.VALUE) != 1L && USE.NAMES) .either(names(FUN.VALUE), names(value))
-    .set(.cycle(.as(value, typeof(FUN.VALUE)), .size(FUN.VALUE)), names = labels)
+    value <- FUN(X[[k]], ...)
+    if (.size(value) != width) stop("values must be length ", width)
+    if (.tag(value) > .tag(FUN.VALUE) || type == "character" && !is.character(value)) {
+      stop("values must be type '", type, "'")
+    }
+    data <- .cycle(if (type == "character") value else .as(value, type), width)
+    .set(data, names = if (USE.NAMES && width != 1L) .either(row_names, names(value)))
   }
-  .as_type_of(.collect(.size(X), one, .item_labels(X, USE.NAMES)), FUN.VALUE)
+  labels <- if (USE.NAMES) .item_labels(X, TRUE)
+  empty <- function() {
+    none <- .cycle(FUN.VALUE, 0L)
+    if (width == 1L) .set(none, names = labels) else .matrix(none, width, 0L, row_names)
+  }
+  if (.known(.size(X)) && .size(X) == 0L) empty() else .collect(.size(X), one, labels, FALSE, empty)
 }
-
-.as_type_of <- function(x, model) .copy_attributes(.as(x, typeof(model)), x)
 
 replicate <- function(n, expr, simplify = "array") {
   body <- .thunk(expr)
   count <- .size_argument(n, "length")
-  if (isFALSE(simplify)) {
-    lapply(seq_len(count), function(k) body())
+  if (isFALSE(simplify) || .known(count) && count == 0L) {
+    .map_along(seq_len(count), function(k) body())
   } else {
-    .collect(count, function(k) body(), NULL, simplify == "array")
+    .collect(count, function(k) body(), NULL, identical(simplify, "array"))
   }
 }
 
-mapply <- function(FUN, ..., MoreArgs = NULL, USE.NAMES = TRUE) {
+mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
   FUN <- match.fun(FUN)
   vectors <- list(...)
-  n <- max(lengths(vectors))
-  if (min(lengths(vectors)) == 0L && n > 0L) stop("zero-length inputs cannot be mixed with others")
-  one <- function(k) {
-    do.call(FUN, c(lapply(vectors, function(x) x[[(k - 1L) %% length(x) + 1L]]), MoreArgs))
+  sizes <- lapply(unname(vectors), length)
+  n <- .extent(do.call(max, sizes) * (do.call(min, sizes) > 0L))
+  element <- function(x, k) x[[if (.proven(.size(x) == n)) k else (k - 1L) %% length(x) + 1L]]
+  one <- function(k) do.call(FUN, c(lapply(vectors, element, k), MoreArgs))
+  labels <- if (USE.NAMES) .item_labels(.field(vectors, 1L), TRUE)[seq_len(n)]
+  if (isFALSE(SIMPLIFY) || .known(n) && n == 0L) {
+    .set(.map_along(seq_len(n), one), names = labels)
+  } else {
+    .collect(n, one, labels, identical(SIMPLIFY, "array"))
   }
-  .collect(.extent(n), one, .item_labels(.field(vectors, 1L), USE.NAMES))
 }
+
+Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
 
 apply <- function(X, MARGIN, FUN, ...) {
   FUN <- match.fun(FUN)
+  if (is.null(dim(X))) stop("dim(X) must have a positive length")
   X <- as.matrix(X)
-  if (!.known(MARGIN)) .refuse("`MARGIN` must be the same in every task.")
-  if (identical(as.integer(MARGIN), 1:2)) {
-    return(.copy_attributes(.bare(sapply(.bare(X), FUN, ...)), X))
+  if (!.known(MARGIN) || !list(as.integer(MARGIN)) %in% list(1L, 2L, 1:2)) {
+    .refuse("`MARGIN` must be 1, 2 or c(1, 2), the same in every task.")
   }
-  if (!isTRUE(MARGIN %in% 1:2)) .refuse("`MARGIN` must be 1, 2 or c(1, 2).")
+  if (length(MARGIN) == 2L) {
+    cells <- sapply(.bare(X), FUN, ..., USE.NAMES = FALSE)
+    if (.size(cells) != .size(X)) stop("within a task, apply() needs one value for each cell")
+    return(.set(.bare(cells), dim = dim(X), dimnames = dimnames(X)))
+  }
   one <- function(k) {
     slice <- if (MARGIN == 1L) .row(X, k) else .col(X, k)
     value <- FUN(.set(slice, names = .margin_names(X, 3L - MARGIN)), ...)
-    .set(.bare(value), names = if (!.is_single(value)) names(value))
+    if (.type(value) == "list") .refuse("The function must return a vector.")
+    .set(as.vector(value), names = if (!.is_one(.size(value))) names(value))
   }
   .collect(if (MARGIN == 1L) .nrow(X) else .ncol(X), one, .margin_names(X, MARGIN))
 }
 
-Reduce <- function(f, x, init, accumulate = FALSE) {
+Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
   f <- match.fun(f)
-  rest <- if (missing(init)) x[-1L] else x
-  state <- if (missing(init)) x[[1L]] else init
-  trail <- if (accumulate) state
-  for (item in rest) {
-    state <- f(state, item)
-    if (accumulate) {
-      if (.size(state) != 1L) stop("within a task, Reduce() accumulates single values only")
-      trail[length(trail) + 1L] <- state
+  seeded <- !missing(init)
+  n <- length(x)
+  if (!seeded && !.holds(n > 0L) && n == 0L) {
+    return(if (accumulate) logical())
+  }
+  item <- function(k) x[[if (right) n + 1L - k else k]]
+  state <- if (seeded) init else item(1L)
+  step <- function(k) state <<- if (right) f(item(k), state) else f(state, item(k))
+  rest <- if (.has_fields(x)) .unrolled(n - !seeded) else seq_len(n - !seeded)
+  if (!accumulate) {
+    for (k in rest) step(k + !seeded)
+    return(state)
+  }
+  trail <- .open_map(.extent(n + seeded), function(k) if (k > 1L) step(k - seeded) else state)
+  if (right) trail <- rev(trail)
+  if (.type(state) != "list" && .holds(lengths(trail) == 1L)) unlist(trail) else trail
+}
+
+Filter <- function(f, x) {
+  kept <- if (.has_fields(x)) unlist(lapply(x, f)) else sapply(x, f)
+  x[which(as.logical(kept))]
+}
+
+Position <- function(f, x, right = FALSE, nomatch = NA_integer_) {
+  f <- match.fun(f)
+  for (k in .indices(x)) {
+    at <- if (right) length(x) + 1L - k else k
+    if (f(x[[at]])) {
+      return(at)
     }
   }
-  if (accumulate) trail else state
+  nomatch
+}
+
+Find <- function(f, x, right = FALSE, nomatch = NULL) {
+  at <- Position(f, x, right, 0L)
+  if (at > 0L) x[[at]] else nomatch
+}
+
+Vectorize <- function(FUN) {
+  FUN <- match.fun(FUN)
+  function(...) mapply(FUN, ...)
+}
+
+Negate <- function(f) {
+  f <- match.fun(f)
+  function(...) !f(...)
 }

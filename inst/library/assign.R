@@ -48,10 +48,11 @@
   }
   labels <- names(x)
   if (.type(i) == "character") {
-    if (.holds(i %in% labels)) {
+    if (.holds(!is.na(.name_positions(i, labels)))) {
       return(.copy_attributes(.replace_at(data, match(i, labels), value), x))
     }
-    labels <- c(.either(labels, rep("", n)), setdiff(i, labels))
+    if (any(is.na(i) | i == "")) stop("within a task, a new element needs a name")
+    if (.size(i) > 0L) labels <- c(.part_names(x, ""), setdiff(i, labels))
   }
   at <- .subscript(i, n, labels)
   # A vector whose length is already open is likely to be one that grows.
@@ -75,7 +76,9 @@
   if (.size(value) > 1L && .size(cells) %% .size(value) != 0L) {
     stop("number of items to replace is not a multiple of replacement length")
   }
-  if (!.proven(!is.na(rows)) || !.proven(!is.na(columns))) cells <- .select(cells < 1L, NA, .as(cells, "double"))
+  if (!.holds(!is.na(rows)) || !.holds(!is.na(columns))) {
+    cells <- .select(cells < 1L, NA, .as(cells, "double"))
+  }
   parts <- .alike(list(.bare(x), .bare(value)))
   .copy_attributes(.replace_at(parts[[1L]], cells, parts[[2L]]), x)
 }
@@ -84,6 +87,8 @@
   if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)
   } else if (.type(x) == "list" || .type(value) == "list") {
+    if (.given(j) || !.absent(.attr(x, "dim"))) .refuse("A matrix can't hold a list.")
+    if (!missing(i) && !.absent(.attr(i, "dim"))) .refuse("Use `as.matrix()` first.")
     .list_assign(x, i, value)
   } else if (.given(j)) {
     .matrix_assign(x, i, j, value)
@@ -93,7 +98,7 @@
 }
 
 `[[<-` <- function(x, i, j, value) {
-  if (!.given(j) && (.type(x) == "list" || .absent(x))) {
+  if (!.given(j) && (.type(x) %in% c("list", "other") || .absent(x))) {
     return(.with_element(x, i, value))
   }
   if (.size(value) != 1L) stop("more elements supplied than there are to replace")

@@ -23,12 +23,23 @@
 
 .is_1d <- function(x) .known(.size(.attr(x, "dim"))) && .size(.attr(x, "dim")) == 1L
 
-names <- function(x) if (.is_1d(x)) .margin_names(x, 1L) else .attr(x, "names")
+names <- function(x) {
+  if (.is_1d(x)) {
+    .margin_names(x, 1L)
+  } else if (.type(x) != "list" || .absent(.attr(x, "names")) || !.is_null(x)) {
+    .attr(x, "names")
+  }
+}
 
 `names<-` <- function(x, value) {
   if (.size(value) > .size(x)) stop("'names' attribute must be the same length as the vector")
-  if (.type(x) == "list" && !.known(value)) .refuse("The names of a list must be fixed.")
-  labels <- if (!is.null(value)) .pick(as.character(value), seq_len(.size(x)))
+  if (.type(x) == "list" && !.is_open(x) && !.known(value)) {
+    .refuse("The names of a list must be the same in every task.")
+  }
+  labels <- if (!is.null(value)) as.character(value)
+  if (!.holds(is.null(value) | .size(value) == .size(x))) {
+    labels <- if (!is.null(value)) .pick(labels, seq_len(.size(x)))
+  }
   if (.is_1d(x)) .set(x, dimnames = list(labels)) else .set(x, names = labels)
 }
 
@@ -38,8 +49,28 @@ unclass <- function(x) .set(x, class = NULL)
 levels <- function(x) .attr(x, "levels")
 nlevels <- function(x) length(levels(x))
 
+`levels<-` <- function(x, value) {
+  if (.size(value) < nlevels(x)) stop("number of levels differs")
+  labels <- as.character(value)
+  levels <- unique(labels[!is.na(labels)])
+  if (!is.factor(x)) .refuse("It needs a factor.")
+  .copy_attributes(.take(match(labels, levels), .bare(x)), .set(x, levels = levels))
+}
+
+attr <- function(x, which) if (which == "names") names(x) else .attr(x, which)
+
+structure <- function(.Data, names, dim, dimnames) {
+  if (!missing(dim)) .Data <- `dim<-`(.Data, dim)
+  if (!missing(dimnames)) .Data <- `dimnames<-`(.Data, dimnames)
+  if (missing(names)) .Data else `names<-`(.Data, names)
+}
+
 dim <- function(x) {
-  if (is.data.frame(x)) c(length(.field(x, 1L)), length(x)) else .attr(x, "dim")
+  if (!is.data.frame(x)) {
+    .attr(x, "dim")
+  } else if (!is.null(x)) {
+    c(length(.field(x, 1L)), .field_count(x))
+  }
 }
 nrow <- function(x) dim(x)[1L]
 ncol <- function(x) dim(x)[2L]
@@ -49,7 +80,9 @@ NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
 `dim<-` <- function(x, value) {
   if (.size(value) > 2L) .refuse("Arrays have at most two dimensions.")
   if (!is.null(value) && prod(value) != .size(x)) stop("dims do not match the length of object")
-  .set(x, dim = if (!is.null(value)) as.integer(value), names = NULL, dimnames = NULL)
+  if (.type(x) == "list") .refuse("A matrix can't hold a list.")
+  labels <- if (is.null(value)) .attr(x, "names")
+  .set(x, dim = if (!is.null(value)) as.integer(value), names = labels, dimnames = NULL)
 }
 
 dimnames <- function(x) {
@@ -67,16 +100,32 @@ colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
 }
 
 `dimnames<-` <- function(x, value) {
-  if (!is.matrix(x)) stop("'dimnames' applied to non-array")
+  if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
   if (.absent(value)) {
     return(.set(x, dimnames = NULL))
   }
+  if (.is_1d(x)) {
+    return(.set(x, dimnames = lapply(value, .checked_labels, .size(x))))
+  }
+  if (!is.matrix(x)) stop("'dimnames' applied to non-array")
+  if (length(value) == 1L) value <- c(value, list(NULL))
   labels <- list(.checked_labels(value[[1L]], .nrow(x)), .checked_labels(value[[2L]], .ncol(x)))
   .set(x, dimnames = .set(labels, names = names(value)))
 }
-`rownames<-` <- function(x, value) `dimnames<-`(x, list(value, colnames(x)))
+
+.with_margin_names <- function(x, margin, value) {
+  labels <- .attr(x, "dimnames")
+  if (.absent(value) && is.null(labels)) {
+    return(x)
+  }
+  labels <- .set(list(rownames(x), colnames(x)), names = names(labels))
+  `dimnames<-`(x, .set_field(labels, margin, value))
+}
+`rownames<-` <- function(x, value) {
+  if (is.data.frame(x) && .absent(value)) x else .with_margin_names(x, 1L, value)
+}
 `colnames<-` <- function(x, value) {
-  if (is.data.frame(x)) `names<-`(x, value) else `dimnames<-`(x, list(rownames(x), value))
+  if (is.data.frame(x)) `names<-`(x, value) else .with_margin_names(x, 2L, value)
 }
 
 # An operand passes its attribute on only to a result of its own length.

@@ -94,7 +94,7 @@
   if (.absent(part) || .known(.size(part)) && .size(part) == 0L) {
     NULL
   } else if (.type(part) == "list") {
-    at <- if (.absent(names(part))) k else match(labels[[k]], names(part))
+    at <- if (.absent(.attr(part, "names"))) k else match(labels[[k]], .attr(part, "names"))
     if (is.na(at) || .field_count(part) != length(labels)) stop("names do not match previous names")
     .field(part, at)
   } else if (.absent(.attr(part, "dim"))) {
@@ -105,9 +105,9 @@
 }
 
 .frame_rows <- function(parts, model) {
-  if (.absent(names(model))) .refuse("The data frame must have its columns from the start.")
-  labels <- names(model)
-  columns <- lapply(seq_along(labels), function(k) {
+  labels <- .attr(model, "names")
+  if (length(labels) == 0L) .refuse("The data frame must have its columns from the start.")
+  columns <- lapply(.unrolled(length(labels)), function(k) {
     column <- NULL
     for (part in parts) {
       piece <- .column_piece(part, k, labels)
@@ -128,7 +128,7 @@
   has_list <- FALSE
   for (part in parts) {
     has_list <- has_list || .type(part) == "list"
-    if (is.data.frame(part) && .absent(names(model))) model <- part
+    if (is.data.frame(part) && length(.attr(model, "names")) == 0L) model <- part
   }
   if (!has_list) {
     .bind_vectors(parts, margin)

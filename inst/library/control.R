@@ -1,7 +1,15 @@
 # What the compiler's own forms call, and conditions on vectors.
 
 .loop_items <- function(x) {
-  if (is.factor(x)) as.character(x) else if (.type(x) == "list") x else .bare(x)
+  if (is.factor(x)) {
+    as.character(x)
+  } else if (.type(x) != "list") {
+    .bare(x)
+  } else if (.is_open(x) || .has_fields(x) || .known(x) && .stack(x)$kind == "mixed") {
+    x
+  } else {
+    .open_map(.size(x), function(k) x[[k]])
+  }
 }
 
 .is_case <- function(key, label) {
@@ -11,7 +19,13 @@
 
 .require <- function(test, message) if (!is.logical(test) || !isTRUE(all(test))) stop(message)
 
-oldClass <- function(x) .attr(x, "class")
+identity <- function(x) x
+invisible <- function(x = NULL) x
+force <- function(x) x
+
+# Tasks have no warnings.
+suppressWarnings <- function(expr) expr
+warning <- function(...) NULL
 
 # R evaluates a branch only if some element takes it, and that decides which numbers are drawn.
 ifelse <- function(test, yes, no) {
@@ -34,7 +48,9 @@ ifelse <- function(test, yes, no) {
     .arm(.when(some_no, no), some_no, n)
   ))
   value <- .select(is.na(holds), NA, .select(holds, arms[[1L]], arms[[2L]]))
-  if (.type(arms[[1L]]) != .type(arms[[2L]]) || !.known(.tag(value))) {
+  # A branch that no element takes has no say in the type.
+  alike <- .type(arms[[1L]]) == .type(arms[[2L]]) && .known(.tag(value))
+  if (!alike || !.holds(if (.proven(!is.na(holds))) n > 0L else !is.na(.take(holds, 1L)))) {
     value <- .retag(value, max(1L, .tag(arms[[1L]]) * some_yes, .tag(arms[[2L]]) * some_no))
   }
   .copy_attributes(value, test)

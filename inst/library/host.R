@@ -1,28 +1,48 @@
 # Helpers that R itself runs, on values that are the same in every task.
 
-# A list as flat vectors, from which a task can take the element that it needs.
+# A list as flat vectors, from which a task can take the element that it needs. See stacks.R.
 .stack <- function(x) {
   if (all(vapply(x, identical, NA, x[[1]]))) {
     return(list(kind = "same", value = x[[1]]))
   }
-  keys <- unique(unlist(lapply(x, function(item) names(attributes(item)))))
-  parts <- lapply(stats::setNames(nm = keys), function(key) .stack(lapply(x, attr, key, TRUE)))
-  sizes <- lengths(x, use.names = FALSE)
-  tags <- match(vapply(x, typeof, ""), c("NULL", "logical", "integer", "double", "character")) - 1L
-  collapsed <- function(values) if (all(values == values[1])) values[1] else values
-  if (all(vapply(x, is.list, NA)) && all(sizes == sizes[1])) {
-    fields <- lapply(seq_len(sizes[1]), function(k) .stack(lapply(x, .subset2, k)))
-    list(kind = "list", fields = sizes[1], parts = c(fields, parts))
-  } else if (!anyNA(tags) && all(tags[tags != 0] == 4) == any(tags == 4)) {
-    list(
-      kind = "vector", fields = 0L, parts = parts, tags = collapsed(tags),
-      data = unlist(lapply(x, unclass), use.names = FALSE), lengths = collapsed(sizes),
-      starts = cumsum(as.double(sizes)) - sizes
-    )
-  } else {
-    list(kind = "mixed")
+  types <- c("NULL", "logical", "integer", "double", "character", "list")
+  tags <- match(vapply(x, typeof, ""), types) - 1L
+  kind <- unique(pmax(tags[tags != 0], 3L))
+  if (anyNA(tags) || length(kind) > 1) {
+    return(list(kind = "mixed"))
   }
+  # Nothing but its tag is read of a NULL among lists.
+  if (kind == 5) x[tags == 0] <- x[match(5, tags)]
+  layout <- function(item) list(oldClass(item), if (is.list(item)) list(names(item), length(item)))
+  if (length(unique(lapply(x, layout))) > 1) {
+    return(list(kind = "mixed"))
+  }
+  keys <- unique(unlist(lapply(x, function(item) names(attributes(item)))))
+  attributes <- lapply(stats::setNames(nm = keys), function(key) .stack(lapply(x, attr, key, TRUE)))
+  collapsed <- function(values) if (all(values == values[1])) values[1] else values
+  x <- lapply(unname(x), unclass)
+  if (kind == 5) {
+    fields <- lapply(seq_along(x[[1]]), function(k) .stack(lapply(x, `[[`, k)))
+    return(list(kind = "list", attributes = attributes, tags = collapsed(tags), fields = fields))
+  }
+  sizes <- lengths(x)
+  list(
+    kind = "vector", attributes = attributes, tags = collapsed(tags), lengths = collapsed(sizes),
+    data = unlist(x, use.names = FALSE), starts = cumsum(as.double(sizes)) - sizes
+  )
 }
+
+# Every sequence of up to `longest` strings, joined: shortest first, the last varying fastest.
+.collapsed_strings <- function(strings, longest, collapse) {
+  all <- level <- ""
+  for (n in seq_len(longest)) {
+    level <- paste(rep(level, each = length(strings)), strings, sep = if (n > 1) collapse else "")
+    all <- c(all, level)
+  }
+  all
+}
+
+.converted_strings <- function(strings, type) suppressWarnings(as.vector(strings, type))
 
 # The names that c(<tag> = x) gives n elements whose own names are `inner`.
 .tagged_names <- function(tag, inner, n) {

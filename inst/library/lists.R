@@ -1,58 +1,89 @@
-# Lists and data frames. A list's fields are fixed when the task is compiled.
+# Lists. Their fields are fixed when the task is compiled, except for those of open-lists.R.
 
-.known_positions <- function(x, i) {
-  if (!.known(i)) .refuse("The fields of a list must be the same in every task.")
-  unname(setNames(seq_len(.field_count(x)), names(x))[i])
-}
-
-# Unlike .size(), this is known even for a list that may be NULL.
-.field_count <- function(x) .size(.set_field(x, 1L, NULL)) - (.known(.size(x)) && .size(x) == 0L)
-
-.list_subset <- function(x, i) {
-  at <- .known_positions(x, i)
-  if (is.data.frame(x) && anyNA(at)) stop("undefined columns selected")
-  result <- list()
-  for (k in as.list(at)) result <- .append_field(result, if (!is.na(k)) .field(x, k))
-  if (is.data.frame(x)) .frame(setNames(result, names(x)[at]), x) else .set(result, names = names(x)[at])
-}
+# A loop over this is written out, so that its body knows the position.
+.unrolled <- function(n) as.list(seq_len(n))
 
 .append_field <- function(x, value) .set_field(x, .size(x) + 1L, value)
 
+# Unlike .size(), this is known even for a list that may be NULL.
+.field_count <- function(x) if (.known(.size(x))) .size(x) else .size(do.call(list, x))
+
+.known_positions <- function(x, i) {
+  if (!.known(i)) .refuse("The fields of a list must be the same in every task.")
+  unname(setNames(seq_len(.field_count(x)), .attr(x, "names"))[i])
+}
+
+.list_subset <- function(x, i) {
+  if (.is_open(x) || !.known(i) && !is.data.frame(x)) {
+    return(.chosen_elements(x, .subscript(i, .size(x), names(x))))
+  }
+  at <- .known_positions(x, i)
+  if (is.data.frame(x) && anyNA(at)) stop("undefined columns selected")
+  fields <- lapply(as.list(at), function(k) if (!is.na(k)) .field(x, k))
+  fields <- .set(fields, names = names(x)[at])
+  if (is.data.frame(x)) .frame(fields, x) else fields
+}
+
+.chosen_elements <- function(x, at) {
+  element <- function(k) {
+    position <- .item(at, k)
+    inside <- .is_true(position < .size(x) + 1L)
+    if (.assume(inside) || inside) .element_at(x, position)
+  }
+  .set(.open_map(.size(at), element), names = if (!.absent(names(x))) .pick(names(x), at))
+}
+
 .list_element <- function(x, i) {
   if (.size(i) != 1L) stop("attempt to select other than one element")
-  if (.known(i)) {
-    at <- .known_positions(x, i)
+  if (.known(i) && !.is_open(x)) {
+    at <- .known_positions(x, if (is.logical(i)) as.integer(i) else i)
     if (length(at) != 1L) stop("invalid subscript")
-    if (is.na(at) && is.numeric(i)) stop("subscript out of bounds")
+    if (is.na(at) && is.numeric(i) && !is.na(i) && !is.null(x)) stop("subscript out of bounds")
     return(if (is.na(at)) .no_field(x) else .field(x, at))
   }
   at <- .only_position(i, .size(x), names(x))
-  if (is.na(at) || at >= .size(x) + 1L) stop("subscript out of bounds")
+  if (!.holds(!is.na(at)) && is.na(at)) {
+    return(NULL)
+  }
+  if (at >= .size(x) + 1L) stop("subscript out of bounds")
+  .element_at(x, at)
+}
+
+.element_at <- function(x, at) {
   at <- .as(at, "index")
-  if (.known(x)) .stacked_element(.stack(x), at) else .choose_field(x, at, 1L)
+  if (.is_open(x)) {
+    .open_element(x, at)
+  } else if (.known(x) && length(x) > 0L) {
+    .stacked_element(.stack(x), at)
+  } else {
+    .choose_field(x, at)
+  }
 }
 
 # A fit or test has only the fields that are useful in a task.
 .no_field <- function(x) if (!.absent(.attr(x, "partial"))) .refuse("That part is not supported.")
 
-.choose_field <- function(x, at, k) {
-  if (k == .size(x) || at == k) .field(x, k) else .choose_field(x, at, k + 1L)
+# The field at a position that depends on the task. A list that was made with its full length may
+# end in thousands of NULLs, which need no branch each.
+.choose_field <- function(x, at) {
+  last <- count <- 0L
+  for (field in .own_fields(x)) {
+    count <- count + 1L
+    if (!.absent(field)) last <- count
+  }
+  present <- last > 0L && (last == count || .holds(at <= last) || at <= last)
+  if (present) .field_among(x, at, 1L, last)
 }
 
-# One element of a captured list, from the form that .stack() gives it.
-.stacked_element <- function(stack, at) {
-  if (stack$kind == "same") {
-    return(stack$value)
-  }
-  if (stack$kind == "mixed") .refuse("The elements of the list are not all of one kind.")
-  parts <- lapply(stack$parts, .stacked_element, at)
-  value <- if (stack$kind == "list") {
-    do.call(list, parts[seq_len(stack$fields)])
+.field_among <- function(x, at, from, to) {
+  middle <- (from + to) %/% 2L
+  if (from == to) {
+    .field(x, to)
+  } else if (at <= middle) {
+    .field_among(x, at, from, middle)
   } else {
-    n <- if (length(stack$lengths) == 1L) stack$lengths else .extent(.at(stack$lengths, at))
-    .retag(.at(stack$data, .as(.at(stack$starts, at), "index") + .positions(n)), .item(stack$tags, if (length(stack$tags) == 1L) 1L else at))
+    .field_among(x, at, middle + 1L, to)
   }
-  do.call(.set, c(list(value), parts[stack$fields + seq_len(length(parts) - stack$fields)]))
 }
 
 `$` <- function(x, name) {
@@ -60,28 +91,67 @@
     if (!is.null(x)) stop("$ operator is invalid for atomic vectors")
     return(NULL)
   }
-  at <- match(name, names(x))
-  if (is.na(at)) at <- pmatch(name, names(x))
-  if (is.na(at)) .no_field(x) else .field(x, at)
+  at <- match(name, .attr(x, "names"))
+  if (is.na(at)) at <- pmatch(name, .attr(x, "names"))
+  if (is.na(at)) .no_field(x) else if (.is_open(x)) x[[at]] else .field(x, at)
 }
 
+# Assignment by `[[` and `$`, where NULL removes the element.
 .with_element <- function(x, i, value) {
   if (.type(x) == "other") .refuse("A task can't change an environment.")
-  if (.absent(x)) x <- list()
-  if (!.known(i)) .refuse("The fields of a list must be the same in every task.")
-  n <- .field_count(x)
-  at <- if (is.character(i)) match(i, names(x), n + 1L) else i
+  if (.size(i) != 1L) stop("attempt to select other than one element")
   if (.absent(value)) {
-    return(x[-at])
+    return(.without_elements(x, i))
   }
-  if (!.assume(!is.null(value))) stop("a list would lose a field in some tasks only")
-  if (is.data.frame(x)) value <- .column(value, .size(.field(x, 1L)))
-  labels <- names(x)
+  if (.is_null(value)) stop("within a task, a list can't lose a field")
+  if (.absent(x)) x <- list()
+  if (is.data.frame(x)) value <- .column(value, if (.size(x) > 0L) nrow(x) else 0L)
+  .with_field(x, i, value)
+}
+
+.without_elements <- function(x, i) {
+  if (.is_open(x) || !.known(i)) {
+    x[!seq_along(x) %in% .subscript(i, .size(x), names(x))]
+  } else {
+    x[!seq_len(.field_count(x)) %in% .known_positions(x, i)]
+  }
+}
+
+# As .with_element(), but NULL is a value like any other.
+.with_field <- function(x, i, value) {
+  if (.is_open(x) || !.known(i)) {
+    return(.with_chosen_field(x, i, value))
+  }
+  n <- .field_count(x)
+  labels <- .attr(x, "names")
+  at <- if (is.character(i)) match(i, labels, n + 1L) else as.integer(i)
+  if (at < 1L) at <- .only_position(i, n, NULL)
   if (at > n && (is.character(i) || !is.null(labels))) {
     labels <- c(labels, rep("", at - 1L - length(labels)), if (is.character(i)) i else "")
+  } else if (at > n && !.keeps_fields()) {
+    return(.with_open_element(x, .as(at, "index"), value))
   }
-  for (k in as.list(seq_len(max(at - n - 1L, 0L)))) x <- .append_field(x, NULL)
+  if (!.known(.size(x))) {
+    # A list that was NULL so far gets all its fields at once.
+    if (n > 1L && is.null(x)) stop("within a task, a list must get all its fields at once")
+    x <- .copy_attributes(do.call(list, x), x)
+  }
+  for (k in .unrolled(max(at - n - 1L, 0L))) x <- .append_field(x, NULL)
   .set(.set_field(x, at, value), names = labels)
+}
+
+.with_chosen_field <- function(x, i, value) {
+  if (!.is_open(x)) .unroll()
+  at <- .only_position(i, .size(x), names(x))
+  if (!.holds(!is.na(at))) .refuse("The names of a list must be the same in every task.")
+  at <- .as(at, "index")
+  n <- .size(x)
+  if (!.is_open(x) && .known(n) && n > 0L && n <= 12L && .holds(at <= n)) {
+    for (k in .unrolled(n)) if (at == k) x <- .set_field(x, k, value)
+    return(x)
+  }
+  if (!.absent(oldClass(x))) .refuse("The columns must be the same in every task.")
+  .with_open_element(x, at, value)
 }
 
 `$<-` <- function(x, name, value) {
@@ -89,13 +159,33 @@
   .with_element(x, name, value)
 }
 
+# Assignment by `[`.
 .list_assign <- function(x, i, value) {
-  if (!.known(i)) .refuse("The fields of a list must be the same in every task.")
-  x <- as.list(x)
+  if (!is.data.frame(x)) x <- as.list(x)
+  if (missing(i)) i <- seq_along(x)
+  if (.absent(value)) {
+    return(.without_elements(x, i))
+  }
+  if (is.data.frame(x) && .type(value) != "list") {
+    return(.frame_assign(x, , i, value))
+  }
+  at <- if (.type(i) == "character") i else .subscript(i, .size(x))
   value <- as.list(value)
-  at <- if (is.character(i) || (is.numeric(i) && all(i > 0L))) i else .known_positions(x, i)
-  for (k in as.list(seq_along(at))) x[[at[[k]]]] <- value[[(k - 1L) %% length(value) + 1L]]
+  for (k in .indices(at)) {
+    item <- value[[(k - 1L) %% length(value) + 1L]]
+    x <- if (is.data.frame(x)) .with_element(x, at[[k]], item) else .with_field(x, at[[k]], item)
+  }
   x
+}
+
+# The positions of `x`, for a loop that is written out if there are few, or if they may be unlike.
+.indices <- function(x) {
+  n <- .size(x)
+  if (.has_fields(x) || .known(n) && n <= 12L) .unrolled(n) else seq_len(n)
+}
+
+.has_fields <- function(x) {
+  .type(x) == "list" && !.is_open(x) && .known(.size(x)) && (!.known(x) || length(x) <= 100L)
 }
 
 as.list <- function(x) {
@@ -103,78 +193,54 @@ as.list <- function(x) {
     return(if (is.data.frame(x)) .set(x, class = NULL, row.names = NULL) else x)
   }
   if (!.known(.size(x)) || .size(x) > 100L || !.known(names(x))) {
-    .refuse("A list has at most 100 fields, the same in every task. Use `sapply()`.")
+    return(.set(.open_map(.size(x), function(k) x[[k]]), names = names(x)))
   }
   items <- list()
-  for (k in as.list(seq_len(.size(x)))) items <- .append_field(items, x[[k]])
+  for (k in .unrolled(.size(x))) items <- .append_field(items, x[[k]])
   .set(items, names = names(x))
 }
 
-lengths <- function(x) sapply(x, length)
+lengths <- function(x, use.names = TRUE) {
+  sizes <- if (.has_fields(x)) do.call(c, lapply(unname(x), length)) else vapply(x, length, 0L)
+  .set(as.integer(sizes), names = if (use.names) names(x))
+}
 
 unlist <- function(x, recursive = TRUE, use.names = TRUE) {
   if (.type(x) != "list") {
-    return(x)
+    x
+  } else if (.is_open(x) && (recursive || .type(.any_element(x)) != "list")) {
+    .unlist_open(x, use.names)
+  } else {
+    .unlist_fields(do.call(list, .fixed(x)), recursive, use.names)
   }
-  parts <- if (recursive) lapply(x, unlist) else as.list(x)
-  do.call(c, c(parts, list(use.names = use.names)))
 }
 
-.column <- function(value, rows) {
-  if (!.absent(.attr(value, "dim"))) .refuse("The columns of a data frame must be vectors.")
-  if (.size(value) != rows && (.size(value) == 0L || rows %% .size(value) != 0L)) {
-    stop("arguments imply differing number of rows")
+.unlist_fields <- function(parts, recursive, use_names) {
+  if (.known(parts)) {
+    return(unlist(parts, recursive, use_names))
   }
-  .like_factor(.cycle(value, rows), value)
-}
-
-.frame <- function(columns, model = NULL) {
-  rows <- length(.field(columns, 1L))
-  .set(columns, class = .either(.attr(model, "class"), "data.frame"), row.names = c(NA, -rows))
-}
-
-data.frame <- function(..., stringsAsFactors = FALSE) {
-  columns <- list(...)
-  if (is.null(names(columns)) || any(names(columns) == "")) .refuse("Name every column.")
-  if (stringsAsFactors) .refuse("Use `factor()` on the columns.")
-  rows <- 0L
-  for (column in columns) rows <- if (.known(rows) && .known(.size(column))) max(rows, .size(column)) else .pmax(rows, .size(column))
-  .frame(lapply(columns, .column, rows))
-}
-
-.frame_subset <- function(x, i, j, drop) {
-  if (!missing(j) && !.known(j) && .is_single(j) && drop) {
-    return(x[[j]][i])
-  }
-  columns <- if (missing(j)) x else x[j]
-  if (!missing(i)) {
-    if (.type(i) == "character") .refuse("Data frames have no row names in a task.")
-    at <- .subscript(i, .size(.field(x, 1L)))
-    columns <- .frame(lapply(columns, function(column) .like_factor(.take(column, at), column)), x)
-  }
-  if (drop && .size(columns) == 1L) .field(columns, 1L) else columns
-}
-
-.frame_assign <- function(x, i, j, value) {
-  if (missing(j)) j <- seq_along(x)
-  if (!.known(j)) .refuse("The columns must be the same in every task.")
-  rows <- .size(.field(x, 1L))
-  at <- if (missing(i)) .positions(rows) else .subscript(i, rows)
-  if (any(at > rows, na.rm = TRUE)) stop("a data frame can't grow in a task")
-  for (k in as.list(seq_along(j))) {
-    part <- if (.type(value) == "list") {
-      value[[k]]
-    } else {
-      .at(.cycle(value, .size(at) * length(j)), .positions(.size(at)) + (k - 1L) * .size(at))
+  tagged <- use_names && !is.null(names(parts))
+  for (part in parts) {
+    if (recursive && tagged && .has_fields(part) && "" %in% names(part)) {
+      .refuse("Name all the fields of the inner list, or none.")
     }
-    x[[j[[k]]]] <- replace(.either(x[[j[[k]]]], .cycle(NA, rows)), at, part)
+  }
+  if (recursive) parts <- lapply(parts, unlist, use.names = use_names)
+  flat <- .combine(parts, use_names)
+  if (tagged && .size(flat) > 0L) .set(flat, names = .part_names(flat, "")) else flat
+}
+
+modifyList <- function(x, val) {
+  for (name in as.list(names(val))) {
+    nested <- .type(x[[name]]) == "list" && .type(val[[name]]) == "list"
+    x[[name]] <- if (nested) modifyList(x[[name]], val[[name]]) else val[[name]]
   }
   x
 }
 
 with <- function(data, expr) {
   code <- .thunk(expr)
-  .evaluate(.code(code), data, code)
+  .evaluate(.code(code), .fixed(data), code)
 }
 
 local <- function(expr) .thunk(expr)()

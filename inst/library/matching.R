@@ -26,8 +26,6 @@
   })
 }
 
-.is_label <- function(x) .type(x) == "character" && !.is_numeral(x)
-
 # The compiler calls this for an elementwise operation on strings, factors or data frames.
 .operate_on_objects <- function(name, operation, x, y, ...) {
   if (name == "is.na" && .type(x) != "list") {

@@ -6,15 +6,19 @@ log <- function(x, base) {
   } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
     if (base == 2) log2(x) else log10(x)
   } else {
-    .select_like(base == 10, log10(x), .log(x) / log(base))
+    general <- .log(x) / log(base)
+    exact <- .select(base == 10, log10(x), .select(base == 2, log2(x), general))
+    .copy_attributes(exact, general)
   }
 }
 
-.select_like <- function(test, yes, no) .copy_attributes(.select(.bare(test), .bare(yes), .bare(no)), no)
-
 # Whether rounding keeps integers depends on the version of R.
 .rounded <- function(value, x, probe) {
-  if (is.integer(probe) && .type(x) != "double") .copy_attributes(.as(value, "integer"), value) else value
+  if (!is.integer(probe) || .known(.tag(x)) && is.double(x)) {
+    return(value)
+  }
+  whole <- if (.type(x) == "double") .retag(value, max(.tag(x), 2L)) else .as(value, "integer")
+  .copy_attributes(whole, value)
 }
 
 round <- function(x, digits = 0) {
@@ -23,6 +27,11 @@ round <- function(x, digits = 0) {
 }
 
 signif <- function(x, digits = 6) .rounded(.signif(x, digits), x, signif(1L))
+
+.bitwise <- function(operation, a, b) operation(as.integer(.numeric(a)), as.integer(.numeric(b)))
+bitwAnd <- function(a, b) .bitwise(.bit_and, a, b)
+bitwOr <- function(a, b) .bitwise(.bit_or, a, b)
+bitwXor <- function(a, b) .bitwise(.bit_xor, a, b)
 
 .parallel_extreme <- function(parts, pick, na.rm) {
   result <- .numeric(.field(parts, 1L))
@@ -84,6 +93,9 @@ diff <- function(x, lag = 1L, differences = 1L) {
   if (!.known(differences)) .refuse("`differences` must be the same in every task.")
   earlier <- seq_len(max(NROW(x) - lag, 0L))
   later <- .between(earlier + as.integer(lag), 1L, NROW(x))
+  if (!.holds(NROW(x) > lag * differences) && NROW(x) <= lag * differences) {
+    return(x[0L])
+  }
   result <- if (is.matrix(x)) {
     x[later, , drop = FALSE] - x[earlier, , drop = FALSE]
   } else {
@@ -93,7 +105,9 @@ diff <- function(x, lag = 1L, differences = 1L) {
 }
 
 findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
-  if (anyNA(vec) || is.unsorted(vec)) stop("'vec' must be sorted non-decreasingly and not contain NAs")
+  if (anyNA(vec) || is.unsorted(vec)) {
+    stop("'vec' must be sorted non-decreasingly and not contain NAs")
+  }
   n <- .size(vec)
   .each(.bare(x), 0L, function(item) {
     found <- .count_below(vec, item, !left.open)

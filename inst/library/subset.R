@@ -3,7 +3,7 @@
 
 # The positions 1..n without those in `dropped`.
 .excluding <- function(dropped, n) {
-  if (.is_single(dropped) && .holds(dropped <= n)) {
+  if (.is_single(dropped) && .holds(dropped >= 1L & dropped <= n)) {
     kept <- .positions(n - 1L)
     return(kept + (kept >= .as(dropped, "index")))
   }
@@ -38,12 +38,19 @@
   }
 }
 
+# An empty or missing name matches nothing, not even itself.
+.name_positions <- function(i, labels) {
+  at <- match(i, labels)
+  all_named <- .known(labels) && !any(labels %in% c("", NA))
+  if (all_named || .known(i) && all(nzchar(i) & !is.na(i))) at else .select(i != "", at, NA)
+}
+
 # Any subscript into n elements, as positions that may be NA or beyond n.
 .subscript <- function(i, n, labels = NULL) {
   if (.type(i) == "list") stop("invalid subscript type 'list'")
   i <- .bare(i)
   if (.type(i) == "character") {
-    match(i, labels)
+    .name_positions(i, labels)
   } else if (.type(i) != "logical") {
     if (!.assume(.tag(i) != 1L)) stop("a subscript is logical in some tasks and numeric in others")
     .numeric_subscript(i, n)
@@ -62,8 +69,12 @@
 
 # A two-column matrix names cells by row and column.
 .cell_positions <- function(x, i) {
-  rows <- .margin_subscript(i[, 1L], x, 1L)
-  rows + (.margin_subscript(i[, 2L], x, 2L) - 1L) * .nrow(x)
+  if (.type(i) != "character" && !.holds(is.na(i) | i >= 1L)) {
+    if (any(i <= -1L, na.rm = TRUE)) stop("negative values are not allowed in a matrix subscript")
+    i <- i[!.is_true(i[, 1L] < 1L) & !(.is_true(i[, 2L] < 1L) & !is.na(i[, 1L])), , drop = FALSE]
+  }
+  margin <- function(k) trunc(.real(.margin_subscript(i[, k], x, k)))
+  margin(1L) + (margin(2L) - 1) * .nrow(x)
 }
 
 .vector_subset <- function(x, i) {
@@ -125,14 +136,16 @@
   .cell(x, .at(rows, grid$row), .at(columns, grid$column))
 }
 
+.margin_labels <- function(labels, at) if (!is.null(labels) && .size(at) > 0L) .pick(labels, at)
+
 .matrix_subset <- function(x, i, j, drop) {
   if (!is.matrix(x)) stop("incorrect number of dimensions")
   rows <- .margin_subscript(i, x, 1L)
   columns <- .margin_subscript(j, x, 2L)
   cells <- .cells(x, rows, columns)
   data <- if (.proven(!is.na(rows)) && .proven(!is.na(columns))) .at(x, cells) else .take(x, cells)
-  row_names <- if (!is.null(rownames(x))) .pick(rownames(x), rows)
-  column_names <- if (!is.null(colnames(x))) .pick(colnames(x), columns)
+  row_names <- .margin_labels(rownames(x), rows)
+  column_names <- .margin_labels(colnames(x), columns)
   one_row <- drop && .is_one(.size(rows))
   one_column <- drop && .is_one(.size(columns))
   if (!one_row && !one_column) {
@@ -147,20 +160,19 @@
   })
 }
 
-# Where only the run can tell, NULL is assumed to be rare.
-.is_null <- function(x) .absent(x) || !.assume(!is.null(x)) && is.null(x)
-
 `[` <- function(x, i, j, drop = TRUE) {
   if (.is_null(x)) {
     NULL
   } else if (is.data.frame(x) && .given(j)) {
     .frame_subset(x, i, j, drop && !inherits(x, "tbl_df"))
+  } else if (.given(j) && .type(x) == "list") {
+    .list_matrix_subset(x, i, j, drop)
   } else if (.given(j)) {
     .matrix_subset(x, i, j, drop)
   } else if (missing(i)) {
     x
   } else if (.type(x) == "list") {
-    .list_subset(x, i)
+    if (is.data.frame(x) && !.absent(.attr(i, "dim"))) as.matrix(x)[i] else .list_subset(x, i)
   } else {
     .vector_subset(x, i)
   }
@@ -174,9 +186,11 @@
 }
 
 `[[` <- function(x, i, j, exact = TRUE) {
-  if (.is_null(x)) {
+  if (!isTRUE(exact)) .refuse("Use `$` for partial matching.")
+  if (.absent(x) || .type(x) != "list" && .is_null(x)) {
     NULL
   } else if (.given(j)) {
+    if (.size(i) != 1L || .size(j) != 1L) stop("attempt to select other than one element")
     x[i, j][[1L]]
   } else if (.type(x) == "list") {
     .list_element(x, i)

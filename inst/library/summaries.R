@@ -6,11 +6,9 @@
 
 # The arguments of sum() and its kin as one vector.
 .pooled <- function(parts, na.rm) {
-  if (.size(parts) == 1L && .type(.field(parts, 1L)) != "list") {
-    .without_na(.numeric(.field(parts, 1L)), na.rm)
-  } else {
-    .without_na(.numeric(unlist(parts, use.names = FALSE)), na.rm)
-  }
+  numbers <- function(x) .numeric(if (is.data.frame(x)) unlist(x, use.names = FALSE) else x)
+  parts <- lapply(unname(parts), numbers)
+  .without_na(if (.size(parts) == 1L) .field(parts, 1L) else do.call(c, parts), na.rm)
 }
 
 sum <- function(..., na.rm = FALSE) {
@@ -48,8 +46,9 @@ prod <- function(..., na.rm = FALSE) .reduce(.pooled(list(...), na.rm), "prod")
 min <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "min", .pmin)
 max <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "max", .pmax)
 
-range <- function(..., na.rm = FALSE) {
-  x <- .pooled(list(...), na.rm)
+range <- function(..., na.rm = FALSE, finite = FALSE) {
+  x <- .pooled(list(unlist(list(...), use.names = FALSE)), na.rm)
+  if (finite) x <- x[is.finite(x)]
   c(min(x), max(x))
 }
 
@@ -83,8 +82,8 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
     return(mean(x, na.rm = na.rm))
   }
   if (.size(w) != .size(x)) stop("'x' and 'w' must have the same length")
-  x <- .real(x)
-  w <- .cycle(.real(w), .size(x))
+  x <- .real(.numeric(x))
+  w <- .cycle(.real(.numeric(w)), .size(x))
   if (na.rm) w <- .select(is.na(x), 0, w)
   sum(.select(w == 0, 0, x * w)) / sum(w)
 }
@@ -94,11 +93,25 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
 }
 
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
-  if (arr.ind) .refuse("`arr.ind` is not supported.")
-  if (.type(x) != "logical") stop("argument to 'which' is not logical")
-  mask <- .bare(x)
+  if (!is.logical(x)) stop("argument to 'which' is not logical")
+  mask <- .as(x, "logical")
   found <- .keep(seq_along(mask), mask)
+  if (arr.ind && is.matrix(x)) {
+    cells <- arrayInd(found, dim(x))
+    labels <- list(rownames(x)[cells[, 1L]], .index_labels(names(dimnames(x))))
+    return(if (useNames) `dimnames<-`(cells, labels) else cells)
+  }
+  if (arr.ind && is.array(x)) .refuse("`arr.ind` needs a matrix.")
   .set(found, names = if (useNames && !is.null(names(x))) .keep(names(x), mask))
+}
+
+.index_labels <- function(margins) if (any(nzchar(margins))) margins else c("row", "col")
+
+arrayInd <- function(ind, .dim) {
+  if (.size(.dim) != 2L) stop("within a task, arrays have at most two dimensions")
+  offset <- as.integer(ind) - 1L
+  shape <- as.integer(.dim)
+  .matrix(c(offset %% shape[1L], (offset %/% shape[1L]) %% shape[2L]) + 1L, .size(ind), 2L)
 }
 
 .which_extreme <- function(x, name) {

@@ -157,7 +157,7 @@ split <- function(x, f) {
   f <- as.factor(f)
   if (!.known(levels(f))) .refuse("Give the groups fixed levels, with `factor(f, levels = )`.")
   codes <- .cycle(f, NROW(x))
-  groups <- lapply(seq_len(nlevels(f)), function(k) {
+  groups <- lapply(.unrolled(nlevels(f)), function(k) {
     members <- .is_true(codes == k)
     if (is.data.frame(x)) x[members, , drop = FALSE] else x[.cycle(members, .size(x))]
   })

@@ -30,9 +30,12 @@
 .is_single <- function(x) .known(.size(x)) && .size(x) == 1L
 .absent <- function(x) .known(x) && is.null(x)
 
+# Whether `x` is NULL. Where only the run can tell, that is assumed to be rare.
+.is_null <- function(x) .absent(x) || !.assume(!is.null(x)) && is.null(x)
+
 .numeric <- function(x) {
   if (.type(x) == "character" || .type(x) == "list" || is.factor(x)) {
-    stop("non-numeric argument")
+    .refuse("It needs numbers, not strings, factors or lists.")
   }
   .bare(x)
 }
@@ -41,7 +44,7 @@
 
 # A whole number that sets a size.
 .size_argument <- function(n, what) {
-  if (.size(n) != 1L || is.na(n) || n < 0L) stop("invalid '", what, "' argument")
+  if (.size(n) != 1L || !is.finite(n) || n <= -1L) stop("invalid '", what, "' argument")
   .extent(n)
 }
 
@@ -54,39 +57,78 @@ is.character <- function(x) .tag(x) == 4L
 is.list <- function(x) .tag(x) == 5L
 is.function <- function(x) .type(x) == "closure"
 is.numeric <- function(x) !is.factor(x) && .tag(x) >= 2L && .tag(x) <= 3L
-is.factor <- function(x) inherits(x, "factor")
-is.data.frame <- function(x) inherits(x, "data.frame")
+is.atomic <- function(x) if (is.null(x)) is.atomic(NULL) else .tag(x) < 5L
+is.factor <- function(x) "factor" %in% oldClass(x)
+is.ordered <- function(x) "ordered" %in% oldClass(x)
+is.data.frame <- function(x) "data.frame" %in% oldClass(x)
+is.array <- function(x) !is.null(.attr(x, "dim"))
 is.matrix <- function(x) .size(.attr(x, "dim")) == 2L
-is.vector <- function(x) is.null(.attr(x, "dim")) && is.null(.attr(x, "class")) && !is.null(x)
-inherits <- function(x, what) !.absent(.attr(x, "class")) && any(what %in% .attr(x, "class"))
+is.vector <- function(x) !is.array(x) && is.null(oldClass(x)) && .tag(x) >= 1L && .tag(x) <= 5L
+
 typeof <- function(x) {
   c("NULL", "logical", "integer", "double", "character", "list", "closure")[.tag(x) + 1L]
+}
+storage.mode <- function(x) if (is.function(x)) "function" else typeof(x)
+mode <- function(x) if (.tag(x) == 2L || .tag(x) == 3L) "numeric" else storage.mode(x)
+oldClass <- function(x) .attr(x, "class")
+inherits <- function(x, what) any(what %in% class(x))
+
+class <- function(x) {
+  if (!is.null(oldClass(x))) {
+    oldClass(x)
+  } else if (is.array(x)) {
+    c(if (is.matrix(x)) "matrix", "array")
+  } else if (is.integer(x)) {
+    "integer"
+  } else {
+    mode(x)
+  }
 }
 
 isTRUE <- function(x) is.logical(x) && .size(x) == 1L && .is_true(.at(x, 1L))
 isFALSE <- function(x) is.logical(x) && .size(x) == 1L && .is_true(!.at(x, 1L))
 anyNA <- function(x) any(is.na(x))
-identity <- function(x) x
-invisible <- function(x = NULL) x
-force <- function(x) x
-suppressWarnings <- function(expr) expr
+`is.na<-` <- function(x, value) replace(x, value, NA)
 
 identical <- function(x, y) {
-  if (.type(x) == "list" || .type(y) == "list") .refuse("Lists can't be compared.")
-  same <- function(a, b) {
-    (.type(a) == "character") == (.type(b) == "character") &&
-      .size(a) == .size(b) && all(.same(.codes(a), .codes(b)))
+  if (.type(x) == "closure" || .type(y) == "closure") .refuse("Functions can't be compared.")
+  if (.type(x) != "list" && .type(y) != "list") {
+    same_data <- .size(x) == .size(y) && all(do.call(.same, .comparable(.bare(x), .bare(y))))
+  } else if (.type(x) == .type(y)) {
+    same_data <- .size(x) == .size(y) && all(mapply(identical, unname(x), unname(y)))
+  } else {
+    return(is.null(x) && is.null(y))
   }
-  .tag(x) == .tag(y) && same(x, y) && same(names(x), names(y)) && same(dim(x), dim(y)) &&
-    same(levels(x), levels(y))
+  same <- .tag(x) == .tag(y) && same_data
+  for (key in list("names", "dim", "dimnames", "levels", "class")) {
+    same <- same && identical(.attr(x, key), .attr(y, key))
+  }
+  same
+}
+
+# Where R would describe the differences this gives NA, which is as good for isTRUE().
+all.equal <- function(target, current, tolerance = 1.5e-8) {
+  x <- .real(.numeric(target))
+  y <- .real(.numeric(current))
+  alike <- is.numeric(target) == is.numeric(current) && .size(x) == .size(y) &&
+    identical(names(target), names(current)) && identical(dim(target), dim(current)) &&
+    identical(dimnames(target), dimnames(current)) && all(is.na(x) == is.na(y))
+  differs <- .is_true(x != y)
+  error <- mean(abs(x - y)[differs])
+  scale <- mean(abs(x)[differs])
+  if (is.finite(scale) && scale > tolerance) error <- error / scale
+  .select(alike && (!any(differs) || .is_true(error <= tolerance)), TRUE, NA)
 }
 
 # Strings are converted on the host, all that there are, and each task looks its own up.
 .convert <- function(x, type, convert) {
   if (.type(x) == "list") {
-    .convert(unlist(x), type, convert)
-  } else if (.type(x) == "character" && !.is_numeral(x)) {
-    .take(suppressWarnings(convert(.strings())), .codes(x))
+    if (any(lengths(x) != 1L)) stop("'list' object cannot be coerced to type '", type, "'")
+    convert(unlist(x, use.names = FALSE))
+  } else if (.is_label(x)) {
+    .take(.converted_strings(.strings(), type), .codes(x))
+  } else if (.is_numeral(x) && type == "logical") {
+    .cycle(NA, .size(x))
   } else {
     .as(x, type)
   }
@@ -100,11 +142,15 @@ as.logical <- function(x) .convert(if (is.factor(x)) as.character(x) else x, "lo
 as.character <- function(x) {
   if (is.factor(x)) {
     .take(levels(x), x)
+  } else if (.type(x) == "list") {
+    .convert(x, "character", as.character)
   } else if (.type(x) == "character") {
-    .bare(x)
+    .retag(.bare(x), 4L)
   } else if (.type(x) == "logical") {
-    .take(c("FALSE", "TRUE"), .bare(x) + 1L)
-  } else if (.type(x) == "double" || .holds(is.na(x) | abs(x) < 100000L)) {
+    .take(c("FALSE", "TRUE"), .as(x, "integer") + 1L)
+  } else if (!.holds(.tag(x) != 1L | is.na(x))) {
+    .refuse("It is logical in some tasks and numeric in others.")
+  } else if (.holds(.tag(x) == 3L | is.na(x) | abs(x) < 100000L)) {
     .as(x, "numeral")
   } else {
     .refuse("Integers of 100000 or more can't be made into strings.")
@@ -119,13 +165,17 @@ as.vector <- function(x, mode = "any") {
     integer = as.integer(x),
     logical = as.logical(x),
     character = as.character(x),
+    list = as.list(x),
     .refuse("That mode is not supported.")
   )
 }
 
+`storage.mode<-` <- function(x, value) .copy_attributes(as.vector(x, value), x)
+
 vector <- function(mode = "logical", length = 0L) {
-  if (mode == "list") .refuse("The length of a list must be the same in every task.")
-  .cycle(vector(mode, 1L), .size_argument(length, "length"))
+  if (!.known(mode)) .refuse("`mode` must be the same in every task.")
+  n <- .size_argument(length, "length")
+  if (mode != "list") .cycle(vector(mode, 1L), n) else .set(list(), .extra = .count(n))
 }
 numeric <- function(length = 0L) vector("numeric", length)
 double <- numeric

@@ -118,7 +118,11 @@ Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site
     // Replacing a part of an environment would be a side effect.
     const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&
                         !args.empty() && b.mode(args[0].second) == Mode::Other;
-    if (Ref folded = known->pure && !writes ? fold(known->function, args) : nullptr) return folded;
+    if (Ref folded = known->pure && !writes ? fold(known->function, args) : nullptr) {
+      // A list that grows in a loop may have to be opened, which only the library can do.
+      const bool grows = name == "[[<-" || name == "c" || name == "append";
+      if (!grows || loops_.empty() || b.mode(folded) != Mode::List) return folded;
+    }
   }
   if (known->library != nullptr)
     return call_closure(b.keep(closure_of(known->library, name)), args, site);

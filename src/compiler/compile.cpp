@@ -12,9 +12,11 @@ constexpr double kGuessedLength = 32;
 
 class ResultWriter {
  public:
-  explicit ResultWriter(CompiledTask& task) : b_(task.builder), outputs_(task.outputs) {}
+  ResultWriter(Evaluator& e, CompiledTask& task)
+      : e_(e), b_(task.builder), outputs_(task.outputs) {}
 
   Result write(Ref value) {
+    if (is_open(value)) value = e_.apply_builtin(".fixed", {{"", value}}, outputs_.size());
     Result result;
     if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
       result.constant = value->object;
@@ -71,6 +73,7 @@ class ResultWriter {
     return number;
   }
 
+  Evaluator& e_;
   Builder& b_;
   std::vector<Output>& outputs_;
 };
@@ -83,7 +86,7 @@ void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   Ref number = b.scalar(b.call("+", {task.task, b.index(1)}));
   try {
     Ref function = evaluator.as_function(b.from_host(request.function, false), "");
-    task.result = ResultWriter(task).write(evaluator.apply(function, {{"", number}}, 0));
+    task.result = ResultWriter(evaluator, task).write(evaluator.apply(function, {{"", number}}, 0));
   } catch (const Unreachable&) {
     // Every task fails. Running them tells how the first one does.
     task.result.constant = b.null()->object;

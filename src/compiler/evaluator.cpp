@@ -87,6 +87,10 @@ Ref Evaluator::read_local(const std::string& name, Frame& frame) {
     b.refuse("`" + name + "` is assigned on only some paths.");
   }
   if (value->kind == Value::Clash) {
+    if (last_growth_ && !in_short_loop) {
+      decisions_.refuted.insert(*last_growth_);
+      throw Restart{};
+    }
     b.refuse("`" + name +
              "` is of a different kind on different paths. A list must keep its fields.");
   }
@@ -198,6 +202,12 @@ Ref Evaluator::find_function(const std::string& name, Frame& frame) {
   Object function = b.host.lookup(frame.environment, name, true);
   if (function == nullptr) b.refuse("There is no function `" + name + "`.");
   return as_function(b.from_host(function, false), name);
+}
+
+bool Evaluator::keeps_fields(Site site) {
+  if (decisions_.refuted.count(site) != 0) return false;
+  last_growth_ = site;
+  return true;
 }
 
 bool Evaluator::assume(Expr holds, Site site) {

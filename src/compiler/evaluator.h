@@ -37,6 +37,8 @@ class Evaluator {
   void assign(const Syntax* target, Ref value, Frame& frame, bool outer);
   // Whether the program may go on as if `holds` did. A task where it doesn't is compiled again.
   bool assume(Expr holds, Site site);
+  // Whether a list that grows here may keep fixed fields. Not once that has led to a Clash.
+  bool keeps_fields(Site site);
 
   // promises.cpp
   Ref force(Ref x);
@@ -69,6 +71,7 @@ class Evaluator {
   std::vector<Region*> returns;
   std::vector<Region*> breaks;
   std::vector<Region*> nexts;
+  bool in_short_loop = false;  // the innermost loop is a `for` that would be cheap to write out
 
  private:
   class Carried;
@@ -133,6 +136,7 @@ class Evaluator {
   Mark lasting_;  // what a closure may still need after its call has returned
   std::vector<OpenLoop> loops_;
   size_t branch_depth_ = 0;
+  std::optional<Site> last_growth_;
   size_t depth_ = 0;
 };
 

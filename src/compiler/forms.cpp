@@ -165,6 +165,10 @@ Ref given(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   return e.b.logical(frame.supplied.count(argument(e, call, 0)->name) != 0);
 }
 
+Ref argument_count(Evaluator& e, const Syntax* /*call*/, Frame& frame, bool /*wanted*/) {
+  return e.b.literal(Mode::Integer, static_cast<double>(frame.supplied.size() + frame.dots.size()));
+}
+
 Ref dollar(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   const Syntax* field = argument(e, call, 1);
   Ref name = field->kind == Syntax::Symbol ? e.b.strings({field->name}) : e.eval(field, frame);
@@ -218,6 +222,7 @@ const std::map<std::string, Form>& forms() {
                                                     {".thunk", thunk},
                                                     {".default_of", default_of},
                                                     {"missing", missing},
+                                                    {"nargs", argument_count},
                                                     {".given", given},
                                                     {"$", dollar},
                                                     {"::", from_package},

@@ -34,6 +34,9 @@ struct Shape {
   Expr tag_slot = nullptr;
 };
 
+// What `x` has for an attribute, which may be one that it lacks.
+Ref attribute_or_default(Builder& b, Ref x, const std::string& name);
+
 // Makes `shape` cover `value` too, and says whether that changed it. In a loop, a bound that moves
 // is dropped, so that the changes end.
 bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop);

@@ -9,6 +9,7 @@ using ir::Statement;
 
 // The most rounds of a `for` that are written out when its body needs to know the element.
 constexpr double kMaxUnrolled = 100;
+constexpr double kMaxShort = 12;
 
 // A point to go back to, dropping the code since then.
 class Checkpoint {
@@ -149,6 +150,8 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
   const State entry = b.state;
   LoopMemory outermost;
   LoopMemory& memory = loops_.empty() ? outermost : loops_.back().memory->visit(site);
+  const Temporarily<bool> shortness(
+      in_short_loop, count != nullptr && count->range.is_point() && count->range.hi <= kMaxShort);
   Carried carried(*this, entry);
   carried.recall(memory, frame);
   region(breaks, frame, [&]() -> Ref {
@@ -196,8 +199,9 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
       const Named<Ref> args = {{"", sequence},
                                {"", b.literal(Mode::Integer, static_cast<double>(i))}};
       bind(frame, call->args[0].second->name,
-           sequence->kind == Value::List ? sequence->fields[i - 1]
-                                         : apply_builtin("[[", args, within(frame.site, call)));
+           sequence->kind == Value::List && !is_open(sequence)
+               ? sequence->fields[i - 1]
+               : apply_builtin("[[", args, within(frame.site, call)));
       region(nexts, frame, [&] {
         eval(call->args[2].second, frame, false);
         return b.null();
@@ -227,10 +231,12 @@ void Evaluator::clear_if_empty(const Syntax* call, Expr count, Frame& frame) {
 void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}},
                                within(frame.site, call));
-  if (b.mode(sequence) == Mode::List) {
+  if (b.mode(sequence) == Mode::List && !is_open(sequence)) {
     return unrolled_loop(call, sequence, b.list(sequence)->fields.size(), frame);
   }
-  Ref items = b.atomic(sequence);
+  const Site site = within(frame.site, call);
+  const bool open = is_open(sequence);
+  Ref items = b.atomic(open ? apply_builtin("seq_along", {{"", sequence}}, site) : sequence);
   Expr count = b.length(items);
   clear_if_empty(call, count, frame);
   const bool can_unroll = count->range.is_point() && count->range.hi <= kMaxUnrolled;
@@ -240,7 +246,9 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
     branch(
         b.call("<", {counter, count}), [this] { return b.null(); },
         [&]() -> Ref { leave(breaks, frame, b.null()); });
-    bind(frame, call->args[0].second->name, b.like(b.scalar(b.element(items, counter)), items));
+    Ref item = b.like(b.scalar(b.element(items, counter)), items);
+    bind(frame, call->args[0].second->name,
+         open ? apply_builtin("[[", {{"", sequence}, {"", item}}, site) : item);
     eval(call->args[2].second, frame, false);
   };
   force_early();

@@ -134,6 +134,7 @@ Ref Builder::atomic(Ref x) {
 Ref Builder::list(Ref x) {
   x = lower(x);
   if (x->kind != Value::List) refuse("It needs a list.");
+  if (is_open(x)) refuse("It needs a short list whose length is the same in every task.");
   return x;
 }
 

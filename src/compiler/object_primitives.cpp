@@ -1,5 +1,6 @@
 // What the library may ask about values, and its ways to build lists, set attributes and stop.
 // docs/architecture.md describes each.
+#include "base/error.h"
 #include "codegen/task_plan.h"
 #include "compiler/evaluator.h"
 
@@ -25,6 +26,10 @@ Ref size(const Call& x) {
   if (value->kind == Value::Atomic) return b.count(b.length(value));
   if (value->kind != Value::List) return b.count(b.index(1));
   Expr fields = b.index(static_cast<double>(value->fields.size()));
+  if (is_open(value)) {
+    Expr extra = b.atomic(value->attributes.at(kExtra))->scalar;
+    fields = b.call("+", {fields, b.program.convert(extra, ir::Type::Index)});
+  }
   return b.count(
       b.program.select(b.call("==", {value->tag, b.tag(Mode::List)}), fields, b.index(0)));
 }
@@ -59,6 +64,13 @@ Ref set_attributes(const Call& x) {
 }
 
 Ref bare(const Call& x) {
+  if (is_open(x[0])) {
+    std::map<std::string, Ref> contents;
+    for (const auto& [name, part] : x[0]->attributes) {
+      if (name == kItems || name == kExtra) contents[name] = part;
+    }
+    return with_attributes(x.b, x[0], contents);
+  }
   if (x[0]->kind != Value::Host) return with_attributes(x.b, x[0], {});
   if (x.b.host.attributes(x[0]->object).empty()) return x[0];
   return x.e.apply_builtin("attributes<-", {{"", x[0]}, {"", x.b.null()}}, x.site);
@@ -75,6 +87,12 @@ Ref make_list(const Call& x) {
   const bool named =
       std::any_of(names.begin(), names.end(), [](auto& name) { return !name.empty(); });
   return named ? with_attributes(x.b, list, {{"names", x.b.strings(names)}}) : list;
+}
+
+Ref all_attributes(const Call& x) {
+  const auto& attributes = x.b.lower(x[0])->attributes;
+  const Named<Ref> parts(attributes.begin(), attributes.end());
+  return make_list({x.e, x.b, parts, x.site});
 }
 
 size_t field_number(const Call& x, size_t fields) {
@@ -112,7 +130,10 @@ Ref do_call(const Call& x) {
   if (x.args.size() != 2) x.b.refuse("Only `what` and `args` are supported.");
   const size_t list = x.args[0].first == "args" || x.args[1].first == "what" ? 0 : 1;
   const Named<Ref> what = {x.args[1 - list]};
-  return x.e.apply(match_function({x.e, x.b, what, x.site}), named_fields(x.b, x[list]), x.site);
+  Ref function = match_function({x.e, x.b, what, x.site});
+  if (!is_open(x[list])) return x.e.apply(function, named_fields(x.b, x[list]), x.site);
+  Ref name = x.b.strings({function->kind == Value::Builtin ? function->name : ""});
+  return x.e.apply_builtin(".call_on_open", {{"", name}, {"", function}, {"", x[list]}}, x.site);
 }
 
 Ref code_of(const Call& x) {
@@ -134,11 +155,22 @@ Ref evaluate(const Call& x) {
   return x.e.run(frame);
 }
 
+// A message that only R could put together is shown as its code.
+Ref message_part(const Call& x, Ref argument) {
+  try {
+    return x.e.force(argument);
+  } catch (const Error& error) {
+    if (error.kind() != "unsupported") throw;
+    return x.b.strings({x.b.host.deparse(argument->promise->syntax->object)});
+  }
+}
+
 Ref stop(const Call& x) {
   Builder& b = x.b;
   Failure failure;
-  for (const auto& [name, part] : x.args) {
+  for (const auto& [name, argument] : x.args) {
     if (name == "call." || name == "domain") continue;
+    Ref part = message_part(x, argument);
     if (part->kind == Value::Host) {
       const Named<Ref> args = {{"", part}, {"collapse", b.strings({""})}};
       failure.message += b.known_string(x.e.apply_builtin("paste", args, x.site));
@@ -160,6 +192,21 @@ Ref assume(const Call& x) {
 Ref proven(const Call& x) {
   Ref value = x.b.atomic(x[0]);
   return x.b.logical(value->range().within(1, 1) || x.b.length(value)->range.hi == 0);
+}
+
+// The least and the greatest that the elements can be, as far as the compiler can tell.
+Ref bounds(const Call& x) {
+  const ir::Range range = x.b.atomic(x[0])->range();
+  const auto known = [&](double bound) {
+    return x.b.from_host(x.b.host.make(Mode::Real, bound), false);
+  };
+  return x.b.make_list({known(range.lo), known(range.hi)});
+}
+
+// Has a short `for` loop around the call compiled again, written out.
+Ref unroll(const Call& x) {
+  if (x.e.in_short_loop) x.b.refuse("");
+  return x.b.null();
 }
 
 }  // namespace
@@ -188,6 +235,7 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".tag", tag_of},
       {".size", size},
       {".attr", get_attribute},
+      {".attributes", all_attributes},
       {".set", set_attributes},
       {".copy_attributes",
        [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
@@ -202,7 +250,10 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".strings", [](C x) { return x.b.from_host(x.b.host.strings(), false); }},
       {"stop", stop},
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
+      {".unroll", unroll},
+      {".keeps_fields", [](C x) { return x.b.logical(x.e.keeps_fields(x.site)); }},
       {".assume", assume},
+      {".bounds", bounds},
       {".proven", proven}};
   return table;
 }

@@ -121,7 +121,9 @@ class Absorber {
       add_fields(shape, value, first, null_list);
     }
     if (shape.has_gap) forget_variables(shape);
-    if (!null_list) add_attributes(shape, value, first);
+    if (!null_list) return add_attributes(shape, value, first);
+    const auto items = shape.attributes.find(kItems);
+    if (items != shape.attributes.end()) leave_gap(items->second);
   }
 
   void add_data(Shape& shape, Ref value, bool first) {
@@ -147,15 +149,13 @@ class Absorber {
     }
   }
 
-  // An absent attribute is NULL.
   void add_attributes(Shape& shape, Ref value, bool first) {
     for (const auto& attribute : value->attributes) {
       const auto [entry, added] = shape.attributes.emplace(attribute.first, nested(shape));
-      if (added && !first) absorb(entry->second, b_.null());
+      if (added && !first) absorb(entry->second, attribute_or_default(b_, b_.null(), entry->first));
     }
     for (auto& [name, part] : shape.attributes) {
-      const auto found = value->attributes.find(name);
-      absorb(part, found == value->attributes.end() ? b_.null() : found->second);
+      absorb(part, attribute_or_default(b_, value, name));
       // Methods and fields are chosen now, so these can't wait until run time.
       const bool fixed = name == "class" || (name == "names" && shape.kind == Shape::List);
       if (fixed && part.kind != Shape::Same) set(shape.kind, Shape::Clash);
@@ -182,6 +182,13 @@ void reopen(Shape& shape) {
   shape.reopened = !shape.has_gap && (shape.kind == Shape::Atomic || shape.kind == Shape::List);
   for (Shape& field : shape.fields) reopen(field);
   for (auto& attribute : shape.attributes) reopen(attribute.second);
+}
+
+Ref attribute_or_default(Builder& b, Ref x, const std::string& name) {
+  const auto found = x->attributes.find(name);
+  if (found != x->attributes.end()) return found->second;
+  if (name == kItems) return b.marker(Value::Bottom);
+  return name == kExtra ? b.literal(Mode::Integer, 0) : b.null();
 }
 
 bool absorb(Builder& b, Shape& shape, Ref value, bool in_loop) {

@@ -20,8 +20,7 @@ void for_each_part(Builder& b, SomeShape& shape, const Visit& visit) {
   for (auto& entry : shape.attributes) {
     visit(entry.second, [&b, &entry, &shape](Ref x) {
       if (shape.kind == Shape::List && x->kind != Value::List) return b.marker(Value::Bottom);
-      const auto found = x->attributes.find(entry.first);
-      return found == x->attributes.end() ? b.null() : found->second;
+      return attribute_or_default(b, x, entry.first);
     });
   }
 }
@@ -53,7 +52,11 @@ struct Moves {
 
 void gather(Builder& b, const Shape& shape, Ref value, Moves& moves) {
   if (!has_slots(shape)) return;
-  if (value->kind == Value::Bottom) return moves.assign(shape.length_slot, b.index(0));
+  if (value->kind == Value::Bottom) {
+    moves.assign(shape.length_slot, b.index(0));
+    return for_each_part(
+        b, shape, [&](const Shape& part, const auto& /*get*/) { gather(b, part, value, moves); });
+  }
   value = b.lower(value);
   moves.assign(shape.tag_slot, value->tag);
   if (shape.scalar_slot != nullptr) {

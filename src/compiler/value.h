@@ -57,6 +57,12 @@ struct Value {
   ir::Range range() const { return scalar != nullptr ? scalar->range : vector->range; }
 };
 
+// A list whose length may depend on the task is open: beside its fields it has the attributes that
+// inst/library/open-lists.R describes, and only the library can read it.
+inline const std::string kItems = ".items";
+inline const std::string kExtra = ".extra";
+inline bool is_open(Ref x) { return x->kind == Value::List && x->attributes.count(kExtra) != 0; }
+
 // Names one place in the inlined program, the same in every attempt to compile it.
 using Site = size_t;
 

@@ -148,7 +148,8 @@ Expr Program::at(const Vector* vector, Expr position) {
   constexpr int kShallow = 8;
   if (vector->kind == Vector::Map && !vector->element->reads) {
     const bool cheap = vector->type != Type::Real || vector->element->kind != Node::Call;
-    if (cheap && vector->element->depth <= kShallow) {
+    const bool picks = position->kind == Node::Constant && vector->element->kind == Node::Select;
+    if (picks || (cheap && vector->element->depth <= kShallow)) {
       return narrow(substitute(vector->element, position), vector->range);
     }
   }

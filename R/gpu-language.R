@@ -1,0 +1,103 @@
+#' What a task may contain
+#'
+#' The function given to [sapplyGpu()], and the expression given to [replicateGpu()] or
+#' [estimateGpu()], is ordinary R. It gives the value, type, shape and names that R would give,
+#' apart from the differences below, or else it is refused with an error of class
+#' `clmonte_unsupported` that names the call.
+#'
+#' @section Code:
+#' A task may call the functions listed below, and its own helpers, which may have defaults, named
+#' arguments and `...`. Names resolve as in R, so your own `mean` or `T` wins. A task can read
+#' variables outside itself but can't change them. What depends neither on the task nor on a draw
+#' is computed once, by R. Input and output, `tryCatch()`, environments, and objects of classes
+#' other than factors, tables, data frames and time series are refused.
+#'
+#' @section Data:
+#' * **Vectors and matrices** are logical, integer, double or character, with `NA` and names. Their
+#'   length and type may depend on the task, and they may grow.
+#' * **Strings** are labels to sample, compare, switch on and subscript with. For `paste()`,
+#'   `substr()` and the like, R lists every possible result ahead, so there may be at most 100,000,
+#'   and the numbers in them must be whole and below 100,000.
+#' * **Lists** have the same fields in every task, which may be of any kind. A long list, or one
+#'   whose length depends on the task, must have like elements: all vectors, or all lists or data
+#'   frames with the same fields. A task can index it, loop over it, and give it to `sapply()`,
+#'   `unlist()`, `Reduce()` or `do.call(rbind, )`, but can return it only if its length is fixed.
+#' * **Data frames** have fixed columns and any number of rows.
+#'
+#' @eval function_sections()
+#'
+#' @section Differences from R:
+#' * There are no warnings, and `warning()` does nothing.
+#' * The random numbers are not those of R's generators. See [sapplyGpu()].
+#' * A result that is `NA` in R may be `NaN`, or the other way round, above all with
+#'   `.type = "float"`. `is.na()` is true of both.
+#' * Sums, means and products are taken in another order and without R's extended precision, so
+#'   they and what is built on them may differ in the last digits.
+#' * Data frames lose their row names: the rows are always numbered from 1.
+#' * Within a task, `sapply()`, `mapply()`, `replicate()` and `apply()` over nothing give
+#'   `logical()` where only the run shows that there is nothing, and `all.equal()` gives `NA` in
+#'   place of a description of the differences.
+#' * A few cases are refused only when a task meets them, with an error of class `clmonte_task`.
+#'   The main one is a nested `sapply()` whose results differ in length: use `lapply()`.
+#' * Fits and tests hold only their main numeric fields. Any other field is refused, and a task
+#'   can't return a whole fit. `lm()` takes treatment contrasts and positive weights only.
+#' * `solve()` estimates the condition number in its own way, so it may judge a nearly singular
+#'   matrix differently.
+#' * `quantile()` gives no names where `probs` depends on the task and is not a multiple of 0.001,
+#'   and `confint()` no column names where `level` depends on the task.
+#' * `factor()` and `table()` compare doubles exactly, where R merges those equal to 15 digits.
+#' * A subset of a table is a plain named vector in every task if it has one element in any.
+#' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, `anova()` gives no row
+#'   names, and the expected counts of `chisq.test(x, y)` call their margins `x` and `y`.
+#' * In an error message, a part that only R could put together appears as its code.
+#'
+#' The same holds for device arrays, and also:
+#' * `cumprod()` does not stick at `Inf` or 0 where R's would.
+#' * The signs of singular vectors may differ.
+#' * `chol(pivot = TRUE)`, `qr(LAPACK = TRUE)`, and a vector times a matrix with no rows are errors.
+#'
+#' @section Limits:
+#' * Calls nest at most 600 deep. Every call is inlined, so a function can call itself only where
+#'   that ends the same way in every task.
+#' * A task's result has at most 100 parts. Each vector counts, and so does each of its attributes,
+#'   its length and its type where they depend on the task.
+#' * A `while` or `repeat` loop runs at most `getOption("clmonte.max_steps", 1e8)` rounds.
+#' * A task stores at most 2^31 - 1 elements. Vectors that are only summarised are not stored.
+#' * `sample()` draws from at most 2^31 - 1 values.
+#' * Arrays have at most two dimensions.
+#' * Sorting, `which()` and linear algebra on device arrays take at most 2^31 - 1 elements.
+#'
+#' @name gpu_language
+#' @seealso [explainGpu()] tells whether a function compiles, without running it.
+#' @examplesIf nrow(listContexts()) > 0
+#' queue_length <- function(i) {
+#'   queue <- c()
+#'   for (minute in 1:60) {
+#'     queue <- c(queue, rep(minute, rpois(1, 0.9)))
+#'     if (length(queue) > 0) queue <- queue[-1]
+#'   }
+#'   length(queue)
+#' }
+#' mean(sapplyGpu(1:1000, queue_length))
+#' try(sapplyGpu(1:10, function(i) readLines("data.txt")))
+NULL
+
+# The roxygen text of the lists of functions, from the table that the compiler uses.
+function_sections <- function() {
+  name <- language()$table$name
+  on_host <- name %in% host_functions
+  listed <- function(names) {
+    names <- sort(names[!startsWith(names, ".")], method = "radix")
+    strwrap(paste0(paste0("`", names, "`", collapse = ", "), "."), 100)
+  }
+  c(
+    "@section Functions:",
+    "An argument that is not supported is refused by name.",
+    "",
+    listed(name[!on_host]),
+    "",
+    "These work only on values that are the same in every task:",
+    "",
+    listed(name[on_host])
+  )
+}

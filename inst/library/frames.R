@@ -1,0 +1,84 @@
+# Data frames: lists of columns with fixed names, whose rows are only numbered.
+
+.column <- function(value, rows) {
+  if (.type(value) == "list" || !.absent(.attr(value, "dim"))) {
+    .refuse("The columns of a data frame must be vectors.")
+  }
+  if (.size(value) != rows && (.size(value) == 0L || rows == 0L || rows %% .size(value) != 0L)) {
+    stop("arguments imply differing number of rows")
+  }
+  .like_factor(.cycle(value, rows), value)
+}
+
+.frame <- function(columns, model = NULL) {
+  rows <- if (.size(columns) > 0L) length(.field(columns, 1L)) else nrow(model)
+  .set(columns, class = .either(oldClass(model), "data.frame"), row.names = c(NA, -rows))
+}
+
+data.frame <- function(..., stringsAsFactors = FALSE) {
+  columns <- list(...)
+  if (is.null(names(columns)) || any(names(columns) == "")) .refuse("Name every column.")
+  if (stringsAsFactors) {
+    columns <- lapply(columns, function(x) if (.type(x) == "character") factor(x) else x)
+  }
+  rows <- .extent(do.call(max, lapply(unname(columns), length)))
+  .frame(.set(lapply(columns, .column, rows), names = make.names(names(columns), unique = TRUE)))
+}
+
+.row_positions <- function(x, i) {
+  if (.type(i) == "character") .refuse("Data frames have no row names in a task.")
+  .subscript(i, .size(.field(x, 1L)))
+}
+
+.frame_subset <- function(x, i, j, drop) {
+  if (!missing(j) && !.known(j) && .is_single(j) && .type(j) != "logical" && drop) {
+    if (.type(j) == "character" || .holds(j >= 1L)) {
+      return(if (missing(i)) x[[j]] else x[[j]][.row_positions(x, i)])
+    }
+  }
+  columns <- if (missing(j)) x else x[j]
+  if (!missing(i)) {
+    at <- .row_positions(x, i)
+    columns <- .frame(lapply(columns, function(column) .rows_of(column, at)), x)
+  }
+  if (drop && .size(columns) == 1L) .field(columns, 1L) else columns
+}
+
+.rows_of <- function(column, at) {
+  if (!.absent(dim(column))) .refuse("The columns of a data frame must be vectors.")
+  .like_factor(.take(column, at), column)
+}
+
+.frame_assign <- function(x, i, j, value) {
+  if (!missing(j) && !.known(j)) .refuse("The columns must be the same in every task.")
+  columns <- if (missing(j)) seq_along(x) else if (is.character(j)) j else .subscript(j, .size(x))
+  rows <- .size(.field(x, 1L))
+  at <- if (missing(i)) .positions(rows) else .row_positions(x, i)
+  if (anyNA(at)) stop("missing values are not allowed in subscripted assignments of data frames")
+  if (!.holds(at < rows + 1L)) {
+    rows <- .pmax(rows, .extent(max(at, 0L)))
+    x <- .frame(lapply(x, .rows_of, .positions(rows)), x)
+  }
+  for (k in .unrolled(length(columns))) {
+    part <- if (.type(value) == "list") {
+      value[[(k - 1L) %% length(value) + 1L]]
+    } else {
+      cells <- .positions(.size(at)) + (k - 1L) * .size(at)
+      .like_factor(.at(.cycle(value, .size(at) * length(columns)), cells), value)
+    }
+    j <- columns[[k]]
+    x <- .with_field(x, j, replace(.either(x[[j]], .cycle(NA, rows)), at, part))
+  }
+  x
+}
+
+subset <- function(x, subset) {
+  if (is.data.frame(x)) {
+    code <- .thunk(subset)
+    x[which(.evaluate(.code(code), x, code)), , drop = FALSE]
+  } else if (is.matrix(x)) {
+    x[which(subset), , drop = FALSE]
+  } else {
+    x[which(subset)]
+  }
+}

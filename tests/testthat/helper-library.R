@@ -1,0 +1,43 @@
+# Each expression gives on the device what it gives in R. `cases` is a list of like named lists, one
+# for each task, so the compiler knows neither the values nor the lengths that differ among them.
+expect_cases_as_in_r <- function(cases, ...) {
+  code <- eval(substitute(alist(...)))
+  FUN <- case_function(cases, code, parent.frame())
+  actual <- lapplyGpu(cases, FUN)
+  expected <- suppressWarnings(lapply(cases, FUN))
+  for (k in seq_along(code)) {
+    testthat::expect_equal(described(lapply(actual, `[[`, k)), described(lapply(expected, `[[`, k)),
+      tolerance = 1e-12, label = deparse1(code[[k]])
+    )
+  }
+}
+
+# A function of a case that returns the values of the expressions, each in a scope of its own.
+case_function <- function(cases, code, home) {
+  values <- as.call(c(quote(list), lapply(code, function(expr) call("local", expr))))
+  eval(bquote(function(case) with(case, .(values))), home)
+}
+
+# As typed(), but with the attributes of lists too.
+described <- function(x) {
+  if (!is.list(x)) {
+    return(list(type = typeof(x), value = x))
+  }
+  list(fields = lapply(unclass(x), described), dim = dim(x), class = oldClass(x))
+}
+
+# One case for each element of the arguments, which are recycled.
+cases_of <- function(...) unname(mapply(list, ..., SIMPLIFY = FALSE))
+
+# The expression fails in R and on the device, in the same task, with a message that has `pattern`.
+expect_case_error <- function(cases, expr, pattern) {
+  FUN <- case_function(cases, list(substitute(expr)), parent.frame())
+  fails <- function(case) inherits(try(suppressWarnings(FUN(case)), silent = TRUE), "try-error")
+  error <- testthat::expect_error(lapplyGpu(cases, FUN), pattern, class = "clmonte_task")
+  testthat::expect_equal(error$task, Position(fails, cases))
+}
+
+expect_case_refused <- function(cases, expr, pattern) {
+  FUN <- case_function(cases, list(substitute(expr)), parent.frame())
+  testthat::expect_error(explainGpu(cases, FUN), pattern, class = "clmonte_unsupported")
+}
