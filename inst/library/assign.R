@@ -21,7 +21,8 @@
   count <- .size(at)
   if (count != 0L && .size(value) == 0L) stop("replacement has length zero")
   if (.size(value) > 1L && anyNA(at)) stop("NAs are not allowed in subscripted assignments")
-  tag <- max(.tag(x), .tag(value))
+  # NULL stays NULL if it gets nothing.
+  tag <- max(.tag(x), .tag(value) * (!is.null(x) | .size(value) > 0L))
   value <- .cycle(value, count)
   for (k in .positions(count)) {
     position <- .at(at, k)

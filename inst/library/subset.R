@@ -149,7 +149,11 @@
   one_row <- drop && .is_one(.size(rows))
   one_column <- drop && .is_one(.size(columns))
   if (!one_row && !one_column) {
-    return(.matrix(data, .size(rows), .size(columns), row_names, column_names))
+    labels <- .set(list(row_names, column_names), names = .attr(dimnames(x), "names"))
+    return(.set(.matrix(data, .size(rows), .size(columns)),
+      dimnames = if (!is.null(dimnames(x))) labels,
+      class = if (inherits(x, "table")) "table"
+    ))
   }
   .set(data, names = if (!one_row) {
     row_names
