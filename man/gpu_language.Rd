@@ -53,9 +53,9 @@ An argument that is not supported is refused by name.
 \verb{dimnames<-}, \code{dlnorm}, \code{dlogis}, \code{dnbinom}, \code{dnorm}, \code{do.call}, \code{double}, \code{dpois}, \code{drop},
 \code{droplevels}, \code{dt}, \code{dunif}, \code{duplicated}, \code{dweibull}, \code{ecdf}, \code{endsWith}, \code{exp}, \code{expm1},
 \code{factor}, \code{factorial}, \code{findInterval}, \code{fitted}, \code{fitted.values}, \code{fivenum}, \code{floor}, \code{for},
-\code{force}, \code{forwardsolve}, \code{function}, \code{gamma}, \code{grepl}, \code{head}, \code{identical}, \code{identity}, \code{if},
-\code{ifelse}, \code{inherits}, \code{integer}, \code{intersect}, \code{inverse.rle}, \code{invisible}, \code{is.array}, \code{is.atomic},
-\code{is.character}, \code{is.data.frame}, \code{is.double}, \code{is.element}, \code{is.factor}, \code{is.finite},
+\code{force}, \code{forwardsolve}, \code{function}, \code{gamma}, \code{glm}, \code{grepl}, \code{head}, \code{identical}, \code{identity},
+\code{if}, \code{ifelse}, \code{inherits}, \code{integer}, \code{intersect}, \code{inverse.rle}, \code{invisible}, \code{is.array},
+\code{is.atomic}, \code{is.character}, \code{is.data.frame}, \code{is.double}, \code{is.element}, \code{is.factor}, \code{is.finite},
 \code{is.function}, \code{is.infinite}, \code{is.integer}, \code{is.list}, \code{is.logical}, \code{is.matrix}, \code{is.na},
 \verb{is.na<-}, \code{is.nan}, \code{is.null}, \code{is.numeric}, \code{is.ordered}, \code{is.unsorted}, \code{is.vector}, \code{isFALSE},
 \code{isTRUE}, \code{lapply}, \code{lbeta}, \code{lchoose}, \code{length}, \verb{length<-}, \code{lengths}, \code{levels}, \verb{levels<-},
@@ -84,12 +84,13 @@ An argument that is not supported is refused by name.
 These work only on values that are the same in every task:
 
 \code{aperm}, \code{approx}, \code{as.data.frame}, \code{attributes}, \verb{attributes<-}, \code{besselI}, \code{besselJ}, \code{besselK},
-\code{chartr}, \code{combn}, \code{complete.cases}, \code{convolve}, \code{cov2cor}, \code{data.matrix}, \code{dhyper}, \code{dist},
-\code{dmultinom}, \code{dsignrank}, \code{dwilcox}, \code{eigen}, \code{embed}, \code{expand.grid}, \code{format}, \code{formatC}, \code{gl},
-\code{gsub}, \code{intToUtf8}, \code{kronecker}, \code{mahalanobis}, \code{make.names}, \code{make.unique}, \code{merge}, \code{norm},
-\code{pbirthday}, \code{phyper}, \code{pmatch}, \code{poly}, \code{ppoints}, \code{psignrank}, \code{ptukey}, \code{pwilcox}, \code{qbirthday},
-\code{qhyper}, \code{qr}, \code{qsignrank}, \code{qtukey}, \code{qwilcox}, \code{rowsum}, \code{spline}, \code{split}, \code{sprintf}, \code{strrep},
-\code{strsplit}, \code{strtoi}, \code{sub}, \code{substring}, \code{svd}, \code{toString}, \code{toeplitz}, \code{trimws}, \code{utf8ToInt}.
+\code{binomial}, \code{chartr}, \code{combn}, \code{complete.cases}, \code{convolve}, \code{cov2cor}, \code{data.matrix}, \code{dhyper},
+\code{dist}, \code{dmultinom}, \code{dsignrank}, \code{dwilcox}, \code{eigen}, \code{embed}, \code{expand.grid}, \code{format}, \code{formatC},
+\code{gl}, \code{gsub}, \code{intToUtf8}, \code{kronecker}, \code{mahalanobis}, \code{make.names}, \code{make.unique}, \code{merge},
+\code{norm}, \code{pbirthday}, \code{phyper}, \code{pmatch}, \code{poisson}, \code{poly}, \code{ppoints}, \code{psignrank}, \code{ptukey},
+\code{pwilcox}, \code{qbirthday}, \code{qhyper}, \code{qr}, \code{qsignrank}, \code{qtukey}, \code{qwilcox}, \code{rowsum}, \code{spline},
+\code{split}, \code{sprintf}, \code{strrep}, \code{strsplit}, \code{strtoi}, \code{sub}, \code{substring}, \code{svd}, \code{toString},
+\code{toeplitz}, \code{trimws}, \code{utf8ToInt}.
 }
 
 \section{Differences from R}{
@@ -107,6 +108,16 @@ they and what is built on them may differ in the last digits.
 place of a description of the differences.
 \item A few cases are refused only when a task meets them, with an error of class \code{clmonte_task}.
 The main one is a nested \code{sapply()} whose results differ in length: use \code{lapply()}.
+\item Fits and tests hold only their main numeric fields. Any other field is refused, and a task
+can't return a whole fit. \code{lm()} takes treatment contrasts and positive weights only.
+\item \code{solve()} estimates the condition number in its own way, so it may judge a nearly singular
+matrix differently.
+\item \code{quantile()} gives no names where \code{probs} depends on the task and is not a multiple of 0.001,
+and \code{confint()} no column names where \code{level} depends on the task.
+\item \code{factor()} and \code{table()} compare doubles exactly, where R merges those equal to 15 digits.
+\item A subset of a table is a plain named vector in every task if it has one element in any.
+\item \code{na.omit()} sets no \code{"na.action"}, \code{ecdf()} gives a plain function, \code{anova()} gives no row
+names, and the expected counts of \code{chisq.test(x, y)} call their margins \code{x} and \code{y}.
 \item In an error message, a part that only R could put together appears as its code.
 }
 
@@ -127,6 +138,7 @@ that ends the same way in every task.
 its length and its type where they depend on the task.
 \item A \code{while} or \code{repeat} loop runs at most \code{getOption("clmonte.max_steps", 1e8)} rounds.
 \item A task stores at most 2^31 - 1 elements. Vectors that are only summarised are not stored.
+\item \code{sample()} draws from at most 2^31 - 1 values.
 \item Arrays have at most two dimensions.
 \item Sorting, \code{which()} and linear algebra on device arrays take at most 2^31 - 1 elements.
 }
