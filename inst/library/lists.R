@@ -8,6 +8,8 @@
 # Unlike .size(), this is known even for a list that may be NULL.
 .field_count <- function(x) if (.known(.size(x))) .size(x) else .size(do.call(list, x))
 
+.never_null <- function(x) if (.known(.size(x))) x else .copy_attributes(do.call(list, x), x)
+
 .known_positions <- function(x, i) {
   if (!.known(i)) .refuse("The fields of a list must be the same in every task.")
   unname(setNames(seq_len(.field_count(x)), .attr(x, "names"))[i])
@@ -134,7 +136,7 @@
   if (!.known(.size(x))) {
     # A list that was NULL so far gets all its fields at once.
     if (n > 1L && is.null(x)) stop("within a task, a list must get all its fields at once")
-    x <- .copy_attributes(do.call(list, x), x)
+    x <- .never_null(x)
   }
   for (k in .unrolled(max(at - n - 1L, 0L))) x <- .append_field(x, NULL)
   .set(.set_field(x, at, value), names = labels)
@@ -190,6 +192,7 @@
 
 as.list <- function(x) {
   if (.type(x) == "list") {
+    if (!.is_open(x) && !.absent(.attr(x, "names")) && .assume(!is.null(x))) x <- .never_null(x)
     return(if (is.data.frame(x)) .set(x, class = NULL, row.names = NULL) else x)
   }
   if (!.known(.size(x)) || .size(x) > 100L || !.known(names(x))) {

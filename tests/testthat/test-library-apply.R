@@ -35,7 +35,8 @@ test_that("Reduce() and its kin work as in R", {
     vectors,
     Reduce(`-`, x), Reduce(`-`, x, 10, right = TRUE), Reduce(`+`, x, accumulate = TRUE),
     Reduce(`-`, x, 0, right = TRUE, accumulate = TRUE), Reduce(`+`, x[-1]),
-    Reduce(c, list(x, n, NULL)), Filter(function(v) v > 1, x), Filter(Negate(is.null), list(n, NULL)),
+    Reduce(c, list(x, n, NULL)), Filter(function(v) v > 1, x),
+    Filter(Negate(is.null), list(n, NULL)),
     Position(function(v) v > 4, x), Find(function(v) v < 6, x, right = TRUE)
   )
 })

@@ -1,6 +1,8 @@
 skip_without_device()
 
-vectors <- list(c(a = 1.5, b = NA, c = 3, d = -4), c(5, 6), c(z = 7), numeric(), c(1L, u = NA, 3L), NULL)
+vectors <- list(
+  c(a = 1.5, b = NA, c = 3, d = -4), c(5, 6), c(z = 7), numeric(), c(1L, u = NA, 3L), NULL
+)
 
 test_that("every kind of numeric subscript selects what R selects", {
   subscripts <- list(2, c(3, 1, 1), 0, c(0, 2), NA_real_, c(1, 9), -1, c(-1, -9, 0), 1.9, -0.5, 4L)

@@ -1,4 +1,4 @@
-# Simulations in the styles of courses and question sites, beyond those of the corpus.
+# Queues, games and agents in the styles of courses and question sites.
 skip_without_device()
 
 roll <- function(n = 1) sample(6, n, replace = TRUE)
@@ -130,5 +130,7 @@ everyday <- list(
 )
 
 for (name in names(everyday)) {
-  test_that(paste(name, "agrees with its replay"), expect_as_replayed(1:4, everyday[[name]]))
+  test_that(paste(name, "agrees with its replay"), {
+    expect_as_replayed(1:4, everyday[[name]])
+  })
 }
