@@ -1,6 +1,7 @@
 # Each expression gives on the device what it gives in R. `cases` is a list of like named lists, one
 # for each task, so the compiler knows neither the values nor the lengths that differ among them.
 expect_cases_as_in_r <- function(cases, ...) {
+  local_quick_builds()
   code <- eval(substitute(alist(...)))
   FUN <- case_function(cases, code, parent.frame())
   actual <- lapplyGpu(cases, FUN)
@@ -10,6 +11,11 @@ expect_cases_as_in_r <- function(cases, ...) {
       tolerance = 1e-12, label = deparse1(code[[k]])
     )
   }
+}
+
+# PoCL takes over ten times as long to optimise these large kernels as to build and run them.
+local_quick_builds <- function(frame = parent.frame()) {
+  withr::local_envvar(POCL_EXTRA_BUILD_FLAGS = "-cl-opt-disable", .local_envir = frame)
 }
 
 # A function of a case that returns the values of the expressions, each in a scope of its own.
@@ -31,6 +37,7 @@ cases_of <- function(...) unname(mapply(list, ..., SIMPLIFY = FALSE))
 
 # The expression fails in R and on the device, in the same task, with a message that has `pattern`.
 expect_case_error <- function(cases, expr, pattern) {
+  local_quick_builds()
   FUN <- case_function(cases, list(substitute(expr)), parent.frame())
   fails <- function(case) inherits(try(suppressWarnings(FUN(case)), silent = TRUE), "try-error")
   error <- testthat::expect_error(lapplyGpu(cases, FUN), pattern, class = "clmonte_task")

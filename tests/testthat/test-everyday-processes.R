@@ -131,6 +131,7 @@ everyday <- list(
 
 for (name in names(everyday)) {
   test_that(paste(name, "agrees with its replay"), {
+    local_quick_builds()
     expect_as_replayed(1:4, everyday[[name]])
   })
 }
