@@ -42,14 +42,12 @@ by_task <- function(parts, count) {
   if (length(parts) == 0) rep(list(list()), count) else .mapply(list, parts, NULL)
 }
 
-varies <- function(x) length(x) > 1 && any(x != x[1])
-
 # The value that every task gave, in a list, or NULL if they differ.
 shared_value <- function(result, count) {
   if (!is.null(result$constant)) {
     return(result$constant)
   }
-  if (any(varies(result$lengths), varies(result$tags), length(result$attributes) > 0)) {
+  if (length(result$lengths) > 1 || length(result$tags) > 1 || length(result$attributes) > 0) {
     return(NULL)
   }
   if (is.null(result$data)) {
@@ -69,7 +67,7 @@ uniform_values <- function(result, count) {
   if (!is.null(result$constant)) {
     return(repeated_values(result$constant[[1]], count))
   }
-  if (is.null(result$data) || varies(result$lengths) || any(result$tags == 0)) {
+  if (is.null(result$data) || length(result$lengths) > 1 || any(result$tags == 0)) {
     return(NULL)
   }
   attributes <- lapply(result$attributes, shared_value, count)

@@ -1,5 +1,8 @@
 #include "task_outputs.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "garray.h"
 #include "syntax.h"
 
@@ -13,6 +16,11 @@ SEXPTYPE r_type(ir::Type type) {
 SEXP allocate(SEXPTYPE type, double length) {
   return Rcpp::unwindProtect(
       [=] { return Rf_allocVector(type, static_cast<R_xlen_t>(std::min(length, 4e15))); });
+}
+
+void* start_of(SEXP vector, size_t offset) {
+  return TYPEOF(vector) == REALSXP ? static_cast<void*>(REAL(vector) + offset)
+                                   : INTEGER(vector) + offset;
 }
 
 }  // namespace
@@ -45,10 +53,8 @@ void TaskOutputs::add(const tasks::Chunk& chunk) {
                           offset * element_size(part.type()), part.bytes());
     } else if (task_.outputs[k].length_output >= 0) {
       add_ragged(k, chunk);
-    } else if (is_real(part.type())) {
-      download(part, 0, part.length(), REAL(vectors_[k]) + offset);
     } else {
-      download(part, 0, part.length(), INTEGER(vectors_[k]) + offset);
+      download(part, 0, part.length(), start_of(vectors_[k], offset));
     }
   }
 }
@@ -57,19 +63,39 @@ void TaskOutputs::add(const tasks::Chunk& chunk) {
 void TaskOutputs::add_ragged(size_t output, const tasks::Chunk& chunk) {
   const int* lengths =
       INTEGER(vectors_[task_.outputs[output].length_output]) + chunk.first - first_;
-  const Rcpp::NumericVector padded(download_vector(chunk.outputs[output]));
+  const Array& padded = chunk.outputs[output];
+  const size_t width = is_real(padded.type()) ? sizeof(double) : sizeof(int);
+  std::vector<char>& bytes = ragged_[output];
+  const size_t start = bytes.size();
+  bytes.resize(start + padded.length() * width);
+  download(padded, 0, padded.length(), bytes.data() + start);
+  size_t end = start;
   for (int64_t task = 0; task < chunk.count; ++task) {
-    const double* start = padded.begin() + task * chunk.rooms[output];
-    ragged_[output].insert(ragged_[output].end(), start, start + lengths[task]);
+    std::memmove(bytes.data() + end, bytes.data() + start + task * chunk.rooms[output] * width,
+                 lengths[task] * width);
+    end += lengths[task] * width;
   }
+  bytes.resize(end);
 }
 
 SEXP TaskOutputs::values(int output) {
   if (output < 0) return R_NilValue;
   if (output == device_output_) return new_garray(*on_device_);
   if (task_.outputs[output].length_output < 0) return vectors_[output];
-  const Rcpp::Shield<SEXP> all(Rcpp::wrap(ragged_[output]));
-  return Rf_coerceVector(all, r_type(task_.outputs[output].array->type));
+  const std::vector<char>& bytes = ragged_[output];
+  const SEXPTYPE type = r_type(task_.outputs[output].array->type);
+  const size_t length = bytes.size() / (type == REALSXP ? sizeof(double) : sizeof(int));
+  SEXP all = allocate(type, static_cast<double>(length));
+  std::copy(bytes.begin(), bytes.end(), static_cast<char*>(start_of(all, 0)));
+  return all;
+}
+
+// Lengths or tags: one for each task, or a single one where they all agree.
+SEXP TaskOutputs::shared_or_each(int output) {
+  const Rcpp::IntegerVector each = vectors_[output];
+  const bool varies =
+      std::adjacent_find(each.begin(), each.end(), std::not_equal_to<>()) != each.end();
+  return varies ? SEXP(each) : Rf_ScalarInteger(each[0]);
 }
 
 SEXP TaskOutputs::describe(const compiler::Result& result) {
@@ -86,11 +112,11 @@ SEXP TaskOutputs::describe(const compiler::Result& result) {
   Rcpp::RObject lengths;
   if (result.data >= 0) {
     const compiler::Output& output = task_.outputs[result.data];
-    lengths =
-        output.length_output >= 0 ? values(output.length_output) : Rf_ScalarReal(output.length);
+    lengths = output.length_output >= 0 ? shared_or_each(output.length_output)
+                                        : Rf_ScalarReal(output.length);
   }
   const Rcpp::RObject tags(result.tag_output >= 0
-                               ? values(result.tag_output)
+                               ? shared_or_each(result.tag_output)
                                : Rf_ScalarInteger(static_cast<int>(result.mode)));
   const bool labels = result.text == compiler::Text::Label;
   const Rcpp::RObject strings(labels ? to_sexp(task_.builder.host.strings()) : R_NilValue);

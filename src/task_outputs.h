@@ -21,14 +21,15 @@ class TaskOutputs {
  private:
   void add_ragged(size_t output, const tasks::Chunk& chunk);
   SEXP values(int output);
+  SEXP shared_or_each(int output);
 
   const compiler::CompiledTask& task_;
   int64_t first_;
   int64_t count_;
   int device_output_;
   std::optional<Array> on_device_;
-  Rcpp::List vectors_;                       // outputs of one length for all tasks
-  std::vector<std::vector<double>> ragged_;  // the others
+  Rcpp::List vectors_;                     // outputs of one length for all tasks
+  std::vector<std::vector<char>> ragged_;  // the others
 };
 
 }  // namespace clmonte

@@ -120,6 +120,7 @@ class Evaluator {
 
   Ref region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body);
   Ref join(std::vector<Edge>& edges, const State& before, int frames_before);
+  void break_unless(Expr holds, const Frame& frame);
   void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame,
             Site site);
   void clear_if_empty(const Syntax* call, Expr count, Frame& frame);

@@ -144,6 +144,11 @@ class Evaluator::Carried {
   std::set<const ir::Array*> taken_;
 };
 
+void Evaluator::break_unless(Expr holds, const Frame& frame) {
+  branch(
+      holds, [this] { return b.null(); }, [&]() -> Ref { leave(breaks, frame, b.null()); });
+}
+
 void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame,
                      Site site) {
   force_early();
@@ -165,10 +170,15 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
       const Pushed<OpenLoop> open(loops_, {&entry, &memory});
       memory.visits.clear();
       carried.read();
+      // Testing after the body tells the code after the loop that the body has run.
+      Expr counter = statement->targets[0];
+      const bool runs = count != nullptr && count->range.lo >= 1;
+      if (count != nullptr && !runs) break_unless(b.call("<", {counter, count}), frame);
       region(nexts, frame, [&] {
-        round(statement->targets[0]);
+        round(counter);
         return b.null();
       });
+      if (runs) break_unless(b.call("<", {b.call("+", {counter, b.index(1)}), count}), frame);
       if (carried.move_round()) throw Unreachable{};
     }
   });
@@ -178,11 +188,7 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
 
 void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
   const auto round = [&](Expr counter) {
-    if (test != nullptr) {
-      branch(
-          condition(eval(test, frame), frame), [this] { return b.null(); },
-          [&]() -> Ref { leave(breaks, frame, b.null()); });
-    }
+    if (test != nullptr) break_unless(condition(eval(test, frame), frame), frame);
     if (!frame.in_library) {
       const std::string message =
           std::string("a loop was still running after ") + Failure::kValue + " rounds";
@@ -243,9 +249,6 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   const size_t rounds = can_unroll ? static_cast<size_t>(count->range.hi) : 0;
   if (can_unroll && rounds <= 1) return unrolled_loop(call, sequence, rounds, frame);
   const auto round = [&](Expr counter) {
-    branch(
-        b.call("<", {counter, count}), [this] { return b.null(); },
-        [&]() -> Ref { leave(breaks, frame, b.null()); });
     Ref item = b.like(b.scalar(b.element(items, counter)), items);
     bind(frame, call->args[0].second->name,
          open ? apply_builtin("[[", {{"", sequence}, {"", item}}, site) : item);
