@@ -27,12 +27,12 @@ acting_functions <- c(
 # Functions without effects, which R computes if their arguments are the same in every task.
 host_functions <- c(
   "aperm", "approx", "attributes", "attributes<-", "besselI", "besselJ", "besselK", "binomial",
-  "chartr", "combn", "complete.cases", "convolve", "data.matrix", "dhyper", "dist", "dmultinom",
-  "dsignrank", "dwilcox", "eigen", "embed", "expand.grid", "format", "formatC", "gl", "gsub",
-  "intToUtf8", "kronecker", "make.names", "make.unique", "merge", "pbirthday", "phyper", "pmatch",
-  "poisson", "poly", "ppoints", "psignrank", "ptukey", "pwilcox", "qbirthday", "qhyper", "qr",
-  "qsignrank", "qtukey", "qwilcox", "rowsum", "spline", "sprintf", "strrep", "strsplit", "strtoi",
-  "sub", "substring", "svd", "toString", "toeplitz", "trimws", "utf8ToInt"
+  "chartr", "combn", "convolve", "data.matrix", "dhyper", "dist", "dmultinom", "dsignrank",
+  "dwilcox", "embed", "expand.grid", "format", "formatC", "gl", "gsub", "intToUtf8", "kronecker",
+  "make.names", "make.unique", "merge", "pbirthday", "phyper", "pmatch", "poisson", "poly",
+  "ppoints", "psignrank", "ptukey", "pwilcox", "qbirthday", "qhyper", "qr", "qsignrank", "qtukey",
+  "qwilcox", "rowsum", "spline", "sprintf", "strrep", "strsplit", "strtoi", "sub", "substring",
+  "svd", "toString", "toeplitz", "trimws", "utf8ToInt"
 )
 
 # R's own function of that name, or NULL.

@@ -108,6 +108,22 @@ var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" el
 
 sd <- function(x, na.rm = FALSE) sqrt(var(.numeric(x), na.rm = na.rm))
 
+acf <- function(x, lag.max = floor(10 * log10(length(x))), type = "correlation", plot = TRUE) {
+  if (plot) .refuse("Use `plot = FALSE`.")
+  if (NCOL(x) > 1L) .refuse("Only one series is supported.")
+  if (anyNA(x)) stop("missing values in object")
+  gaps <- .centred(.real(.numeric(x)))
+  n <- .size(x)
+  lags <- .size_argument(min(lag.max, n - 1L), "lag.max") + 1L
+  sums <- .each(.positions(lags) - 1L, 0, function(lag) {
+    earlier <- .positions(n - lag)
+    sum(.at(gaps, earlier) * .at(gaps, earlier + lag))
+  })
+  scaled <- .choice(type, c("correlation", "covariance")) == "correlation"
+  values <- .set(sums / if (scaled) .at(sums, 1L) else length(x), dim = c(.count(lags), 1L, 1L))
+  .set(list(acf = values), class = "acf", partial = TRUE)
+}
+
 mahalanobis <- function(x, center, cov, inverted = FALSE) {
   points <- if (.size(dim(x)) == 2L) as.matrix(x) else matrix(x, 1L)
   gaps <- sweep(points, 2L, center)
@@ -132,7 +148,13 @@ na.omit <- function(object) {
   if (.size(dim(object)) != 2L) {
     return(object[!is.na(object)])
   }
-  object[.complete_rows(if (is.matrix(object)) list(object) else object), , drop = FALSE]
+  object[complete.cases(object), , drop = FALSE]
+}
+
+complete.cases <- function(...) {
+  variables <- list()
+  for (part in list(...)) variables <- c(variables, if (.type(part) == "list") part else list(part))
+  .complete_rows(variables)
 }
 
 # Which observations have no NA in any of the vectors and matrices.

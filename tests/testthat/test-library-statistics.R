@@ -7,3 +7,11 @@ test_that("spread and association agree with R", {
     )
   })
 })
+
+test_that("autocorrelations, distances and standard scores agree with R", {
+  skip_without_device()
+  expect_as_in_r(list(c(3, 1, 2, 3, 6, 6), c(2, 5, 1, 8, 4, 4, 0, 3)), function(x) {
+    m <- matrix(x, ncol = 2)
+    list(acf(x, plot = FALSE)$acf, mahalanobis(m, colMeans(m), diag(2), TRUE), scale(m))
+  })
+})
