@@ -40,7 +40,8 @@
 #' * A few cases are refused only when a task meets them, with an error of class `clmonte_task`.
 #'   The main one is a nested `sapply()` whose results differ in length: use `lapply()`.
 #' * Fits and tests hold only their main numeric fields. Any other field is refused, and a task
-#'   can't return a whole fit. `lm()` takes treatment contrasts and positive weights only.
+#'   can't return a whole fit. `lm()` takes treatment contrasts and positive weights only, `glm()`
+#'   only the logit and Poisson models, and `eigen()` gives only the values of a symmetric matrix.
 #' * `solve()` estimates the condition number in its own way, so it may judge a nearly singular
 #'   matrix differently.
 #' * `quantile()` gives no names where `probs` depends on the task and is not a multiple of 0.001,

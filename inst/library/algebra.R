@@ -10,7 +10,7 @@
 # A narrow matrix times a column is a sum of its columns, which needs no storage.
 .combine_columns <- function(x, y) {
   total <- .col(x, 1L) * .at(y, 1L)
-  for (k in as.list(seq_len(.ncol(x))[-1L])) total <- total + .col(x, k) * .at(y, k)
+  for (k in .unrolled(.ncol(x))[-1L]) total <- total + .col(x, k) * .at(y, k)
   total
 }
 

@@ -62,7 +62,7 @@
   count <- 0L
   named <- FALSE
   across <- NULL
-  for (k in as.list(seq_along(tags))) {
+  for (k in .unrolled(length(tags))) {
     block <- .slices(.field(parts, k), .field(values, k), tags[[k]], span, margin)
     blocks <- .append_field(blocks, block)
     count <- count + block$count
@@ -81,12 +81,18 @@
 }
 
 .frame_columns <- function(parts) {
+  tags <- .either(names(parts), character(length(parts)))
   columns <- list()
-  for (k in as.list(seq_along(parts))) {
+  labels <- NULL
+  for (k in .unrolled(length(parts))) {
     part <- .field(parts, k)
-    columns <- c(columns, if (.type(part) == "list") as.list(part) else parts[k])
+    if (.absent(part)) next
+    if (.type(part) != "list") part <- setNames(list(part), tags[[k]])
+    if (.absent(names(part)) || any(names(part) == "")) .refuse("Name every column.")
+    for (j in .unrolled(length(names(part)))) columns <- .append_field(columns, .field(part, j))
+    labels <- c(labels, names(part))
   }
-  do.call(data.frame, columns)
+  .set(do.call(data.frame, setNames(columns, labels)), names = labels)
 }
 
 # What a part of rbind() adds to the k-th column of a data frame.
@@ -161,5 +167,5 @@ as.data.frame <- function(x) {
   numbers <- seq_len(.ncol(x))
   labels <- .either(colnames(x), character(.ncol(x)))
   labels <- ifelse(labels == "", paste0("V", numbers), labels)
-  .frame(setNames(lapply(numbers, function(j) .col(x, j)), labels))
+  .frame(setNames(lapply(as.list(numbers), function(j) .col(x, j)), labels))
 }

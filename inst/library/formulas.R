@@ -69,10 +69,10 @@
   data <- if (layout$intercept) rep(1, n)
   labels <- if (layout$intercept) "(Intercept)"
   assign <- if (layout$intercept) 0L
-  for (number in as.list(seq_along(layout$terms))) {
+  for (number in .unrolled(length(layout$terms))) {
     term <- layout$terms[[number]]
     block <- NULL
-    for (k in as.list(seq_along(term$variables))) {
+    for (k in .unrolled(length(term$variables))) {
       at <- term$variables[[k]]
       columns <- .variable_columns(
         variables[[at]], layout$variables[[at]], levels[[at]], term$all_levels[[k]]

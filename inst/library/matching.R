@@ -58,7 +58,7 @@
   if (.known(n) && n <= 8L) {
     # Without a loop, `total %in% c(7, 11)` is as cheap as the comparisons that it stands for.
     found <- .cycle(NA_integer_, .size(x))
-    for (k in as.list(rev(seq_len(n)))) found <- .select(.same(x, .item(table, k)), k, found)
+    for (k in rev(.unrolled(n))) found <- .select(.same(x, .item(table, k)), k, found)
     return(found)
   }
   if (.is_short(x) || .is_short(table)) {

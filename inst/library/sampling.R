@@ -21,7 +21,7 @@
     return(.between(found, 1L, n))
   }
   found <- .cycle(1L, size)
-  for (k in as.list(seq_len(n - 1L))) found <- found + .is_true(targets > .item(totals, k))
+  for (k in .unrolled(n - 1L)) found <- found + .is_true(targets > .item(totals, k))
   found
 }
 

@@ -100,7 +100,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   parts <- list(...)
   keys <- list()
   incomplete <- FALSE
-  for (k in as.list(seq_along(parts))) {
+  for (k in .unrolled(length(parts))) {
     key <- .sort_key(.field(parts, k))
     if (.size(key) != .size(.field(parts, 1L))) stop("argument lengths differ")
     incomplete <- incomplete | is.na(key)
