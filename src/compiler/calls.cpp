@@ -63,7 +63,9 @@ Ref Evaluator::as_function(Ref x, const std::string& name) {
   const Definition* definition = b.host.definition(x->object);
   if (definition == nullptr) b.refuse("");
   // The apply family's function is known to the user by its place, not by the name it has inside.
-  return b.keep(closure_of(definition, name == "FUN" ? "" : name));
+  Value closure = closure_of(definition, name == "FUN" ? "" : name);
+  closure.object = x->object;
+  return b.keep(closure);
 }
 
 Named<Ref> Evaluator::dots(Frame& frame) {
@@ -98,8 +100,38 @@ Ref Evaluator::eval_call(const Syntax* call, Frame& frame, bool wanted) {
 }
 
 Ref Evaluator::apply(Ref function, Named<Ref> args, Site site) {
-  if (function->kind == Value::Closure) return call_closure(function, args, site);
-  return apply_builtin(function->name, std::move(args), site);
+  if (function->kind != Value::Closure) return apply_builtin(function->name, std::move(args), site);
+  return function->object != nullptr ? call_helper(function, args, site)
+                                     : call_closure(function, args, site);
+}
+
+// A function from outside the task is left to R if its arguments are known, once compiling it has
+// shown that it draws nothing, has no effect and ends.
+Ref Evaluator::call_helper(Ref closure, const Named<Ref>& args, Site site) {
+  const size_t statements = b.block->size();
+  const auto failures = static_cast<std::ptrdiff_t>(b.failures.size());
+  const int draws = b.draws;
+  Ref result = call_closure(closure, args, site);
+  const auto may_not_end = [](const Failure& failure) { return failure.kind == "step_limit"; };
+  if (result->kind == Value::Host || result->newest_frame != 0 || b.draws != draws ||
+      result->attributes.count("class") != 0 ||
+      std::any_of(b.failures.begin() + failures, b.failures.end(), may_not_end)) {
+    return result;
+  }
+  Named<Ref> values;
+  for (const auto& [name, argument] : args) {
+    const Promise* promise = argument->promise;
+    Ref value = settled(argument, b.state);
+    const bool is_plain = promise == nullptr || !(promise->has_code || promise->has_effect);
+    if (!is_plain || value == nullptr || value->kind != Value::Host) return result;
+    if (b.mode(value) == Mode::Function) return result;
+    values.emplace_back(name, value);
+  }
+  b.block->resize(statements);
+  b.state.known.clear();
+  // It may read captured variables, so the result is no literal.
+  Ref folded = fold(closure->object, values);
+  return folded->kind == Value::Host ? b.from_host(folded->object, false, true) : folded;
 }
 
 Ref Evaluator::apply_builtin(const std::string& name, Named<Ref> args, Site site) {

@@ -34,6 +34,8 @@ Evaluator::Evaluator(Builder& builder, Decisions& decisions, double max_steps)
 Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   if (syntax->kind == Syntax::Empty) return b.marker(Value::Missing);
   if (syntax->kind == Syntax::Constant) return b.from_host(syntax->object, true);
+  if (syntax->kind == Syntax::Symbol && syntax->name == "...")
+    b.refuse("`...` can only be passed on to a function.");
   if (syntax->kind == Syntax::Symbol) return read(syntax->name, frame);
   const Temporarily<size_t> deeper(depth_, depth_ + 1);
   std::optional<Pushed<std::pair<const Syntax*, Frame*>>> on_trail;
@@ -103,7 +105,9 @@ Ref Evaluator::read_local(const std::string& name, Frame& frame) {
   // meant, so the outer variable is brought in only once a task is seen to need it.
   Expr defined = b.lower(flag)->scalar;
   if (defined->range.lo >= 1) return value;
-  if (read_outer(name, frame) == nullptr) {
+  const Frame* outer = frame.parent;
+  while (outer != nullptr && local(*outer, name) == nullptr) outer = outer->parent;
+  if (outer == nullptr && b.host.lookup(frame.environment, name, false) == nullptr) {
     b.check(defined, {"object '" + name + "' not found"});
   } else if (!assume(defined, assigned_first(frame, name))) {
     decisions_.refuted.insert(assigned_first(frame, name));

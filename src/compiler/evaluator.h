@@ -45,6 +45,7 @@ class Evaluator {
 
   // calls.cpp
   Ref as_function(Ref x, const std::string& name);
+  Named<Ref> arguments(const Syntax* call, Frame& frame);
   Ref apply(Ref function, Named<Ref> args, Site site);
   Ref apply_builtin(const std::string& name, Named<Ref> args, Site site);
   Frame& new_frame(Ref closure, Site site);
@@ -112,8 +113,8 @@ class Evaluator {
 
   Ref builtin(const std::string& name);
   Named<Ref> dots(Frame& frame);
-  Named<Ref> arguments(const Syntax* call, Frame& frame);
   Ref call_closure(Ref closure, const Named<Ref>& args, Site site);
+  Ref call_helper(Ref closure, const Named<Ref>& args, Site site);
   void match_arguments(Frame& frame, const Named<Ref>& args);
   Ref fold(Object function, const Named<Ref>& args);
   Ref call_operation(const std::string& name, const Named<Ref>& args, Site site);

@@ -182,13 +182,23 @@ Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*want
 }
 
 Ref stop_if_not(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  for (const auto& [name, syntax] : call->args) {
-    const std::string message =
-        name.empty() ? e.b.host.deparse(syntax->object) + " is not TRUE" : name;
-    const Named<Ref> args = {{"", e.eval(syntax, frame)}, {"", e.b.strings({message})}};
-    e.apply_builtin(".require", args, within(frame.site, syntax));
+  for (const auto& [name, test] : e.arguments(call, frame)) {
+    Object code = test->promise != nullptr ? test->promise->syntax->object : test->object;
+    if (code == nullptr) e.b.fail_missing();
+    const std::string message = name.empty() ? e.b.host.deparse(code) + " is not TRUE" : name;
+    e.apply_builtin(".require", {{"", test}, {"", e.b.strings({message})}},
+                    within(frame.site, code));
   }
   return e.b.null();
+}
+
+Ref recall(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  Value self;
+  self.kind = Value::Closure;
+  self.definition = frame.definition;
+  self.frame = frame.parent;
+  self.name = frame.name;
+  return e.apply(e.b.keep(self), e.arguments(call, frame), within(frame.site, call));
 }
 
 // .when(holds, value) is Evaluator::only_if(): a list of the value and whether it is guarded.
@@ -227,6 +237,7 @@ const std::map<std::string, Form>& forms() {
                                                     {"$", dollar},
                                                     {"::", from_package},
                                                     {"stopifnot", stop_if_not},
+                                                    {"Recall", recall},
                                                     {".when", when}};
   return table;
 }

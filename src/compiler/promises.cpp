@@ -64,9 +64,11 @@ Ref Evaluator::compute(Promise& promise) {
   if (promise.is_running) b.fail({"promise already under evaluation: an argument needs itself"});
   const Temporarily<bool> running(promise.is_running, true);
   const int draws = b.draws;
+  const size_t statements = b.block->size();
   const auto failures = static_cast<std::ptrdiff_t>(b.failures.size());
   const Pushed<std::pair<Promise*, int>> watching(watched_, {&promise, frame_count()});
   Ref value = eval(promise.syntax, *promise.frame);
+  promise.has_code = promise.has_code || b.block->size() != statements;
   promise.has_effect = promise.has_effect || b.draws != draws;
   promise.may_fail = std::any_of(b.failures.begin() + failures, b.failures.end(),
                                  [](const Failure& failure) { return !failure.assumption; });

@@ -98,6 +98,7 @@ struct Promise {
 
   // What computing it has been seen to do.
   std::vector<std::pair<Variable, Ref>> reads;
+  bool has_code = false;
   bool has_effect = false;
   bool may_fail = false;
   bool was_in_loop = false;

@@ -40,7 +40,7 @@ test_that("an error at run time names the first task that has it", {
       if (c(1, NA)[i %% 2L + 2L] > 0) 1,
       (1:3)[[i]],
       stop("bad value ", i, " of ", i / 8),
-      stopifnot(i < 5),
+      (function(...) stopifnot(TRUE, ...))(i < 5),
       if (seq_len(i) > 1) 1,
       if (i < 0) never <- 1 else never,
       needs_itself()

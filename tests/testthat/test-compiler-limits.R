@@ -4,7 +4,8 @@ task_of <- function(...) eval(str2lang(paste0("function(i) {", ..., "}")), globa
 
 test_that("recursion works where it ends the same way in every task", {
   power <- function(x, n) if (n == 0) 1 else x * power(x, n - 1)
-  expect_as_in_r(1:3, function(i) power(i, 12))
+  anonymous <- function(x, n) if (n == 0) x else n + Recall(x, n - 1)
+  expect_as_in_r(1:3, function(i) c(power(i, 12), anonymous(i, 4)))
   endless <- function(x) endless(x + 1)
   wide <- function(x, n) if (n == 0) x else wide(x, n - 1) + wide(x + 1, n - 1)
   refused <- function(fun, why) expect_error(explainGpu(1:3, fun), why, class = "clmonte_unsupported")

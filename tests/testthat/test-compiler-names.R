@@ -45,7 +45,14 @@ test_that("a variable comes from outside until the task assigns it", {
     for (k in seq_len(i - 1)) total <- total + k
     if (i > 1) x[i] <- 0
     own_dots <- function(...) ..2 * length(list(...))
-    list(total, x, from_dots(i), own_dots(1, i, 3))
+    if (i == 1) m <- 1
+    own_m <- function() {
+      if (i > 1) m <- 2
+      if (i > 2) m else 0
+    }
+    k <- 5
+    for (k in seq_len(i - 1)) NULL
+    list(total, x, from_dots(i), own_dots(1, i, 3), own_m(), k, (if (i > 1) x)[1:2])
   })
   expect_identical(list(total, x), list(100, c(1, 2, 3)))
 })
@@ -70,6 +77,16 @@ test_that("what is the same in every task is computed once, by R", {
   data <- c(3.5, 1, 8, 2)
   plain <- explainGpu(1:3, function(i) i + data[1])$kernel
   expect_identical(explainGpu(1:3, function(i) i + median(sort(data)^2))$kernel, plain)
+  harmonic <- function(n) {
+    total <- 0
+    for (k in seq_len(n)) total <- total + data[k %% 4 + 1] / k
+    total
+  }
+  fun <- function(i) i + harmonic(50)
+  expect_identical(explainGpu(1:3, fun)$kernel, plain)
+  expect_as_in_r(1:3, fun)
+  data[2] <- 7
+  expect_as_in_r(1:3, fun)
   forced <- 0
   delayedAssign("lazy", forced <- forced + 1)
   expect_identical(sapplyGpu(1:3, function(i) i + lazy), c(2, 3, 4))
@@ -90,4 +107,20 @@ test_that("nothing that draws, calls a function or has an effect is left to R", 
   draw <- function() runif(1)
   values <- sapplyGpu(1:20, function(i) c(draw(), sapply(1, "runif"), do.call("runif", list(1))))
   expect_identical(anyDuplicated(c(values)), 0L)
+})
+
+test_that("the compiler's R objects survive frequent collections", {
+  skip_on_cran()
+  labels <- c(a = "x", b = "y")
+  fun <- (function(...) function(i) list(labels[i], sum(i, ...), rep(0.5, 2) * i))(2)
+  expected <- lapply(1:2, fun)
+  expect_identical(lapplyGpu(1:2, fun), expected)
+  job <- task_job(item_task(2:1, fun), 2)
+  pointer <- language()$pointer
+  kernel <- explain_task_job(job, pointer)$kernel
+  gctorture2(10)
+  withr::defer(gctorture2(0))
+  tortured <- explain_task_job(job, pointer)$kernel
+  gctorture2(0)
+  expect_identical(tortured, kernel)
 })
