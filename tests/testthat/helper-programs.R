@@ -73,7 +73,8 @@ program_grammar <- list(
       "{ t <- u; u <- v; v <- t }", "{ t <- a; a <- b; b <- t }", "u <- rev(u)", "w <- NULL",
       "v <- c(v, <scalar>)", "w[length(w) + 1] <- <scalar>", "u[which(u > 1)] <- <scalar>",
       "{ w <- u * 2L; u[1] <- <scalar> }", "v[2:1] <- c(v, 0L, 1L)[1:2]", "bump(<scalar>)",
-      "l <- list(s = <scalar>, v = c(<vector>, 1L))", "l$v <- c(1L, <vector>)", "if (<test>) <jump>",
+      "l <- list(s = <scalar>, v = c(<vector>, 1L))", "l$v <- c(1L, <vector>)",
+      "if (<test>) <jump>",
       "{ if (i > 2L) m <- <scalar>; <statement>; if (i > 3L) a <- m }"
     ),
     node = c(
@@ -160,7 +161,9 @@ replayed_program <- function(program) {
 # For each program, the values of its tasks. They share one kernel.
 compiled_programs <- function(programs) {
   calls <- lapply(seq_along(programs), function(k) bquote(programs[[.(k)]](i)))
-  values <- lapplyGpu(program_tasks, as.function(c(alist(i = ), as.call(c(quote(list), calls)))))
+  together <- function(i) NULL
+  body(together) <- as.call(c(quote(list), calls))
+  values <- lapplyGpu(program_tasks, together)
   lapply(seq_along(programs), function(k) lapply(values, `[[`, k))
 }
 

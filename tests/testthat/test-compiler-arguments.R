@@ -46,14 +46,6 @@ test_that("an argument is computed once, when it is first used", {
     for (k in seq_len(n)) total <- total + a
     total
   }
-  replaced <- function(i, a) {
-    if (i > 2) a <- 7
-    a
-  }
-  counts_down <- function(a) {
-    while (a > 0) a <- a - 3
-    a
-  }
   expect_as_in_r(1:5, function(i) {
     calls <- 0L
     counted <- function() calls <<- calls + 1L
@@ -73,9 +65,22 @@ test_that("an argument is computed once, when it is first used", {
     list(
       late_default(i), first_use(i), maybe_twice(i, counted()), maybe_early(i, counted()),
       rounds(i - 1, counted()), calls, changing(x), rounds(i - 1, (1:4)[[i - 1]]),
-      rounds(i, mean(c(i, 2, 9))), replaced(i, if (i > 2) stop("unused") else i),
-      counts_down(i * 2), leaves()
+      rounds(i, mean(c(i, 2, 9))), leaves()
     )
+  })
+})
+
+test_that("an argument may be assigned before it has been used", {
+  replaced <- function(i, a) {
+    if (i > 2) a <- 7
+    a
+  }
+  counts_down <- function(a) {
+    while (a > 0) a <- a - 3
+    a
+  }
+  expect_as_in_r(1:5, function(i) {
+    c(replaced(i, if (i > 2) stop("unused") else i), counts_down(i * 2), counts_down((1:9)[[i^1]]))
   })
 })
 

@@ -7,11 +7,15 @@ test_that("recursion works where it ends the same way in every task", {
   anonymous <- function(x, n) if (n == 0) x else n + Recall(x, n - 1)
   expect_as_in_r(1:3, function(i) c(power(i, 12), anonymous(i, 4)))
   endless <- function(x) endless(x + 1)
+  for (fun in list(function(i) power(2, i), function(i) endless(i))) {
+    expect_error(explainGpu(1:3, fun), "can call itself only", class = "clmonte_unsupported")
+  }
+})
+
+test_that("calls that multiply without bound are refused", {
+  skip_on_cran()
   wide <- function(x, n) if (n == 0) x else wide(x, n - 1) + wide(x + 1, n - 1)
-  refused <- function(fun, why) expect_error(explainGpu(1:3, fun), why, class = "clmonte_unsupported")
-  refused(function(i) power(2, i), "can call itself only")
-  refused(function(i) endless(i), "can call itself only")
-  refused(function(i) wide(i, 40), "too large")
+  expect_error(explainGpu(1:3, function(i) wide(i, 40)), "too large", class = "clmonte_unsupported")
 })
 
 test_that("code that is nested too deep is refused", {

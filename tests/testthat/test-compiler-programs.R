@@ -9,7 +9,7 @@ expect_programs_replayed <- function(seeds) {
   for (k in seq_along(actual)) {
     same <- isTRUE(all.equal(comparable(actual[[k]]), comparable(expected[runs][[k]])))
     code <- if (!same) deparse(shrunk_program(programs[runs][[k]]))
-    heading <- paste("The program of seed", seeds[runs][k], "differs from its replay. It shrinks to")
+    heading <- paste("The program of seed", seeds[runs][k], "is miscompiled. It shrinks to")
     testthat::expect(same, c(heading, code))
   }
 }

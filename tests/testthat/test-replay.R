@@ -34,7 +34,8 @@ test_that("draws are redirected however the code reaches them", {
     c(
       alias(1), in_list$draw(), in_list$own(1), in_object$draw(), in_environment$draw(),
       in_environment[["draw"]](), do.call("by_name", list(1)), sapply(1, "runif"), with_default(),
-      made(), through_dots(), stats::runif(1), (function(u = by_name(1)) u)(), replicate(2, runif(1))
+      made(), through_dots(), stats::runif(1), (function(u = by_name(1)) u)(),
+      replicate(2, runif(1))
     )
   })
 })
