@@ -110,8 +110,21 @@
   .set(fields, names = labels)
 }
 
+# An argument with a name is nearly always one value. Assuming so gives all tasks one set of names.
+.named_as_single <- function(parts) {
+  for (k in .unrolled(length(names(parts)))) {
+    part <- .field(parts, k)
+    open <- .type(part) != "list" && !.known(.size(part))
+    if (open && names(parts)[[k]] != "" && .assume(.size(part) == 1L)) {
+      parts <- .set_field(parts, k, part[1L])
+    }
+  }
+  parts
+}
+
 c <- function(..., recursive = FALSE, use.names = TRUE) {
-  if (recursive) unlist(list(...), TRUE, use.names) else .combine(list(...), use.names)
+  parts <- .named_as_single(list(...))
+  if (recursive) unlist(parts, TRUE, use.names) else .combine(parts, use.names)
 }
 
 append <- function(x, values, after = length(x)) {
