@@ -20,8 +20,10 @@
 #' @examplesIf nrow(listContexts()) > 0
 #' gset.seed(1)
 #' grnorm(4, mean = c(0, 100))
+#' \donttest{
 #' mean(grpois(1e4, 3))
 #' rsample(matrix(c(1, 0, 0, 1), 2), log = FALSE)
+#' }
 #' @export
 grnorm <- function(n, mean = 0, sd = 1, type = "d") {
   z <- rnormGpu(draw_count(n), Nglobal = draw_layout, type = match_real_type(type))

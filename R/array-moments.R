@@ -9,7 +9,9 @@
 #' @return A host number for vectors, and otherwise a [gmatrix][garray-class].
 #' @examplesIf nrow(listContexts()) > 0
 #' sd(g(1e9 + 1:3))
+#' \donttest{
 #' cor(g(as.matrix(cars)))
+#' }
 #' @importFrom stats cor cov sd var
 #' @name garray-moments
 NULL

@@ -24,6 +24,8 @@ correlation of \code{NA}, with no warning.
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 sd(g(1e9 + 1:3))
+\donttest{
 cor(g(as.matrix(cars)))
+}
 \dontshow{\}) # examplesIf}
 }

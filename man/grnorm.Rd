@@ -61,7 +61,9 @@ draw. \code{gset.seed()} is gmatrix's name for \code{set.seed()}.
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 gset.seed(1)
 grnorm(4, mean = c(0, 100))
+\donttest{
 mean(grpois(1e4, 3))
 rsample(matrix(c(1, 0, 0, 1), 2), log = FALSE)
+}
 \dontshow{\}) # examplesIf}
 }
