@@ -33,7 +33,7 @@
 #'   `.type = "float"`. `is.na()` is true of both.
 #' * Sums, means and products are taken in another order and without R's extended precision, so
 #'   they and what is built on them may differ in the last digits.
-#' * Data frames lose their row names: the rows are always numbered from 1.
+#' * Data frames lose their row names: the rows, and so a fit's residuals, are numbered from 1.
 #' * Within a task, `sapply()`, `mapply()`, `replicate()` and `apply()` over nothing give
 #'   `logical()` where only the run shows that there is nothing, and `all.equal()` gives `NA` in
 #'   place of a description of the differences.
@@ -48,6 +48,7 @@
 #'   and `confint()` no column names where `level` depends on the task.
 #' * `factor()` and `table()` compare doubles exactly, where R merges those equal to 15 digits.
 #' * A subset of a table is a plain named vector in every task if it has one element in any.
+#'   An empty table may differ in its names or class.
 #' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, `anova()` gives no row
 #'   names, and the expected counts of `chisq.test(x, y)` call their margins `x` and `y`.
 #' * In an error message, a part that only R could put together appears as its code.

@@ -22,6 +22,11 @@ static real general_power(real x, real y) {
 static real real_power(real x, real y) {
   if (x == 1 || y == 0) return 1;
   if (isunordered(x, y)) return x + y;
+  // Exact roots first, so that 81^0.25 is 3.
+  while (y != rint(y) && 16 * y == rint(16 * y) && fma(sqrt(x), sqrt(x), -x) == 0) {
+    x = sqrt(x);
+    y *= 2;
+  }
   if (y == rint(y) && fabs(y) <= 1024) {
     Pair power = {1, 0}, base = {x, 0};
     for (int n = (int)fabs(y); n != 0; n >>= 1) {

@@ -68,8 +68,10 @@ class Liveness {
       case Statement::Store:
       case Statement::Grow:
         return statement.array->place == ir::Array::Output || is_live(statement.array);
-      case Statement::If:
       case Statement::Loop:
+        // The code after a loop may read how far it counted.
+        return scan(statement.body) || is_live(statement.targets[0]);
+      case Statement::If:
       case Statement::Scope: {
         const bool otherwise = scan(statement.otherwise);
         return scan(statement.body) || otherwise;

@@ -20,7 +20,9 @@ test_that("workers report their progress while they run", {
   skip_on_cran()
   local_workers(2)
   reports <- NULL
-  parcel <- job_parcel(task_job(function(i) mean(runif(1e6)), 1000))
+  # A worker reports between its launches, so each needs about a second of work.
+  draws <- if (currentDevice()$device_type == "gpu") 1e9 else 1e6
+  parcel <- job_parcel(task_job(function(i) mean(runif(draws)), 1000))
   spread_tasks(parcel, c(0, 500, 1000), "share_results", report = function(done) {
     reports <<- c(reports, done)
   })
