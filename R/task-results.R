@@ -47,7 +47,7 @@ shared_value <- function(result, count) {
   if (!is.null(result$constant)) {
     return(result$constant)
   }
-  if (length(result$lengths) > 1 || length(result$tags) > 1 || length(result$attributes) > 0) {
+  if (any(lengths(result[c("lengths", "tags")]) > 1, length(result$attributes) > 0)) {
     return(NULL)
   }
   if (is.null(result$data)) {

@@ -156,8 +156,8 @@ class TaskJob {
 
 // Runs `count` tasks after the first `skipped`. The environment `memory` keeps the last job.
 // [[Rcpp::export(rng = false)]]
-SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment& memory, double skipped,
-                  double count, bool on_device, const Rcpp::Function& progress) {
+SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment& memory,
+                  double skipped, double count, bool on_device, const Rcpp::Function& progress) {
   using namespace clmonte;
   const Settings settings(job);
   const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
