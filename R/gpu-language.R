@@ -9,8 +9,9 @@
 #' A task may call the functions listed below, and its own helpers, which may have defaults, named
 #' arguments and `...`. Names resolve as in R, so your own `mean` or `T` wins. A task can read
 #' variables outside itself but can't change them. What depends neither on the task nor on a draw
-#' is computed once, by R. Input and output, `tryCatch()`, environments, and objects of classes
-#' other than factors, tables, data frames and time series are refused.
+#' is computed once, by R, unless it is a loop in the task's own code. Input and output,
+#' `tryCatch()`, environments, and objects of classes other than factors, tables, data frames and
+#' time series are refused.
 #'
 #' @section Data:
 #' * **Vectors and matrices** are logical, integer, double or character, with `NA` and names. Their

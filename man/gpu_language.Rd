@@ -14,8 +14,9 @@ apart from the differences below, or else it is refused with an error of class
 A task may call the functions listed below, and its own helpers, which may have defaults, named
 arguments and \code{...}. Names resolve as in R, so your own \code{mean} or \code{T} wins. A task can read
 variables outside itself but can't change them. What depends neither on the task nor on a draw
-is computed once, by R. Input and output, \code{tryCatch()}, environments, and objects of classes
-other than factors, tables, data frames and time series are refused.
+is computed once, by R, unless it is a loop in the task's own code. Input and output,
+\code{tryCatch()}, environments, and objects of classes other than factors, tables, data frames and
+time series are refused.
 }
 
 \section{Data}{

@@ -22,6 +22,14 @@ size_t power_of_two_below(size_t limit) {
   return power;
 }
 
+// A slot in tasks.cl counts its cells in 32 bits.
+void check_scratch(int64_t needed) {
+  if (needed <= INT32_MAX) return;
+  throw Error("memory", "a task needs " + std::to_string(8 * needed) +
+                            " bytes for its vectors, and the limit is " +
+                            std::to_string(8LL * INT32_MAX) + ".");
+}
+
 }  // namespace
 
 // What TASK_ARGUMENTS in tasks.cl names.
@@ -52,8 +60,9 @@ TaskRunner::TaskRunner(Context& context, const codegen::TaskPlan& plan, bool use
       rooms_(std::move(rooms)),
       seed_(seed),
       inputs_(upload_inputs(context, plan.bindings, uses_double)),
-      scratch_cells_(static_cast<int64_t>(std::min(
-          {plan.scratch_cells, static_cast<double>(memory_budget()) / 8, double{INT32_MAX}}))) {}
+      scratch_cells_(static_cast<int64_t>(plan.scratch_cells)) {
+  check_scratch(scratch_cells_);
+}
 
 // Only a first guess, on the slow side. Later chunks go by the clock.
 double TaskRunner::instructions_a_second() const {
@@ -114,11 +123,7 @@ bool TaskRunner::make_room(const std::vector<FailureRecord>& failures) {
   for (const FailureRecord& failure : failures) {
     const int64_t needed = failure.cells[0];
     if (failure.number == codegen::kScratchFull) {
-      if (needed > INT32_MAX) {
-        throw Error("memory", "a task needs " + std::to_string(8 * needed) +
-                                  " bytes for its vectors, and the limit is " +
-                                  std::to_string(8LL * INT32_MAX) + ".");
-      }
+      check_scratch(needed);
       // The task had not finished asking, but overshooting a large need may not fit.
       const int64_t ample =
           std::min(std::max(4 * scratch, 2 * needed), needed + needed / 4 + (1 << 20));
