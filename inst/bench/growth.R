@@ -28,7 +28,8 @@ in_new_process <- function(work, size) {
 if (file.exists("/proc/self/status") && requireNamespace("callr", quietly = TRUE)) {
   for (name in names(works)) {
     for (factor in c(1, 10)) {
-      used <- callr::r(in_new_process, list(as.expression(works[[name]]), factor * scaled(1e8, 4e6)))
+      size <- factor * scaled(1e8, 4e6)
+      used <- callr::r(in_new_process, list(as.expression(works[[name]]), size))
       record(name, paste0("ms at ", factor, "x"), used[["seconds"]])
       record(name, paste0("MB at ", factor, "x"), 1, used[["bytes"]], "MB")
     }
