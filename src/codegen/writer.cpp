@@ -2,8 +2,9 @@
 
 #include <cmath>
 #include <cstdio>
-#include <cstring>
 #include <utility>
+
+#include "base/missing.h"
 
 namespace clmonte::codegen {
 namespace {
@@ -19,11 +20,7 @@ std::string literal(Type type, double value) {
         std::to_string(static_cast<long long>(value)) + (type == Type::Index ? "L" : "");
     return value < 0 ? "(" + digits + ")" : digits;
   }
-  if (std::isnan(value)) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    return static_cast<uint32_t>(bits) == 1954 ? "NA_REAL" : "(real)NAN";
-  }
+  if (std::isnan(value)) return is_na(value) ? "NA_REAL" : "(real)NAN";
   if (std::isinf(value)) return value > 0 ? "(real)INFINITY" : "(-(real)INFINITY)";
   char text[48];
   std::snprintf(text, sizeof text, "LITERAL(%a)", value);

@@ -2,37 +2,23 @@
 #include "ir/program.h"
 
 #include <cmath>
-#include <cstring>
+
+#include "base/missing.h"
 
 namespace clmonte::ir {
-namespace {
-
-uint64_t bits(double value) {
-  uint64_t word = 0;
-  std::memcpy(&word, &value, sizeof word);
-  return word;
-}
-
-double na_real() {
-  const uint64_t word = 0x7FF80000000007A2;
-  double value = 0;
-  std::memcpy(&value, &word, sizeof value);
-  return value;
-}
-
-}  // namespace
 
 size_t Program::NodeHash::operator()(Expr node) const {
   const std::hash<const void*> pointer;
-  size_t hash = node->kind + bits(node->value) / 31 + pointer(node->operation);
+  size_t hash = node->kind + same_bits<uint64_t>(node->value) / 31 + pointer(node->operation);
   for (Expr arg : node->args) hash = hash * 1000003 + pointer(arg);
   return hash + pointer(node->vector);
 }
 
 bool Program::NodeEqual::operator()(Expr a, Expr b) const {
-  return a->kind == b->kind && a->type == b->type && bits(a->value) == bits(b->value) &&
-         a->args == b->args && a->operation == b->operation && a->sampler == b->sampler &&
-         a->vector == b->vector && a->range == b->range;
+  return a->kind == b->kind && a->type == b->type &&
+         same_bits<uint64_t>(a->value) == same_bits<uint64_t>(b->value) && a->args == b->args &&
+         a->operation == b->operation && a->sampler == b->sampler && a->vector == b->vector &&
+         a->range == b->range;
 }
 
 Range Program::fit(Type type, Range range) const {
@@ -84,7 +70,9 @@ Expr Program::parameter(Type type, double value) {
   return leaf(Node::Parameter, type, Range::of(value), value);
 }
 
-Expr Program::missing(Type type) { return constant(type, type == Type::Index ? -1 : na_real()); }
+Expr Program::missing(Type type) {
+  return constant(type, type == Type::Index ? -1 : same_bits<double>(kNaDouble));
+}
 
 Expr Program::size(double length, bool literal) {
   if (length <= 1 || (literal && length <= kMaxRegisterLength)) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ops/jump_table.h"
+#include "ops/spans.h"
 
 namespace clmonte::tasks {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 constexpr double kLaunchSeconds = 0.2;
 constexpr size_t kPartialBytes = 24;  // the largest state in reductions.cl
 constexpr size_t kWarp = 32;          // CELL_STRIDE in tasks.cl
-
-size_t divide_up(size_t count, size_t size) { return (count + size - 1) / size; }
 
 size_t power_of_two_below(size_t limit) {
   size_t power = 1;
