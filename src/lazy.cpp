@@ -57,8 +57,7 @@ SEXP lazy_gather(SEXP x, SEXP indices, SEXP shape = R_NilValue, SEXP labels = R_
 // The first of `operands` gives the device, the type and the length. The parameters follow it.
 // [[Rcpp::export(rng = false)]]
 SEXP garray_draw(const std::string& sampler, const std::vector<int>& state, SEXP operands) {
-  lazy::StreamState stream{};
-  std::copy_n(state.begin(), stream.size(), stream.begin());
+  const StreamState stream = state_of(state.data());
   const std::vector<Array> x = device_operands(operands);
   return new_garray(lazy::draw(x[0].context(), sampler, stream, {x.begin() + 1, x.end()},
                                x[0].type(), x[0].length()));

@@ -22,10 +22,8 @@ Distribution distribution_named(const std::string& name) {
 // The matrix of `count` streams from the state `first`, and the state of the stream after them.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List consecutive_streams(const Rcpp::IntegerVector& first, int count) {
-  StreamState state{};
-  std::copy_n(first.begin(), state.size(), state.begin());
   Rcpp::IntegerMatrix streams(Rcpp::no_init(count, kStreamColumns));
-  state = create_streams(state, count, streams.begin());
+  const StreamState state = create_streams(state_of(first.begin()), count, streams.begin());
   return Rcpp::List::create(
       Rcpp::Named("streams") = streams,
       Rcpp::Named("following") = Rcpp::IntegerVector(state.begin(), state.end()));

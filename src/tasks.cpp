@@ -11,12 +11,6 @@ namespace {
 using compiler::CompiledTask;
 using Rcpp::Named;
 
-StreamState state_of(const Rcpp::IntegerVector& words) {
-  StreamState state{};
-  std::copy_n(words.begin(), state.size(), state.begin());
-  return state;
-}
-
 // What decides the plan, beside the task's function.
 struct Settings {
   explicit Settings(const Rcpp::List& job)
@@ -161,7 +155,7 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
   using namespace clmonte;
   const Settings settings(job);
   const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
-                    state_of(job["seed"]), on_device, progress};
+                    state_of(Rcpp::IntegerVector(job["seed"]).begin()), on_device, progress};
   const Rcpp::RObject last(memory.get("last_job"));
   if (!last.isNULL() && Rcpp::XPtr<TaskJob>(last)->serves(settings, job["fun"])) {
     if (SEXP result = Rcpp::XPtr<TaskJob>(last)->try_run(order)) return result;
@@ -176,7 +170,7 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count) {
   const auto state =
-      clmonte::advance_streams(clmonte::state_of(seed), static_cast<uint64_t>(count));
+      clmonte::advance_streams(clmonte::state_of(seed.begin()), static_cast<uint64_t>(count));
   return {state.begin(), state.end()};
 }
 

@@ -1,19 +1,17 @@
 // What an array is before it is computed: one step, whose operands may be formulas in turn.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
 #include "ir/types.h"
 #include "ops/array.h"
+#include "rng/mrg31k3p.h"
 
 namespace clmonte::lazy {
 
 // What `real` must be in the kernel that computes a formula. A kernel has only one.
 enum class Precision : uint8_t { kAny, kSingle, kDouble };
-
-using StreamState = std::array<uint32_t, 6>;
 
 struct Formula {
   enum Kind : uint8_t {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "lazy/source.h"
+#include "ops/spans.h"
 
 namespace clmonte::lazy {
 
@@ -20,8 +21,6 @@ constexpr size_t kMostGroupSize = 256;
 // A GPU's work item takes several elements of a light formula at once, to have more loads in
 // flight.
 inline size_t batch_for(const Array& x) { return cost_of(x) < 10 * kLoadCost ? 4 : 1; }
-
-inline size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
 class FusedKernel {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/jump_table.h"
+#include "ops/spans.h"
 #include "ops/streams.h"
 
 namespace clmonte {
@@ -29,8 +30,6 @@ struct Layout {
   uint64_t stride;
   uint64_t stream_rows;
 };
-
-uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
 Extent count_tiles(const DrawRequest& request) {
   return {divide_up(request.matrix.rows, request.tile.rows),

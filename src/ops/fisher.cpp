@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "ops/jump_table.h"
+#include "ops/spans.h"
 #include "ops/streams.h"
 
 namespace clmonte {
@@ -22,8 +23,6 @@ constexpr size_t kTableChunk = size_t{1} << 20;
 constexpr std::chrono::milliseconds kShortLaunch{25};
 constexpr uint64_t kGrowth = 4;
 constexpr uint64_t kMostTablesPerLaunch = uint64_t{1} << 31;
-
-uint64_t divide_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
 // The margins of a table. The kernel's scratch has one value per column, so columns are the
 // shorter side.

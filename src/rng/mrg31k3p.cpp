@@ -41,6 +41,12 @@ bool is_valid_component(const uint32_t* words, uint32_t modulus) {
 
 }  // namespace
 
+StreamState state_of(const int* words) {
+  StreamState state{};
+  std::copy_n(words, state.size(), state.begin());
+  return state;
+}
+
 bool is_valid_state(const StreamState& state) {
   return is_valid_component(state.data(), kModulus1) && is_valid_component(&state[3], kModulus2);
 }

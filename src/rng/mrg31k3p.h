@@ -12,6 +12,9 @@ inline constexpr uint32_t kModulus2 = 2147462579;  // 2^31 - 21069
 // Three words of each component, newest first: the order of clrng's columns.
 using StreamState = std::array<uint32_t, 6>;
 
+// From the six integers in which R holds one.
+StreamState state_of(const int* words);
+
 // Whether every word is below its modulus and neither component is all zero.
 bool is_valid_state(const StreamState& state);
 
