@@ -21,6 +21,9 @@ share_ends <- function(count) {
 # The results of the package's function named `work`, called as `work(job, skipped, count, ...)`
 # for the tasks between each two `ends`. `report` is told how many of them are done.
 spread_tasks <- function(parcel, ends, work, ..., report = function(done) NULL) {
+  # batchtools draws from R's generator while it waits, which would change the caller's later draws.
+  seed <- globalenv()$.Random.seed
+  on.exit(assign(".Random.seed", seed, globalenv()))
   sizes <- diff(ends)
   done <- numeric(length(sizes))
   watch <- function(k, code) {
@@ -30,16 +33,30 @@ spread_tasks <- function(parcel, ends, work, ..., report = function(done) NULL) 
   shares <- lapply(seq_along(sizes), function(k) {
     watch(k, start_share(list(parcel, work, ends[k], sizes[k], ...)))
   })
-  repeat {
+  while (!is_settled(shares, ends)) {
     for (k in which(vapply(shares, inherits, NA, "Future"))) {
-      share <- shares[[k]]
-      shares[[k]] <- watch(k, if (future::resolved(share)) future::value(share) else share)
-    }
-    if (is_settled(shares, ends)) {
-      return(shares)
+      shares[[k]] <- watch(k, collect_share(shares[[k]]))
+      if (is_settled(shares, ends)) {
+        return(shares)
+      }
     }
     Sys.sleep(0.005)
   }
+  shares
+}
+
+# The value of a share, or the share itself while it runs. Each look at a batch job is a query to a
+# scheduler that others use too, so batchtools waits for such a share, at its own slow pace.
+collect_share <- function(share) {
+  if (!inherits(share, "BatchtoolsFuture")) {
+    return(if (future::resolved(share)) future::value(share) else share)
+  }
+  # A job that is cancelled in the queue leaves no log, which batchtools reports as a plain error.
+  tryCatch(future::value(share), error = function(cause) {
+    # Left without a result, the job would keep its place and raise its error again in later calls.
+    share$result <- future::FutureResult()
+    future::FutureError(conditionMessage(cause))
+  })
 }
 
 start_share <- function(args) {

@@ -20,6 +20,15 @@ test_that("any number of workers gives the result of a single process", {
   expect_same_in_parallel(estimateGpu(c(a = runif(1), b = rexp(1)), se = 0.01))
 })
 
+test_that("a batch job gives the result of a single process", {
+  skip_on_cran()
+  skip_if_not_installed("future.batchtools")
+  withr::local_dir(withr::local_tempdir())
+  old <- future::plan(future.batchtools::batchtools_local)
+  withr::defer(future::plan(old))
+  expect_same_in_parallel(replicateGpu(3, mean(rnorm(1e6))))
+})
+
 test_that("globals, helpers, arrays and options reach the workers", {
   local_workers(2)
   in_global <- function(code) eval(substitute(code), globalenv())
