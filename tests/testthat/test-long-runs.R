@@ -2,7 +2,7 @@
 
 skip_without_device()
 
-test_that("arrays, records and streams reach another session in every way that R stores them", {
+test_that("arrays, records and streams reach another session through saveRDS() and save()", {
   folder <- withr::local_tempdir()
   kept <- list2env(parent = emptyenv(), list(
     array = g(matrix(1:6, 2, dimnames = list(c("a", "b"), NULL))), lazy = g(c(1.5, NA)) * 2,
@@ -11,19 +11,46 @@ test_that("arrays, records and streams reach another session in every way that R
   runifGpu(3, kept$streams)
   saveRDS(as.list(kept), file.path(folder, "rds"))
   save(list = ls(kept), envir = kept, file = file.path(folder, "rda"))
-  # knitr's cache is a lazy-load database.
-  tools:::makeLazyLoadDB(kept, file.path(folder, "cache"))
   expected <- list(h(kept$array), c(3, NA), h(kept$records), h(runifGpu(3, kept$streams)))
 
   restored <- in_new_process(env = c(FOLDER = folder), {
     setwd(Sys.getenv("FOLDER"))
     load("rda", loaded <- new.env())
-    lazyLoad("cache", cached <- new.env())
-    lapply(list(readRDS("rds"), loaded, cached), function(x) {
+    lapply(list(readRDS("rds"), loaded), function(x) {
       list(h(x$array), h(x$lazy), h(x$records), h(runifGpu(3, x$streams)))
     })
   })
-  expect_identical(restored, rep(list(expected), 3))
+  expect_identical(restored, rep(list(expected), 2))
+})
+
+test_that("arrays, records and streams come back from knitr's cache", {
+  skip_if_not_installed("knitr")
+  folder <- withr::local_tempdir()
+  writeLines(con = file.path(folder, "report.Rmd"), c(
+    "```{r, cache = TRUE}",
+    "write('made', 'runs', append = TRUE)",
+    "lazy <- g(matrix(c(1.5, NA), 1, dimnames = list('a', NULL))) * 2",
+    "records <- g(data.frame(id = 1:2, mass = c(0.5, 1)))",
+    "streams <- createStreamsGpu()",
+    "draws <- runifGpu(3, streams)",
+    "```",
+    "```{r}",
+    "seen <- list(h(lazy), h(records), h(draws), h(runifGpu(3, streams)))",
+    "```"
+  ))
+  knit <- function() {
+    in_new_process(env = c(FOLDER = folder), {
+      setwd(Sys.getenv("FOLDER"))
+      knitr::knit("report.Rmd", quiet = TRUE, envir = globalenv())
+      seen
+    })
+  }
+  first <- knit()
+  expect_identical(first[[1]], matrix(c(3, NA), 1, dimnames = list("a", NULL)))
+  expect_identical(first[[2]], data.frame(id = 1:2, mass = c(0.5, 1)))
+  expect_false(any(first[[3]] == first[[4]]))
+  expect_identical(knit(), first)
+  expect_identical(readLines(file.path(folder, "runs")), "made")
 })
 
 test_that("Ctrl-C ends long calls, and leaves streams and arrays as they were", {
