@@ -16,7 +16,9 @@
 #' x <- g(matrix(1:6, 2))
 #' rowMeans(x)
 #' gRowLogSums(x * 1000)
+#' \donttest{
 #' gsumby(1:10, c(1, 4), c(3, 10))
+#' }
 #' @export
 gRowLogSums <- function(x, startCol = 1, endCol = ncol(x)) {
   check_matrix(x, "x")

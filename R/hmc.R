@@ -24,8 +24,14 @@
 #'   Monte Carlo*, chapter 5.
 #' @examplesIf nrow(listContexts()) > 0
 #' normal <- function(q) new("lpgr", lp = h(colSums(q$x^2)) / -2, gr = list(x = -q$x))
-#' fit <- gBasicHMC(normal, list(x = gmatrix(0, 2, 500)), nsims = 10, nsteps = 4, step = 0.4)
+#' start <- matrix(0, 2, 500)
+#' fit <- gBasicHMC(normal, list(x = start), nsims = 10, nsteps = 4, step = 0.4)
 #' apply(fit$sims$Sim10$x, 1, sd)
+#' \donttest{
+#' # The same code keeps the chains on the device if they start there.
+#' fit <- gBasicHMC(normal, list(x = g(start)), nsims = 10, nsteps = 4, step = 0.4)
+#' apply(fit$sims$Sim10$x, 1, sd)
+#' }
 #' @aliases lpgr-class
 #' @exportClass lpgr
 #' @export

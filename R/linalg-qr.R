@@ -44,7 +44,8 @@ qr.garray <- function(x, tol = NULL, LAPACK = FALSE, ...) {
   pivot <- seq_len(ncol(x))
   if (any(abs(parts$diagonal) <= tol * parts$norms[seq_len(rank)])) {
     # The small triangle has the lengths and angles of the columns, so R can choose among them.
-    choice <- qr(h(linalg_upper_triangle(parts$qr, rank, NULL)), tol = tol)
+    # A call of the generic would make R CMD check take qr.Q() and its kin for methods of it.
+    choice <- qr.default(h(linalg_upper_triangle(parts$qr, rank, NULL)), tol = tol)
     rank <- choice$rank
     pivot <- choice$pivot
     if (is.unsorted(pivot)) parts <- linalg_qr(x[, pivot, drop = FALSE])

@@ -60,8 +60,14 @@ leapfrog step is then a few array operations for all chains together.
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 normal <- function(q) new("lpgr", lp = h(colSums(q$x^2)) / -2, gr = list(x = -q$x))
-fit <- gBasicHMC(normal, list(x = gmatrix(0, 2, 500)), nsims = 10, nsteps = 4, step = 0.4)
+start <- matrix(0, 2, 500)
+fit <- gBasicHMC(normal, list(x = start), nsims = 10, nsteps = 4, step = 0.4)
 apply(fit$sims$Sim10$x, 1, sd)
+\donttest{
+# The same code keeps the chains on the device if they start there.
+fit <- gBasicHMC(normal, list(x = g(start)), nsims = 10, nsteps = 4, step = 0.4)
+apply(fit$sims$Sim10$x, 1, sd)
+}
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -39,6 +39,8 @@ They compute their operand as they go, so \code{rowSums(a * b)} stores no produc
 x <- g(matrix(1:6, 2))
 rowMeans(x)
 gRowLogSums(x * 1000)
+\donttest{
 gsumby(1:10, c(1, 4), c(3, 10))
+}
 \dontshow{\}) # examplesIf}
 }
