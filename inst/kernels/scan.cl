@@ -29,10 +29,28 @@ KERNEL scan_totals(__global State* totals, uint spans) {
 
 #if GROUP == 1
 
+// Takes the steps from `i` on that need no care, and returns the first that does. For sums, that
+// care would take longer than the additions, each of which waits for the last. `out` may be null.
+INLINE ulong take_plain_steps(State* state, __global const Element* x, ulong i, ulong end,
+                              __global Element* out) {
+#ifdef SCAN_REAL_SUM
+  for (; i < end; ++i) {
+    const Sum next = sum_add(*state, x[i]);
+    // Not isfinite(), which some builds of PoCL call out of line.
+    if (next.high - next.high != 0) break;
+    *state = next;
+    if (out) out[i] = next.high + next.low;
+  }
+#endif
+  return i;
+}
+
 KERNEL total_spans(__global const Element* x, ulong length, ulong span, __global State* totals) {
   const ulong first = get_group_id(0) * span, end = min(first + span, length);
   State state = state_start();
-  for (ulong i = first; i < end; ++i) state = state_add(state, x[i]);
+  for (ulong i = take_plain_steps(&state, x, first, end, 0); i < end; ++i) {
+    state = state_add(state, x[i]);
+  }
   totals[get_group_id(0)] = state;
 }
 
@@ -40,7 +58,7 @@ KERNEL scan_spans(__global const Element* x, ulong length, ulong span, __global 
                   __global Element* out) {
   const ulong first = get_group_id(0) * span, end = min(first + span, length);
   State state = first == 0 ? state_start() : starts[get_group_id(0)];
-  for (ulong i = first; i < end; ++i) {
+  for (ulong i = take_plain_steps(&state, x, first, end, out); i < end; ++i) {
     const Element value = x[i];
     state = state_add(state, value);
 #ifdef COMPACTS
