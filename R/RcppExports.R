@@ -281,3 +281,11 @@ unwritten_array <- function(length) {
     .Call(`_clmonte_unwritten_array`, length)
 }
 
+swap_piece_seconds <- function(seconds) {
+    .Call(`_clmonte_swap_piece_seconds`, seconds)
+}
+
+pieces_launched <- function() {
+    .Call(`_clmonte_pieces_launched`)
+}
+

@@ -805,6 +805,25 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// swap_piece_seconds
+double swap_piece_seconds(double seconds);
+RcppExport SEXP _clmonte_swap_piece_seconds(SEXP secondsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
+    rcpp_result_gen = Rcpp::wrap(swap_piece_seconds(seconds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pieces_launched
+double pieces_launched();
+RcppExport SEXP _clmonte_pieces_launched() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(pieces_launched());
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_device_table", (DL_FUNC) &_clmonte_device_table, 0},
@@ -877,6 +896,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
     {"_clmonte_unwritten_array", (DL_FUNC) &_clmonte_unwritten_array, 1},
+    {"_clmonte_swap_piece_seconds", (DL_FUNC) &_clmonte_swap_piece_seconds, 1},
+    {"_clmonte_pieces_launched", (DL_FUNC) &_clmonte_pieces_launched, 0},
     {NULL, NULL, 0}
 };
 

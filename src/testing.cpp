@@ -26,3 +26,14 @@ SEXP unwritten_array(double length) {
   return clmonte::new_garray(
       {clmonte::current_context(), clmonte::ElementType::kInteger, static_cast<size_t>(length)});
 }
+
+// Sets the time that launches on the current device aim at, and returns what it was.
+// [[Rcpp::export(rng = false)]]
+double swap_piece_seconds(double seconds) {
+  return clmonte::current_context().pacer().swap_piece_seconds(seconds);
+}
+
+// [[Rcpp::export(rng = false)]]
+double pieces_launched() {
+  return static_cast<double>(clmonte::current_context().pacer().pieces_launched());
+}

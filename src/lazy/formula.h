@@ -43,9 +43,6 @@ struct Formula {
   Buffer result = nullptr;  // once set, the operands are gone
 };
 
-// Reading a stored element takes about as long as this many instructions.
-constexpr int kLoadCost = 10;
-
 inline int cost_of(const Array& x) {
   return x.formula() != nullptr ? x.formula()->cost : kLoadCost;
 }

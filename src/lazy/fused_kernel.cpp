@@ -9,9 +9,6 @@
 namespace clmonte::lazy {
 namespace {
 
-// Instructions in one launch for each compute unit, which keeps it far below a display's watchdog.
-constexpr double kLaunchWork = 1e9;
-
 bool forced_wide = false;
 
 struct Plan {
@@ -88,17 +85,14 @@ size_t FusedKernel::group_size(const std::string& kernel) const {
 void FusedKernel::launch(const std::string& kernel, size_t items, double work,
                          std::vector<Arg> arguments) {
   const size_t group = group_size(kernel);
-  const size_t units = context_.device().compute_units;
-  const size_t groups = divide_up(items, group);
-  const auto per_unit = static_cast<size_t>(kLaunchWork / (work * static_cast<double>(group) + 1));
-  const size_t slice = units * std::max<size_t>(per_unit, 1);
   arguments.insert(arguments.begin(), int64_t{0});
   arguments.insert(arguments.end(), operands_.begin(), operands_.end());
-  for (size_t first = 0; first < groups; first += slice) {
+  const Workload groups{divide_up(items, group), work * static_cast<double>(group),
+                        context_.device().compute_units};
+  context_.pacer().run(groups, [&](size_t first, size_t count) {
     arguments[0] = static_cast<int64_t>(first * group);
-    context_.launch(program_->kernel(kernel), std::min(slice, groups - first) * group, group,
-                    arguments);
-  }
+    context_.launch(program_->kernel(kernel), count * group, group, arguments);
+  });
 }
 
 }  // namespace clmonte::lazy

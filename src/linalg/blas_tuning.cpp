@@ -2,6 +2,8 @@
 
 #ifdef HAVE_CLBLAST
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace clmonte::linalg {
@@ -63,6 +65,19 @@ void tune_blas(const DeviceInfo& device, clblast::Precision precision) {
     clblast::RetrieveParameters(device.id, "Xgemm", precision, chosen);
     if (chosen["GEMMK"] != 0) use("Xgemm", gpu_kernel(64, 16, 2));
   }
+}
+
+size_t least_padded_work(const DeviceInfo& device, clblast::Precision precision) {
+  static std::map<std::pair<cl_device_id, clblast::Precision>, size_t> sides;
+  size_t& side = sides[{device.id, precision}];
+  if (side == 0) {
+    Parameters routine;
+    check(static_cast<cl_int>(
+              clblast::RetrieveParameters(device.id, "GemmRoutine", precision, routine)),
+          "give CLBlast's parameters");
+    side = std::max<size_t>(routine["XGEMM_MIN_INDIRECT_SIZE"], 1);
+  }
+  return side * side * side;
 }
 
 }  // namespace clmonte::linalg

@@ -12,6 +12,9 @@ namespace clmonte::linalg {
 // Has an effect the first time that it is called for a device and precision.
 void tune_blas(const DeviceInfo& device, clblast::Precision precision);
 
+// The multiplications from which CLBlast takes its kernel for large products, once it is tuned.
+size_t least_padded_work(const DeviceInfo& device, clblast::Precision precision);
+
 }  // namespace clmonte::linalg
 
 #endif

@@ -50,7 +50,11 @@ class Kernels {
     std::vector<Arg> args;
     (append(args, arguments), ...);
     context_.launch(program_.kernel(kernel), groups * group, group, args);
+    context_.pacer().queued(kLoadCost * (cells(arguments) + ...));
   }
+
+  static double cells(const Arg& /*other*/) { return 0; }
+  static double cells(const Matrix& a) { return static_cast<double>(a.rows() * a.cols()); }
 
   static void append(std::vector<Arg>& args, const Arg& arg) { args.push_back(arg); }
   static void append(std::vector<Arg>& args, const Matrix& a) {

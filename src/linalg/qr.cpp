@@ -52,7 +52,6 @@ Qr factor_qr(const Matrix& a, const Matrix& norms) {
   const size_t count = count_reflections(a);
   kernels.on_cells("scale_columns", qr.packed, norms);
   for (size_t first = 0; first < count; first += kBlock) {
-    check_interrupt();
     const size_t end = std::min(first + kBlock, count);
     for (size_t col = first; col < end; ++col) {
       reflect(kernels, qr.packed.row_range(col, a.rows()).col_range(col, end),

@@ -17,8 +17,7 @@ constexpr uint64_t kLongestUniformRun = 192;  // memory sets their speed, and pr
 constexpr uint64_t kLanesPerComputeUnit = 2048;
 constexpr size_t kGroupSize = 256;
 
-// Keeps a launch to a fraction of a second on a slow device, well under a display's watchdog.
-constexpr uint64_t kDrawsPerLaunchPerComputeUnit = uint64_t{1} << 23;
+constexpr double kDrawCost = 40;  // instructions
 
 // As in kernels/draw_tiles.cl.
 struct Layout {
@@ -78,17 +77,13 @@ void fill_tiles(const Array& out, const DrawRequest& request, const Array& strea
 
   const size_t group = device.is_gpu ? std::min<size_t>(kGroupSize, kernel.max_group_size()) : 1;
   const uint64_t group_lanes = group * context.lanes();
-  const uint64_t groups = divide_up(layout.lanes, group_lanes);
-  const uint64_t launches =
-      divide_up(out.length(), device.compute_units * kDrawsPerLaunchPerComputeUnit);
-  const uint64_t groups_per_launch = divide_up(groups, launches);
-  for (uint64_t done = 0; done < groups; done += groups_per_launch) {
-    if (done > 0) context.finish();
-    check_interrupt();
-    context.launch(kernel, std::min(groups_per_launch, groups - done) * group, group,
-                   {out.buffer(), Arg::raw(&layout, sizeof layout), done * group_lanes,
+  const size_t groups = divide_up(layout.lanes, group_lanes);
+  const double work = kDrawCost * static_cast<double>(out.length()) / static_cast<double>(groups);
+  context.pacer().run({groups, work, device.compute_units}, [&](size_t first, size_t count) {
+    context.launch(kernel, count * group, group,
+                   {out.buffer(), Arg::raw(&layout, sizeof layout), uint64_t{first * group_lanes},
                     streams.buffer(), jump_table(context), scale_arg});
-  }
+  });
 }
 
 std::string define(const std::string& name, const std::string& value) {
@@ -116,6 +111,7 @@ std::string draw_source(const Context& context, const DrawRequest& request) {
 Array draw(const DrawRequest& request, Array& streams) {
   const Extent tiles = count_tiles(request);
   Array out(streams.context(), request.type, request.matrix.rows * request.matrix.columns);
+  check_interrupt();
   if (out.length() > 0) fill_tiles(out, request, streams);
   // This waits for the fill. Checking the states after it is safe, and lets the device start
   // sooner.

@@ -1,7 +1,6 @@
 #include "ops/fisher.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -15,13 +14,11 @@ namespace {
 
 constexpr size_t kScratchBytes = size_t{1} << 28;
 constexpr size_t kGroupsPerUnit = 64;
-constexpr size_t kFirstGroupsPerUnit = 8;  // about as many as run at once
+constexpr size_t kLeastGroupsPerUnit = 8;  // about as many as run at once
 constexpr size_t kCacheLineInts = 32;
 constexpr size_t kTableChunk = size_t{1} << 20;
 
-// Launches grow while they take less than this, which keeps them under a display's watchdog.
-constexpr std::chrono::milliseconds kShortLaunch{25};
-constexpr uint64_t kGrowth = 4;
+// The kernel counts in 32 bits.
 constexpr uint64_t kMostTablesPerLaunch = uint64_t{1} << 31;
 
 // The margins of a table. The kernel's scratch has one value per column, so columns are the
@@ -45,6 +42,12 @@ struct Margins {
   }
 
   uint64_t draws() const { return static_cast<uint64_t>(rows - 1) * (columns - 1); }
+
+  // Instructions for one table. A cell's search takes about as many steps as the root of its count.
+  double work() const {
+    const double mean_count = total / (static_cast<double>(rows) * columns);
+    return static_cast<double>(draws()) * (100 + 20 * std::sqrt(mean_count));
+  }
 };
 
 // log(k!) in fixed point, with as many bits after the point as leave room for a few sums.
@@ -124,28 +127,23 @@ FisherResult simulate_fisher(const FisherRequest& request, Array& streams) {
   const Buffer counter = context.allocate(sizeof(uint32_t));
 
   const uint64_t parallel_rounds = std::max<uint64_t>(1, capacity / width);
-  uint64_t batch = divide_up(parallel_rounds * kFirstGroupsPerUnit, kGroupsPerUnit);
-  for (uint64_t first = 0, end = 0; first < request.rounds; first = end) {
-    check_interrupt();
-    const auto start = std::chrono::steady_clock::now();
-    end = std::min(request.rounds, first + batch);
-    const uint64_t run = divide_up(end - first, parallel_rounds);
-    const size_t items = std::min<uint64_t>(capacity, divide_up(end - first, run) * width);
+  const Workload rounds{request.rounds, margins.work() * static_cast<double>(width),
+                        divide_up(parallel_rounds * kLeastGroupsPerUnit, kGroupsPerUnit),
+                        kMostTablesPerLaunch / width};
+  context.pacer().run(rounds, [&](uint64_t first, uint64_t count) {
+    const uint64_t run = divide_up(count, parallel_rounds);
+    const size_t items = std::min<uint64_t>(capacity, divide_up(count, run) * width);
     uint32_t extreme = 0;
     context.write(counter, 0, &extreme, sizeof extreme);
     context.launch(
         kernel, divide_up(items, group) * group, group,
-        {streams.buffer(), uint64_t{streams.length() / kStreamColumns}, width, first, end, run,
-         jump_table(context), sums.buffer(), margins.rows, margins.columns, margins.total, scratch,
-         group_scratch, table, log_factorials.fraction_bits(), least_extreme, counter,
+        {streams.buffer(), uint64_t{streams.length() / kStreamColumns}, width, first, first + count,
+         run, jump_table(context), sums.buffer(), margins.rows, margins.columns, margins.total,
+         scratch, group_scratch, table, log_factorials.fraction_bits(), least_extreme, counter,
          result.statistics ? result.statistics->buffer() : Buffer()});
     context.read(counter, 0, &extreme, sizeof extreme);
     result.extreme += extreme;
-    if (std::chrono::steady_clock::now() - start < kShortLaunch &&
-        batch * kGrowth * width <= kMostTablesPerLaunch) {
-      batch *= kGrowth;
-    }
-  }
+  });
   streams = std::move(advanced);
   return result;
 }

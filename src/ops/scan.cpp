@@ -51,6 +51,7 @@ class Scan {
 
   void launch(const char* kernel, size_t groups, const std::vector<Arg>& args) {
     x_.context().launch(program_.kernel(kernel), groups * tiling_.group, tiling_.group, args);
+    x_.context().pacer().queued(static_cast<double>(groups * spans_.length * kLoadCost));
   }
 
   const Array& x_;

@@ -65,6 +65,7 @@ class Sorter {
                           static_cast<cl_uint>(spans_.length)};
     args.insert(args.end(), more);
     context_.launch(program_.kernel(kernel), spans_.count * tiling_.group, tiling_.group, args);
+    context_.pacer().queued(static_cast<double>(x.length() * kLoadCost));
   }
 
   Context& context_;

@@ -25,6 +25,7 @@ Context::Context(size_t index)
       device_(devices().at(index)),
       queue_(device_),
       pool_(device_, queue_),
+      pacer_(device_, queue_),
       transfers_(device_, queue_) {}
 
 bool Context::uses_double() const {

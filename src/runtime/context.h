@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "runtime/hooks.h"
+#include "runtime/pacer.h"
 #include "runtime/program.h"
 #include "runtime/transfer.h"
 
@@ -25,6 +26,7 @@ class Context {
   const DeviceInfo& device() const { return device_; }
   const Queue& queue() const { return queue_; }
   Pool& pool() { return pool_; }
+  Pacer& pacer() { return pacer_; }
 
   // Whether `real` is double. The first time that it is not, the user is told.
   bool uses_double() const;
@@ -63,6 +65,7 @@ class Context {
   const DeviceInfo& device_;
   Queue queue_;
   Pool pool_;
+  Pacer pacer_;
   Transfers transfers_;
   // By precision and options, then by source.
   std::map<std::pair<bool, std::string>, std::unordered_map<std::string, Program>> programs_;

@@ -56,10 +56,12 @@ void Queue::wait(cl_event event) const {
   }
 }
 
-void Queue::finish() const {
+Handle<cl_event> Queue::mark() const {
   cl_event marker = nullptr;
   check(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &marker), "finish its work");
-  wait(Handle<cl_event>(marker).get());
+  return Handle<cl_event>(marker);
 }
+
+void Queue::finish() const { wait(mark().get()); }
 
 }  // namespace clmonte

@@ -15,6 +15,9 @@ class Queue {
   cl_context context() const;
   cl_command_queue get() const;
 
+  // An event that completes after every command so far.
+  Handle<cl_event> mark() const;
+
   // Both throw on Ctrl-C and leave the work running, so no command may use host memory that an
   // exception would free.
   void wait(cl_event event) const;

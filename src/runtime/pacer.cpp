@@ -1,0 +1,69 @@
+#include "runtime/pacer.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/hooks.h"
+
+namespace clmonte {
+namespace {
+
+constexpr double kPieceSeconds = 0.2;
+
+// Instructions a second for one compute unit. A consumer card does about this in doubles.
+constexpr double kGpuUnitSpeed = 1e10;
+constexpr double kCpuUnitSpeed = 2e9;
+constexpr double kSecondsToStart = 2e-5;
+
+// What goes by the guess gets only these shares of a piece's time, since the guess may be far off.
+constexpr double kUntimedShare = 0.5;
+constexpr double kFirstShare = 0.125;
+constexpr double kMarkerShare = 0.25;
+
+// The first elements may be cheaper than the rest, as missing values are.
+constexpr double kMostGrowth = 8;
+
+}  // namespace
+
+Pacer::Pacer(const DeviceInfo& device, const Queue& queue)
+    : queue_(queue),
+      guessed_speed_(static_cast<double>(device.compute_units) *
+                     (device.is_gpu ? kGpuUnitSpeed : kCpuUnitSpeed)),
+      piece_seconds_(kPieceSeconds) {}
+
+void Pacer::run(const Workload& workload, const std::function<void(size_t, size_t)>& launch) {
+  const double guess = piece_seconds_ * guessed_speed_ / std::max(workload.unit_work, 1.0);
+  const bool is_short = static_cast<double>(workload.units) <= kUntimedShare * guess;
+  double size = (is_short ? kUntimedShare : kFirstShare) * guess;
+  for (size_t first = 0; first < workload.units;) {
+    const size_t left = workload.units - first;
+    const size_t count = std::min(
+        {std::max(static_cast<size_t>(std::min(size, static_cast<double>(left))), workload.fewest),
+         workload.most, left});
+    if (count == left) {
+      launch(first, count);
+      return queued(static_cast<double>(count) * workload.unit_work);
+    }
+    if (first == 0) queue_.finish();  // earlier work is not to be timed
+    const auto start = std::chrono::steady_clock::now();
+    launch(first, count);
+    ++pieces_launched_;
+    queue_.finish();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    check_interrupt();
+    first += count;
+    size = static_cast<double>(count) * std::min(piece_seconds_ / taken.count(), kMostGrowth);
+  }
+}
+
+// Waiting for the marker before the last leaves the device with work, so it never idles.
+void Pacer::queued(double work) {
+  ++pieces_launched_;
+  seconds_since_marker_ += kSecondsToStart + work / guessed_speed_;
+  if (seconds_since_marker_ < kMarkerShare * piece_seconds_) return;
+  seconds_since_marker_ = 0;
+  if (const auto earlier = std::exchange(marker_, queue_.mark())) queue_.wait(earlier.get());
+  check_interrupt();
+}
+
+}  // namespace clmonte

@@ -1,0 +1,48 @@
+// Keeps launches short and the queue shallow. A launch can't be stopped: a display's watchdog kills
+// one that takes seconds, and after Ctrl-C the next call waits for all that was queued.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <utility>
+
+#include "runtime/queue.h"
+
+namespace clmonte {
+
+// Work that gives the same result wherever it is cut between two of its units.
+struct Workload {
+  size_t units;
+  double unit_work;   // a rough count of instructions
+  size_t fewest = 1;  // a smaller piece would end no sooner
+  size_t most = std::numeric_limits<size_t>::max();
+};
+
+// Reading or writing a stored element takes about as long as this many instructions.
+constexpr int kLoadCost = 10;
+
+// Both ways to queue work may wait, and so throw on Ctrl-C. Write only to new arrays.
+class Pacer {
+ public:
+  Pacer(const DeviceInfo& device, const Queue& queue);
+
+  // Calls `launch(first, count)` on consecutive pieces. Short work is one piece, and is not timed.
+  void run(const Workload& workload, const std::function<void(size_t, size_t)>& launch);
+
+  // For a launch that is never long, as one pass over memory is not. Call it after the launch.
+  void queued(double work);
+
+  // What a piece should take. With 0, which is for tests, pieces are as small as they may be.
+  double swap_piece_seconds(double seconds) { return std::exchange(piece_seconds_, seconds); }
+  size_t pieces_launched() const { return pieces_launched_; }
+
+ private:
+  const Queue& queue_;
+  double guessed_speed_;  // instructions a second
+  double piece_seconds_;
+  size_t pieces_launched_ = 0;
+  Handle<cl_event> marker_;
+  double seconds_since_marker_ = 0;  // by the guess
+};
+
+}  // namespace clmonte
