@@ -45,6 +45,14 @@ bytes_in_use <- function() {
     .Call(`_clmonte_bytes_in_use`)
 }
 
+take_part_moments <- function(table, columns, part_rows, in_double) {
+    .Call(`_clmonte_take_part_moments`, table, columns, part_rows, in_double)
+}
+
+merged_moments <- function(groups, columns) {
+    .Call(`_clmonte_merged_moments`, groups, columns)
+}
+
 fisher_tables <- function(cells, rows, streams, stream_count, rounds, type, keep_statistics) {
     .Call(`_clmonte_fisher_tables`, cells, rows, streams, stream_count, rounds, type, keep_statistics)
 }

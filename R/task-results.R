@@ -82,7 +82,7 @@ widest_data <- function(result) {
   mode <- tag_modes[max(result$tags) + 1]
   data <- result_data(result)
   if (isS4(data)) {
-    if (mode == "double") data else g(data, mode)
+    if (mode == "double") data else g(data, mode, dup = FALSE)
   } else {
     if (typeof(data) == mode) data else as.vector(data, mode)
   }

@@ -107,6 +107,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// take_part_moments
+Rcpp::List take_part_moments(SEXP table, int columns, int part_rows, bool in_double);
+RcppExport SEXP _clmonte_take_part_moments(SEXP tableSEXP, SEXP columnsSEXP, SEXP part_rowsSEXP, SEXP in_doubleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type part_rows(part_rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type in_double(in_doubleSEXP);
+    rcpp_result_gen = Rcpp::wrap(take_part_moments(table, columns, part_rows, in_double));
+    return rcpp_result_gen;
+END_RCPP
+}
+// merged_moments
+Rcpp::List merged_moments(const Rcpp::List& groups, int columns);
+RcppExport SEXP _clmonte_merged_moments(SEXP groupsSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(merged_moments(groups, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // fisher_tables
 Rcpp::List fisher_tables(const std::vector<int>& cells, int rows, SEXP streams, int stream_count, double rounds, const std::string& type, bool keep_statistics);
 RcppExport SEXP _clmonte_fisher_tables(SEXP cellsSEXP, SEXP rowsSEXP, SEXP streamsSEXP, SEXP stream_countSEXP, SEXP roundsSEXP, SEXP typeSEXP, SEXP keep_statisticsSEXP) {
@@ -837,6 +861,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
     {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
     {"_clmonte_bytes_in_use", (DL_FUNC) &_clmonte_bytes_in_use, 0},
+    {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},
+    {"_clmonte_merged_moments", (DL_FUNC) &_clmonte_merged_moments, 2},
     {"_clmonte_fisher_tables", (DL_FUNC) &_clmonte_fisher_tables, 7},
     {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
     {"_clmonte_garray_from_block", (DL_FUNC) &_clmonte_garray_from_block, 5},
