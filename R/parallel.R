@@ -55,6 +55,7 @@ collect_share <- function(share) {
   tryCatch(future::value(share), error = function(cause) {
     # Left without a result, the job would keep its place and raise its error again in later calls.
     share$result <- future::FutureResult()
+    share$state <- "failed"
     future::FutureError(conditionMessage(cause))
   })
 }
