@@ -14,7 +14,7 @@
 #'   columns are the current state and then the initial one. `setBaseCreator()` returns `initial`,
 #'   invisibly.
 #' @references L'Ecuyer, P. and Touzin, R. (2000). Fast combined multiple recursive generators with
-#'   multipliers of the form \eqn{a = \pm 2^q \pm 2^r}. \doi{10.1109/WSC.2000.899781}
+#'   multipliers of the form a = +/-2^q +/-2^r. \doi{10.1109/WSC.2000.899781}
 #' @seealso [runifGpu()], and `vignette("streams", package = "clmonte")`.
 #' @examples
 #' setBaseCreator(1:6)

@@ -39,7 +39,7 @@ if (nrow(listContexts()) > 0) dim(createStreamsGpu())
 }
 \references{
 L'Ecuyer, P. and Touzin, R. (2000). Fast combined multiple recursive generators with
-multipliers of the form \eqn{a = \pm 2^q \pm 2^r}. \doi{10.1109/WSC.2000.899781}
+multipliers of the form a = +/-2^q +/-2^r. \doi{10.1109/WSC.2000.899781}
 }
 \seealso{
 \code{\link[=runifGpu]{runifGpu()}}, and \code{vignette("streams", package = "clmonte")}.
