@@ -37,51 +37,66 @@
   chosen
 }
 
-# Few out of many: draw again on a repeat.
-.distinct_positions <- function(n, size) {
-  chosen <- .cycle(1L, size)
-  # Long samples find their repeats in a hash table that is at most half full.
-  hashed <- !.proven(size <= 32L)
-  slots <- 2L * .as(size, "index") + 1L
-  seen <- .cycle(0L, if (hashed) slots else 0L)
-  for (k in .positions(size)) {
-    repeat {
-      found <- .draw("index", 1L, n)
-      if (!hashed) {
-        if (is.na(.search(found, chosen, k - 1L))) break
-        next
-      }
-      slot <- .as(found, "index") %% slots + 1L
-      while (.at(seen, slot) != 0L && .at(seen, slot) != found) slot <- slot %% slots + 1L
-      if (.at(seen, slot) == 0L) {
-        seen <- .put(seen, slot, found)
-        break
-      }
-    }
-    chosen <- .put(chosen, k, found)
-  }
-  .between(chosen, 1L, n)
-}
+# The shuffle of Fisher and Yates swaps card k with this one, and is stopped after `size` steps.
+.other_card <- function(n, k) .as(k - 1L + .draw("index", 1L, n - k + 1L), "integer")
 
-# The shuffle of Fisher and Yates, stopped after `size` steps.
 .shuffled_positions <- function(n, size) {
   deck <- seq_len(n)
   for (k in .positions(size)) {
-    other <- k - 1L + .draw("index", 1L, n - k + 1L)
+    other <- .other_card(n, k)
     found <- .at(deck, other)
     deck <- .put(.put(deck, other, .at(deck, k)), k, found)
   }
-  .between(.at(deck, .positions(size)), 1L, n)
+  .at(deck, .positions(size))
+}
+
+# The same for a few cards, without the deck: each is followed back through the earlier swaps.
+.traced_positions <- function(n, size) {
+  chosen <- others <- .cycle(1L, size)
+  for (k in .positions(size)) {
+    found <- .other_card(n, k)
+    others <- .put(others, k, found)
+    for (back in .positions(k - 1L)) {
+      found <- .select(found == .at(others, k - back), .as(k - back, "integer"), found)
+    }
+    chosen <- .put(chosen, k, found)
+  }
+  chosen
+}
+
+# The same for a small part of a large deck. The cards that have moved are in a hash table.
+.hashed_positions <- function(n, size) {
+  chosen <- .cycle(1L, size)
+  slots <- 2L * .as(size, "index") + 1L
+  places <- cards <- .cycle(0L, slots)
+  slot_of <- function(place) {
+    slot <- (.as(place, "index") * 40503L) %% slots + 1L
+    while (.at(places, slot) != 0L && .at(places, slot) != place) slot <- slot %% slots + 1L
+    slot
+  }
+  card_at <- function(place, slot) .select(.at(places, slot) == 0L, place, .at(cards, slot))
+  for (k in .positions(size)) {
+    other <- .other_card(n, k)
+    slot <- slot_of(other)
+    chosen <- .put(chosen, k, card_at(other, slot))
+    cards <- .put(cards, slot, card_at(.as(k, "integer"), slot_of(k)))
+    places <- .put(places, slot, other)
+  }
+  chosen
 }
 
 .uniform_positions <- function(n, size, independent) {
   if (independent) {
-    .draw("index", size, n)
-  } else if (size <= 1L || 8 * size <= n) {
-    .distinct_positions(n, size)
-  } else {
-    .shuffled_positions(n, size)
+    return(.draw("index", size, n))
   }
+  found <- if (size > 1L && 8 * size > n) {
+    .shuffled_positions(n, size)
+  } else if (.proven(size <= 32L)) {
+    .traced_positions(n, size)
+  } else {
+    .hashed_positions(n, size)
+  }
+  .between(found, 1L, n)
 }
 
 sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
