@@ -40,7 +40,12 @@ Program::Program(cl_context context, cl_device_id device, const std::string& sou
     : device_(device) {
   const char* text = source.c_str();
   program_ = create("load a program", clCreateProgramWithSource, context, 1, &text, nullptr);
-  const cl_int status = clBuildProgram(get(), 1, &device, options.c_str(), nullptr, nullptr);
+  const auto build = [&] {
+    return clBuildProgram(get(), 1, &device, options.c_str(), nullptr, nullptr);
+  };
+  cl_int status = build();
+  // PoCL can fail while another process, such as a fellow worker, caches the same program.
+  if (status == CL_BUILD_PROGRAM_FAILURE) status = build();
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
     const auto log = query<std::string>(clGetProgramBuildInfo, get(), device, CL_PROGRAM_BUILD_LOG);
     throw Error("build",
