@@ -273,6 +273,10 @@ run_task_job <- function(job, language, memory, skipped, count, on_device, progr
     .Call(`_clmonte_run_task_job`, job, language, memory, skipped, count, on_device, progress)
 }
 
+unshared_loops <- function(memory) {
+    .Call(`_clmonte_unshared_loops`, memory)
+}
+
 later_stream <- function(seed, count) {
     .Call(`_clmonte_later_stream`, seed, count)
 }

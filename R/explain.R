@@ -3,17 +3,20 @@
 #' Compiles `FUN` as [sapplyGpu()] would, and reports the plan, the memory and the generated
 #' kernel. Nothing runs, and no number is drawn.
 #'
-#' There are two plans. With many tasks, each work item runs *whole tasks*. With few tasks over
-#' long vectors, each long loop becomes a *stage* that the whole device shares. Both draw the same
-#' numbers. `options(clmonte.plan = "tasks")` or `"stages"` overrides the choice.
+#' There are two plans. With many tasks, each work item runs *whole tasks*. With few, each long
+#' loop becomes a *stage* that the whole device shares: the elements of a vector, or the rounds of a
+#' `replicate()`, `sapply()` or `for` that don't depend on each other and each draw equally many
+#' numbers. Both plans draw the same numbers. `options(clmonte.plan = "tasks")` or `"stages"`
+#' overrides the choice.
 #'
 #' @inheritParams sapplyGpu
 #' @param ... More arguments for `FUN`.
 #' @param x The result of `explainGpu()`.
 #' @param kernel Whether to print the kernel's source.
 #' @return A list of class `clmonte_plan`: `device`, `tasks`, `plan` (`"tasks"` or `"stages"`),
-#'   `pieces` (the work-groups that share a task in each stage), `scratch_bytes` and `result_bytes`
-#'   (for one task; a first guess where lengths are known only at run time), and `kernel`.
+#'   `shares` (`"elements"` or `"rounds"`, for each stage), `pieces` (how many parts of a task it
+#'   runs at once), `scratch_bytes` and `result_bytes` (for one task; a first guess where lengths
+#'   are known only at run time), and `kernel`.
 #' @examplesIf nrow(listContexts()) > 0
 #' plan <- explainGpu(1:10, function(x) mean(rnorm(1000000)))
 #' print(plan, kernel = FALSE)
@@ -32,7 +35,9 @@ explainGpu <- function(X, FUN, ..., .type = NULL) {
 #' @rdname explainGpu
 #' @export
 print.clmonte_plan <- function(x, kernel = TRUE, ...) {
-  stages <- sprintf("  Stage %d: %s pieces a task", seq_along(x$pieces), format_count(x$pieces))
+  stages <- sprintf(
+    "  Stage %d: %s, in %s pieces a task", seq_along(x$pieces), x$shares, format_count(x$pieces)
+  )
   precision <- if (x$double) "double" else "float"
   writeLines(c(
     sprintf("%s tasks on %s, in %s", format_count(x$tasks), x$device, precision),

@@ -4,10 +4,11 @@
 task_job <- function(fun, total, type = NULL, seed = random_state(), context = NULL) {
   max_steps <- getOption("clmonte.max_steps", 1e8)
   check_count(max_steps, "options(clmonte.max_steps)", min = 1, max = max_length)
-  layout <- match(getOption("clmonte.plan", "auto"), c("auto", "tasks", "stages"))
+  layout <- match(getOption("clmonte.plan", "auto"), c("auto", "tasks", "stages", "pauses"))
   if (!isTRUE(layout > 0)) {
     abort_argument(
-      "options(clmonte.plan)", "\"auto\", \"tasks\" or \"stages\"", getOption("clmonte.plan")
+      "options(clmonte.plan)", "\"auto\", \"tasks\", \"stages\" or \"pauses\"",
+      getOption("clmonte.plan")
     )
   }
   list(

@@ -24,17 +24,20 @@ explainGpu(X, FUN, ..., .type = NULL)
 }
 \value{
 A list of class \code{clmonte_plan}: \code{device}, \code{tasks}, \code{plan} (\code{"tasks"} or \code{"stages"}),
-\code{pieces} (the work-groups that share a task in each stage), \code{scratch_bytes} and \code{result_bytes}
-(for one task; a first guess where lengths are known only at run time), and \code{kernel}.
+\code{shares} (\code{"elements"} or \code{"rounds"}, for each stage), \code{pieces} (how many parts of a task it
+runs at once), \code{scratch_bytes} and \code{result_bytes} (for one task; a first guess where lengths
+are known only at run time), and \code{kernel}.
 }
 \description{
 Compiles \code{FUN} as \code{\link[=sapplyGpu]{sapplyGpu()}} would, and reports the plan, the memory and the generated
 kernel. Nothing runs, and no number is drawn.
 }
 \details{
-There are two plans. With many tasks, each work item runs \emph{whole tasks}. With few tasks over
-long vectors, each long loop becomes a \emph{stage} that the whole device shares. Both draw the same
-numbers. \code{options(clmonte.plan = "tasks")} or \code{"stages"} overrides the choice.
+There are two plans. With many tasks, each work item runs \emph{whole tasks}. With few, each long
+loop becomes a \emph{stage} that the whole device shares: the elements of a vector, or the rounds of a
+\code{replicate()}, \code{sapply()} or \code{for} that don't depend on each other and each draw equally many
+numbers. Both plans draw the same numbers. \code{options(clmonte.plan = "tasks")} or \code{"stages"}
+overrides the choice.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -783,6 +783,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// unshared_loops
+double unshared_loops(const Rcpp::Environment& memory);
+RcppExport SEXP _clmonte_unshared_loops(SEXP memorySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Environment& >::type memory(memorySEXP);
+    rcpp_result_gen = Rcpp::wrap(unshared_loops(memory));
+    return rcpp_result_gen;
+END_RCPP
+}
 // later_stream
 Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count);
 RcppExport SEXP _clmonte_later_stream(SEXP seedSEXP, SEXP countSEXP) {
@@ -918,6 +928,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
     {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 7},
+    {"_clmonte_unshared_loops", (DL_FUNC) &_clmonte_unshared_loops, 1},
     {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
     {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},

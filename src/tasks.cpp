@@ -1,4 +1,6 @@
 // Compiles and runs the tasks of the apply family. R's task_job() makes the `job`.
+#include <bitset>
+#include <chrono>
 #include <cmath>
 
 #include "garray.h"
@@ -58,20 +60,30 @@ class TaskJob {
 
   // Null if a task broke an assumption.
   SEXP try_run(const Order& order) {
-    std::vector<int64_t> rooms;
-    for (const compiler::Output& output : task_->outputs) {
-      rooms.push_back(static_cast<int64_t>(output.length));
-    }
     TaskOutputs outputs(*task_, order.first, order.count, order.on_device);
-    tasks::TaskRunner runner(context_, plan_, request_.uses_double, std::move(rooms), order.seed);
-    const auto failures = runner.run(order.first, order.count, [&](const tasks::Chunk& chunk) {
+    const auto start = std::chrono::steady_clock::now();
+    int64_t done = 0;
+    const auto deliver = [&](const tasks::Chunk& chunk) {
       outputs.add(chunk);
-      const auto done = static_cast<double>(chunk.first + chunk.count - order.first);
-      if (chunk.count != order.count) order.progress(done);
-    });
+      done += chunk.count;
+      // Setting up a progress bar would double the time of a quick call.
+      const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100);
+      if (slow && chunk.count != order.count) order.progress(static_cast<double>(done));
+    };
+    const auto run_rest = [&] {
+      return tasks::TaskRunner(context_, plan_, request_.uses_double, order.seed, *learnt_)
+          .run(order.first + done, order.count - done, deliver);
+    };
+    std::vector<tasks::FailureRecord> failures = run_rest();
+    if (!failures.empty() && failures.front().number == codegen::kTooLong) {
+      allow_pauses(plan_, task_->program, task_->task, tasks::target_of(context_));
+      failures = run_rest();
+    }
     if (failures.empty()) return outputs.describe(task_->result);
     return refute_assumptions(failures) ? nullptr : describe(failures.front());
   }
+
+  size_t unshared_loops() const { return std::bitset<64>(learnt_->unshared).count(); }
 
   // If this is true, the job may run again wherever serves() is, but can't compile again.
   bool retire() { return session_.finish(); }
@@ -81,8 +93,11 @@ class TaskJob {
 
   SEXP explain() {
     Rcpp::NumericVector pieces;
-    for (const codegen::Stage& stage : plan_.stages)
+    Rcpp::CharacterVector shares;
+    for (const codegen::Stage& stage : plan_.stages) {
       pieces.push_back(static_cast<double>(stage.pieces));
+      shares.push_back(stage.rounds ? "rounds" : "elements");
+    }
     double result_bytes = 0;
     for (const compiler::Output& output : task_->outputs) {
       const ElementType type = tasks::element_type(output.array->type, request_.uses_double);
@@ -90,6 +105,7 @@ class TaskJob {
     }
     return Rcpp::List::create(Named("device") = context_.device().name,
                               Named("double") = request_.uses_double, Named("pieces") = pieces,
+                              Named("shares") = shares,
                               Named("scratch_bytes") = 8 * plan_.scratch_cells,
                               Named("result_bytes") = result_bytes, Named("kernel") = plan_.source);
   }
@@ -99,10 +115,12 @@ class TaskJob {
     task_ = compile_task(session_, request_, decisions_);
     std::vector<const ir::Array*> outputs;
     for (const compiler::Output& output : task_->outputs) outputs.push_back(output.array);
-    const DeviceInfo& device = context_.device();
     plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
-                                {device.is_gpu, context_.lanes(), device.compute_units},
-                                request_.task_count, settings_.layout);
+                                tasks::target_of(context_), request_.task_count, settings_.layout);
+    learnt_.emplace(plan_, tasks::target_of(context_));
+    for (const compiler::Output& output : task_->outputs) {
+      learnt_->rooms.push_back(static_cast<int64_t>(output.length));
+    }
   }
 
   // False if the first failure is the task's own.
@@ -143,6 +161,7 @@ class TaskJob {
   compiler::Decisions decisions_;
   std::unique_ptr<CompiledTask> task_;
   codegen::TaskPlan plan_;
+  std::optional<tasks::Experience> learnt_;
 };
 
 }  // namespace
@@ -164,6 +183,13 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
   const Rcpp::RObject result(fresh->run(order));
   if (fresh->retire()) memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
   return result;
+}
+
+// For tests: how many loops of that last job proved to need their rounds in order.
+// [[Rcpp::export(rng = false)]]
+double unshared_loops(const Rcpp::Environment& memory) {
+  return static_cast<double>(
+      Rcpp::XPtr<clmonte::TaskJob>(memory.get("last_job"))->unshared_loops());
 }
 
 // The start of the stream that is `count` after the one at `seed`.

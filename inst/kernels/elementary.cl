@@ -25,6 +25,7 @@
 #define POLYNOMIAL(coefficients, x) horner(coefficients, sizeof(coefficients) / sizeof(real), x)
 
 static real horner(__constant real* coefficients, int count, real x) {
+#pragma OPENCL FP_CONTRACT ON
   real sum = coefficients[0];
 #pragma unroll
   for (int i = 1; i < count; ++i) sum = sum * x + coefficients[i];
@@ -35,6 +36,7 @@ static real horner(__constant real* coefficients, int count, real x) {
 // unit in the last place. A GPU's own are as quick.
 #if CLMONTE_LANES > 1 && CLMONTE_FP64
 INLINE real quick_log(real x) {
+#pragma OPENCL FP_CONTRACT ON
   if (!(x >= DBL_MIN && x <= DBL_MAX)) return log(x);
   // x = m * 2^k, with m between sqrt(1/2) and sqrt(2)
   const long k = (as_long(x) - as_long(M_SQRT1_2)) >> (DBL_MANT_DIG - 1);

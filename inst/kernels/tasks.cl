@@ -1,5 +1,5 @@
-// The frame of the apply family's kernels. The generated source first defines DRAWS, and
-// INTERLEAVED if neighbouring work items are to take neighbouring tasks and scratch cells.
+// The frame of the apply family's kernels. The generated source first defines ON_GPU, DRAWS,
+// SHARES_ROUNDS, and INTERLEAVED if neighbouring work items are to take neighbouring scratch cells.
 #ifndef CLMONTE_TASKS_CL
 #define CLMONTE_TASKS_CL
 
@@ -7,32 +7,54 @@
 #include <clmonte/generator.cl>
 #include <clmonte/reductions.cl>
 
-// In the order of TaskRunner::start(). A launch runs `count` tasks, from number `first` on.
-// status[0] counts failures, and status[1] asks for another round of stages.
-#define TASK_ARGUMENTS                                                                           \
-  __global int *status, __global long *failures, __global const uint *jumps,                     \
-      __global const long *table, __global long *arena, const long scratch_cells,                \
-      __global long *frames, const long frame_cells, __global long *partials, const long pieces, \
-      const long first_group, const int stage, const long first, const long count,               \
-      const ulong seed0, const ulong seed1, const ulong seed2
+// In the order of Launch::start(). A launch runs `count` tasks, from number `first` on. `fuel` is
+// the work that each work item may do. task_stages.cl uses the rest from `frames` on.
+#define TASK_ARGUMENTS                                                                             \
+  __global Status *status, __global long *failures, __global const uint *jumps,                    \
+      __global const long *table, __global long *arena, const long scratch_cells,                  \
+      const long first, const long count, const ulong seed0, const ulong seed1, const ulong seed2, \
+      long fuel, __global long *frames, const long frame_cells, __global long *partials,           \
+      const long pieces, const long first_group, const int stage, __global long *helper_arena,     \
+      const long helper_cells, __global int *claims, const int stamp, const ulong unshared
+
+typedef struct {
+  int failures;
+  int waiting;  // some task needs another pass through the stages
+  int paused;
+  int gave_up;  // a helper did
+} Status;
+
+// As in codegen/task_plan.h.
+enum { SCRATCH_FULL = -1, OUTPUT_FULL = -2, TOO_LONG = -3, GAVE_UP = -4 };
 
 #define OUTPUT_ARGUMENTS(type, number) __global type *out##number, const long out##number##_room
 #define OUTPUT(name, position) name[task * name##_room + (position)]
 #define CHECK_OUTPUT(number, length) \
-  if ((length) > out##number##_room) FAIL(-2, length, number, 0, 0)
+  if ((length) > out##number##_room) FAIL(OUTPUT_FULL, length, number, 0, 0)
 
 // A work item stops at its first failure. The host takes the lowest task among those recorded.
-#define FAIL(number, a, b, c, d)                               \
-  do {                                                         \
-    __global long* record = failures + 6 * atomic_inc(status); \
-    record[0] = first + task;                                  \
-    record[1] = number;                                        \
-    record[2] = a;                                             \
-    record[3] = b;                                             \
-    record[4] = c;                                             \
-    record[5] = d;                                             \
-    return;                                                    \
+// A helper's failure may come from a wrong guess, so it only says that the guess is to be dropped.
+static void record_failure(__global Status* status, __global long* failures, int helping, long task,
+                           int number, long a, long b, long c, long d) {
+  if (helping && atomic_xchg(&status->gave_up, 1)) return;
+  __global long* record = failures + 6 * atomic_inc(&status->failures);
+  record[0] = helping ? -1 : task;
+  record[1] = helping ? GAVE_UP : number;
+  record[2] = a;
+  record[3] = helping ? number : b;
+  record[4] = helping ? helping : c;
+  record[5] = d;
+}
+
+#define FAIL(number, a, b, c, d)                                                 \
+  do {                                                                           \
+    record_failure(status, failures, helping, first + task, number, a, b, c, d); \
+    return;                                                                      \
   } while (0)
+
+#define OUT_OF_FUEL_IF(spent) \
+  if (spent) FAIL(TOO_LONG, 0, 0, 0, 0)
+#define ROUNDS_OF_FUEL(cost) (long)(fuel * (1.0f / (cost)))
 
 // Scratch memory. Each array has a slot, which moves to the top of the task's cells when it grows.
 typedef struct {
@@ -40,18 +62,30 @@ typedef struct {
 } Slot;
 
 #define CELL_STRIDE (INTERLEAVED ? 32 : 1)
-#define SCRATCH_OF(item) \
-  (arena + (item) / CELL_STRIDE * CELL_STRIDE * scratch_cells + (item) % CELL_STRIDE)
-#define CELL(slot, position) scratch[(long)((slot).start + (int)(position)) * CELL_STRIDE]
+#define CELLS_OF(item, cells, stride) ((item) / (stride) * (stride) * (cells) + (item) % (stride))
+#define SCRATCH_OF(item) (arena + CELLS_OF(item, scratch_cells, CELL_STRIDE))
 
-#define RESERVE(slot, length, keep)                                                  \
-  if ((length) > (slot).room) {                                                      \
-    const long room = max((long)(length), 2L * (slot).room);                         \
-    if (scratch_used + room > scratch_cells) FAIL(-1, scratch_used + room, 0, 0, 0); \
-    const Slot grown = {(int)scratch_used, (int)room};                               \
-    for (int i = 0; (keep) && i < (slot).room; ++i) CELL(grown, i) = CELL(slot, i);  \
-    scratch_used += room;                                                            \
-    (slot) = grown;                                                                  \
+// A helper keeps the arrays of its round in cells of its own.
+#define HELPER_STRIDE (ON_GPU ? 32 : 1)
+#define PLACE(slot, is_own)                                                               \
+  const bool slot##_own = is_own;                                                         \
+  __global long* const slot##_cells =                                                     \
+      slot##_own ? helper_arena + CELLS_OF(get_global_id(0), helper_cells, HELPER_STRIDE) \
+                 : scratch
+#define CELL_AT(slot, number) \
+  slot##_cells[(long)(number) * (slot##_own ? HELPER_STRIDE : CELL_STRIDE)]
+#define CELL(slot, position) CELL_AT(slot, slot.start + (int)(position))
+
+#define RESERVE(slot, length, keep)                                                                \
+  if ((length) > slot.room) {                                                                      \
+    const long room = max((long)(length), 2L * slot.room);                                         \
+    if (scratch_used + room > (helping ? helper_cells : scratch_cells)) {                          \
+      FAIL(SCRATCH_FULL, scratch_used + room, 0, 0, 0);                                            \
+    }                                                                                              \
+    for (int i = 0; (keep) && i < slot.room; ++i) CELL_AT(slot, scratch_used + i) = CELL(slot, i); \
+    slot.start = scratch_used;                                                                     \
+    slot.room = room;                                                                              \
+    scratch_used += room;                                                                          \
   }
 
 #define SEED_STREAM stream_of(seed0, seed0 >> 32, seed1, seed1 >> 32, seed2, seed2 >> 32)
@@ -74,6 +108,7 @@ static int stream_word(Stream stream, long which) { return ((const uint*)&stream
 
 // Whole tasks: each work item runs its share, one after another.
 #define BEGIN_TASKS                                                                         \
+  const int helping = 0;                                                                    \
   const long item = get_global_id(0), items = get_global_size(0);                           \
   const long share = (count + items - 1) / items;                                           \
   const long task_step = INTERLEAVED ? items : 1;                                           \
@@ -85,66 +120,5 @@ static int stream_word(Stream stream, long which) { return ((const uint*)&stream
     if (DRAWS) stream_advance(&origin, ahead, jumps);
 
 #define END_TASKS }
-
-// Stages. The control kernel has one work item for each task. It runs until the task reaches a
-// long loop, and saves the task's variables in its frame, whose first cell names that stage.
-#define BEGIN_CONTROL                                 \
-  const long task = get_global_id(0);                 \
-  if (task >= count) return;                          \
-  __global long* frame = frames + task * frame_cells; \
-  __global long* scratch = SCRATCH_OF(task);          \
-  int resume = stage;                                 \
-  if (resume && frame[0] != resume) return;           \
-  frame[0] = 0;                                       \
-  Stream origin = SEED_STREAM;                        \
-  if (DRAWS && !resume) stream_advance(&origin, first + task, jumps);
-
-#define END_CONTROL \
-  return;           \
-  suspend:
-
-#define SUSPEND(number)                            \
-  do {                                             \
-    frame[0] = number;                             \
-    if (number <= stage) atomic_or(status + 1, 1); \
-    goto suspend;                                  \
-  } while (0)
-
-#define SAVE(type, name, cell) *(__global type*)(frame + (cell)) = name
-#define RESTORE(type, name, cell) name = *(__global const type*)(frame + (cell))
-#define SAVE_ARRAY(type, name, cell, length) \
-  for (int i = 0; i < (length); ++i) SAVE(type, name[i], (cell) + i)
-#define RESTORE_ARRAY(type, name, cell, length) \
-  for (int i = 0; i < (length); ++i) RESTORE(type, name[i], (cell) + i)
-
-// A stage's kernel has `pieces` work-groups for each task.
-#define BEGIN_STAGE                                                                  \
-  const long group = first_group + get_group_id(0), task = group / pieces;           \
-  const long workers = pieces * get_local_size(0);                                   \
-  const long worker = (group - task * pieces) * get_local_size(0) + get_local_id(0); \
-  __global const long* frame = frames + task * frame_cells;                          \
-  __global long* scratch = SCRATCH_OF(task);                                         \
-  const Stream origin = SEED_STREAM;
-
-// This work item's run of consecutive elements, in whole blocks.
-#define SHARE_RUN(length, block)                                                     \
-  const long run = ((length) + workers * (block)-1) / (workers * (block)) * (block); \
-  const long begin = min(worker * run, (long)(length)), end = min(begin + run, (long)(length))
-
-#define MAX_STAGE_GROUP 256
-
-#define KEEP_PIECE(name, State) ((__global State*)partials)[group] = state
-
-#define KEEP_GROUP_PIECE(name, State)    \
-  __local State shared[MAX_STAGE_GROUP]; \
-  MERGE_GROUP(name, state, shared);      \
-  if (get_local_id(0) == 0) ((__global State*)partials)[group] = shared[0]
-
-#define MERGE_PIECES(name, State, result)                                                  \
-  State state = name##_start();                                                            \
-  for (long piece = 0; piece < pieces; ++piece) {                                          \
-    state = name##_merge(state, ((__global const State*)partials)[task * pieces + piece]); \
-  }                                                                                        \
-  result = name##_result(state)
 
 #endif

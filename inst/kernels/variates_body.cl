@@ -19,6 +19,7 @@ INLINE V(uint) V(doublings)(V(float) w) {
 // -log(w / whole), from k = doublings(w) and gap = whole - w * 2^k. The gap comes from integers, so
 // no digits are lost when w is close to `whole`.
 INLINE V(real) V(minus_log)(V(uint) k, V(real) gap, real whole) {
+#pragma OPENCL FP_CONTRACT ON
   const V(real) s = gap / (2 * whole - gap);
   const V(real) square = s * s;
   return V(real_of)(k) * REAL(0.6931471805599453) + s * LOG_SERIES(square);
@@ -32,6 +33,7 @@ INLINE V(real) V(exp_of)(V(uint) z) {
 
 // cos(2 pi z / 2^31), as the sine of the distance to the nearest quarter turn.
 INLINE V(real) V(cos_of)(V(uint) z) {
+#pragma OPENCL FP_CONTRACT ON
   const V(real) x = V(real_of)((1U << 30) - abs(AS(int, z << 1))) * REAL(0x1p-30);
   const V(real) square = x * x;
   return x * SINE_SERIES(square);

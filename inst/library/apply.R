@@ -18,7 +18,7 @@
   all <- item_names <- NULL
   lists <- list()
   first <- .nothing()
-  for (k in .positions(n)) {
+  for (k in .rounds(n)) {
     item <- f(.count(k))
     if (.type(item) == "list") {
       lists <- .holding(lists, k, item)
@@ -27,9 +27,12 @@
     if (k == 1L) first <- item
     m <- .size(item)
     if (!.known(m) && m != .size(first) || m == 0L) stop(.unequal_results())
-    all <- .grow(.either_known(all, .cycle(item, 0L)), .product(n, m))
+    all <- .with_room(all, item, .product(n, m))
     for (j in .positions(m)) all <- .put(all, (k - 1L) * m + j, .at(item, j))
-    if (!.absent(names(item)) && m == 1L) item_names <- .appended(item_names, .part_names(item, ""))
+    if (!.absent(names(item)) && m == 1L) {
+      name <- .part_names(item, "")
+      item_names <- .put(.with_room(item_names, name, n), k, .at(name, 1L))
+    }
   }
   if (.is_open(lists)) {
     return(.list_matrix(.attr(lists, ".items"), n, labels))
@@ -44,7 +47,8 @@
   "within a task, the function must always return the same number of values: use lapply()"
 }
 
-.either_known <- function(a, b) if (.absent(a)) b else a
+# `x`, which starts as NULL, with room for n elements like those of `model`.
+.with_room <- function(x, model, n) .grow(if (.absent(x)) .cycle(model, 0L) else x, n)
 
 # Gives n values like `first`, which are end to end in `data`, their shape and names.
 .simplified <- function(data, first, n, labels, item_names) {

@@ -13,6 +13,10 @@ struct Target {
   bool is_gpu = false;
   int lanes = 1;
   size_t compute_units = 1;
+
+  // How many work items keep the device busy, and the instructions a second of one: first guesses.
+  size_t items_at_once() const { return compute_units * (is_gpu ? 512 : 1); }
+  double item_speed() const { return is_gpu ? 2e8 : 2e9; }
 };
 
 using VectorSet = std::unordered_set<const ir::Vector*>;

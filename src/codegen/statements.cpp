@@ -1,6 +1,7 @@
 #include "codegen/statements.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ir/walk.h"
 
@@ -8,34 +9,29 @@ namespace clmonte::codegen {
 
 using ir::Statement;
 
-StatementWriter::StatementWriter(Writer& out, LoopWriter& loops, const TaskPlan& plan)
-    : out_(out), loops_(loops), plan_(plan) {
-  for (size_t i = 0; i < plan.stages.size(); ++i) stage_numbers_[plan.stages[i].statement] = i + 1;
-}
-
-std::string StatementWriter::StageSpan::holds_resume() const {
+std::string StatementWriter::StopSpan::holds_resume() const {
   return "(resume >= " + std::to_string(first) + " && resume <= " + std::to_string(last) + ")";
 }
 
-StatementWriter::StageSpan StatementWriter::stages_in(const ir::Block& block) const {
-  StageSpan span;
-  if (stage_numbers_.empty()) return span;
+StatementWriter::StopSpan StatementWriter::stops_in(const ir::Block& block) const {
+  StopSpan span;
+  if (plan_.stops.empty()) return span;
   for_each_statement(block, [&](const Statement& statement) {
-    const auto found = stage_numbers_.find(&statement);
-    if (found == stage_numbers_.end()) return;
+    const auto found = plan_.stops.find(&statement);
+    if (found == plan_.stops.end()) return;
     if (span.last == 0) span.first = found->second;
     span.last = found->second;
   });
   return span;
 }
 
-// Resuming walks down to its stage through conditions. A goto into a loop would be shorter, but
+// Resuming walks down to its stop through conditions. A goto into a loop would be shorter, but
 // OpenCL leaves irreducible control flow to the driver.
 void StatementWriter::write(const ir::Block& block) {
-  const bool resumable = stages_in(block).last != 0;
+  const bool resumable = stops_in(block).last != 0;
   bool skipping = false;
   for (Statement* statement : block) {
-    const StageSpan span = resumable ? stages_in({statement}) : StageSpan{};
+    const StopSpan span = resumable ? stops_in({statement}) : StopSpan{};
     if (span.last == 0) {
       if (resumable && !skipping) out_.open("if (!resume)");
       skipping = resumable;
@@ -62,9 +58,7 @@ void StatementWriter::write(const Statement& statement) {
       return;
     case Statement::Reduce:
     case Statement::Fill:
-      if (stage_numbers_.count(&statement) != 0) {
-        return write_stage(statement, stage_numbers_[&statement]);
-      }
+      if (const Stage* stage = plan_.stage_of(statement)) return write_stage(*stage);
       make_room(statement);
       return write_whole(statement);
     case Statement::Store: {
@@ -75,12 +69,15 @@ void StatementWriter::write(const Statement& statement) {
       return make_room(statement);
     case Statement::Draw: {
       uses_stream_ = true;
+      const bool pair = statement.sampler->spacing == ir::Spacing::Pair;
+      if (rounds_ != nullptr) out_.line(pair ? "steps += 2;" : "steps += 1;");
       const std::string value = out_.draw(*statement.sampler, "stream", values);
       return out_.line(out_(statement.targets[0]) + " = " + value + ";");
     }
     case Statement::Skip:
       uses_stream_ = true;
       out_.line(out_(statement.targets[0]) + " = stream;");
+      if (rounds_ != nullptr) out_.line("steps += " + out_(values[0]) + ";");
       // A few steps cost less than a jump, and the draw takes the same ones anyway.
       if (values[0]->kind == ir::Node::Constant && values[0]->value <= 6) {
         for (int i = 0; i < values[0]->value; ++i) out_.line("stream_next(&stream);");
@@ -91,6 +88,7 @@ void StatementWriter::write(const Statement& statement) {
       uses_stream_ = true;
       return out_.line("stream = stream_from_seed(" + out_(values[0]) + ");");
     case Statement::If:
+      if (limited_ != nullptr && limited_->step_check == &statement) return write_step_check();
       return write_branch(statement);
     case Statement::Loop:
       return write_repeat(statement);
@@ -101,7 +99,7 @@ void StatementWriter::write(const Statement& statement) {
       if (labels_.count(&statement) != 0) out_.line(label(&statement) + ":;");
       return;
     case Statement::Exit:
-      return out_.line("goto " + label(statement.scope) + ";");
+      return write_exit(statement);
     case Statement::Fail:
       return write_fail(statement);
   }
@@ -109,6 +107,11 @@ void StatementWriter::write(const Statement& statement) {
 
 std::string StatementWriter::label(const Statement* scope) {
   return labels_.emplace(scope, "exit" + std::to_string(labels_.size())).first->second;
+}
+
+// It may follow from lengths, so it is a parameter: new sizes must not change the source.
+std::string StatementWriter::amount(double value) {
+  return out_(program_.parameter(ir::Type::Index, std::ceil(value)));
 }
 
 void StatementWriter::write_assign(const Statement& statement) {
@@ -125,8 +128,8 @@ void StatementWriter::write_assign(const Statement& statement) {
 
 void StatementWriter::write_branch(const Statement& statement) {
   std::string condition = out_(statement.values[0]);
-  const StageSpan span = stages_in(statement.body);
-  if (span.last != 0 || stages_in(statement.otherwise).last != 0) {
+  const StopSpan span = stops_in(statement.body);
+  if (span.last != 0 || stops_in(statement.otherwise).last != 0) {
     condition = "resume ? " + span.holds_resume() + " : " + condition;
   }
   out_.open("if (" + condition + ")");
@@ -138,13 +141,10 @@ void StatementWriter::write_branch(const Statement& statement) {
   out_.close();
 }
 
-void StatementWriter::write_repeat(const Statement& statement) {
-  const std::string counter = out_(statement.targets[0]);
-  const bool resumable = stages_in(statement.body).last != 0;
-  const std::string start = counter + " = " + (resumable ? "resume ? " + counter + " : 0" : "0");
-  out_.open("for (" + start + ";; ++" + counter + ")");
-  write(statement.body);
-  out_.close();
+void StatementWriter::write_exit(const Statement& statement) {
+  if (rounds_ != nullptr && rounds_->scopes.count(statement.scope) == 0)
+    out_.line("GIVE_UP_IF(1);");
+  out_.line("goto " + label(statement.scope) + ";");
 }
 
 void StatementWriter::write_fail(const Statement& statement) {
@@ -163,6 +163,9 @@ void StatementWriter::make_room(const Statement& statement) {
   const std::string length = out_(fills ? statement.vector->span : statement.values[0]);
   if (array->place == ir::Array::Output) {
     return out_.line("CHECK_OUTPUT(" + std::to_string(array->output) + ", " + length + ");");
+  }
+  if (rounds_ != nullptr && rounds_->shared.count(array) != 0) {
+    out_.line("GIVE_UP_IF(" + length + " > " + out_.array(array) + ".room);");
   }
   bool keep = !fills;
   for (ir::Expr node : fills ? nodes_of(formulas_of(*statement.vector)) : statement.values) {
@@ -186,6 +189,10 @@ void StatementWriter::write_loop(const Statement& statement, const Extent& exten
 void StatementWriter::write_whole(const Statement& statement) {
   const Extent all{"0", out_(statement.vector->span)};
   const ir::Reduction* reduction = statement.reduction;
+  if (plan_.meters.count(&statement) != 0) {
+    const auto cost = static_cast<int>(plan_.meters.at(&statement));
+    out_.line("fuel -= " + all.end + " * " + std::to_string(cost) + ";");
+  }
   out_.open();
   if (reduction != nullptr)
     out_.line(reduction->state + " state = " + reduction->name + "_start();");
@@ -196,11 +203,12 @@ void StatementWriter::write_whole(const Statement& statement) {
   out_.close();
 }
 
-void StatementWriter::write_stage(const Statement& statement, size_t number) {
-  const std::string suspend = "SUSPEND(" + std::to_string(number) + ");";
+void StatementWriter::write_stage(const Stage& stage) {
+  const Statement& statement = *stage.statement;
+  const std::string suspend = "SUSPEND(" + std::to_string(plan_.stops.at(&statement)) + ");";
   out_.open("if (!resume)");
   make_room(statement);
-  if (plan_.stages[number - 1].always) {
+  if (stage.always) {
     out_.line(suspend);
   } else {
     out_.line("if (" + out_(statement.vector->span) +

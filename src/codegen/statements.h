@@ -11,38 +11,53 @@ namespace clmonte::codegen {
 
 class StatementWriter {
  public:
-  StatementWriter(Writer& out, LoopWriter& loops, const TaskPlan& plan);
+  StatementWriter(Writer& out, LoopWriter& loops, ir::Program& program, const TaskPlan& plan)
+      : out_(out), loops_(loops), program_(program), plan_(plan) {}
 
-  // Where the plan has stages, the code suspends at each, and when entered with `resume` set to a
-  // stage's number it skips to just after that stage.
+  // The code suspends at each of the plan's stops, and when entered with `resume` set to a stop's
+  // number it skips to just after that stop.
   void write(const ir::Block& block);
   // The work of a Reduce or Fill over `extent`. A Reduce leaves it in a variable named `state`.
   void write_loop(const ir::Statement& statement, const Extent& extent);
   bool uses_stream() const { return uses_stream_; }
 
  private:
-  struct StageSpan {
+  struct StopSpan {
     size_t first = 0;
-    size_t last = 0;  // 0 if there is no stage
+    size_t last = 0;  // 0 if there is no stop
 
     std::string holds_resume() const;
   };
 
-  StageSpan stages_in(const ir::Block& block) const;
+  StopSpan stops_in(const ir::Block& block) const;
   void write(const ir::Statement& statement);
   void write_assign(const ir::Statement& statement);
   void write_branch(const ir::Statement& statement);
-  void write_repeat(const ir::Statement& statement);
+  void write_exit(const ir::Statement& statement);
   void write_fail(const ir::Statement& statement);
   void write_whole(const ir::Statement& statement);
-  void write_stage(const ir::Statement& statement, size_t number);
+  void write_stage(const Stage& stage);
   void make_room(const ir::Statement& statement);
   std::string label(const ir::Statement* scope);
+  std::string amount(double value);
+
+  // repeats.cpp
+  void write_repeat(const ir::Statement& loop);
+  void fold_fuel_into_limit(const ir::Statement& loop);
+  void write_step_check();
+  void write_charge(const ir::Statement& loop);
+  void share_out(const Stage& stage);
+  void take_in(const Stage& stage);
+  std::vector<std::string> expect(const Stage& stage);
+  void hand_over(const Stage& stage, const std::vector<std::string>& expected);
 
   Writer& out_;
   LoopWriter& loops_;
+  ir::Program& program_;
   const TaskPlan& plan_;
-  std::unordered_map<const ir::Statement*, size_t> stage_numbers_;
+  const SharedRounds* rounds_ = nullptr;    // of the loop being written
+  const ir::Statement* limited_ = nullptr;  // the last loop whose fuel is part of its `limit_`
+  std::string limit_;
   std::unordered_map<const ir::Statement*, std::string> labels_;
   bool uses_stream_ = false;
 };

@@ -1,9 +1,15 @@
 // Puts a task's statements into kernels.
+#include <map>
+
 #include "codegen/statements.h"
 #include "codegen/task_plan.h"
 
 namespace clmonte::codegen {
 namespace {
+
+std::string flag(const std::string& name, bool value) {
+  return "#define " + name + (value ? " 1\n" : " 0\n");
+}
 
 class TaskKernels {
  public:
@@ -13,32 +19,38 @@ class TaskKernels {
         target_(target),
         out_(plan.bindings),
         loops_(out_, program, target),
-        statements_(out_, loops_, plan) {}
+        statements_(out_, loops_, program, plan) {}
 
   void write(ir::Expr task) {
-    plan_.bindings.include("tasks");
+    plan_.bindings.include(plan_.stops.empty() ? "tasks" : "task_stages");
     out_.line(out_(task) + " = first + task;");
     statements_.write(program_.body);
     const std::string body = out_.take();
-    std::vector<std::string> stage_bodies;
-    for (const Stage& stage : plan_.stages) stage_bodies.push_back(stage_body(*stage.statement));
+    std::map<size_t, std::string> stage_bodies;
+    for (const Stage& stage : plan_.stages) {
+      if (!stage.rounds)
+        stage_bodies[plan_.stops.at(stage.statement)] = stage_body(*stage.statement);
+    }
     // Only now are all variables, parameters and inputs known.
     lay_out_variables();
 
-    const bool interleaved = target_.is_gpu && plan_.stages.empty();
-    std::string source = std::string("#define INTERLEAVED ") + (interleaved ? "1\n" : "0\n");
-    source += std::string("#define DRAWS ") + (statements_.uses_stream() ? "1\n" : "0\n");
+    std::string source = flag("ON_GPU", target_.is_gpu) +
+                         flag("INTERLEAVED", target_.is_gpu && plan_.stages.empty()) +
+                         flag("DRAWS", statements_.uses_stream()) +
+                         flag("SHARES_ROUNDS", plan_.shares_rounds());
     if (!program_.uses_double()) source += "#define CLMONTE_FP64 0\n";
-    source += plan_.bindings.preamble();
-    if (plan_.stages.empty()) {
+    // Which products a driver fuses with sums depends on the code around them, and a task must give
+    // the same bits in a kernel that pauses as in one that doesn't.
+    source += "#pragma OPENCL FP_CONTRACT OFF\n" + plan_.bindings.preamble();
+    if (plan_.stops.empty()) {
       source += kernel("tasks", "  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n");
     } else {
       source += kernel("control", "  BEGIN_CONTROL\n" + declarations_ + "  if (resume) {\n" +
                                       restore_ + "  }\n" + body + "  END_CONTROL\n" + save_);
     }
-    for (size_t i = 0; i < stage_bodies.size(); ++i) {
-      source += kernel("stage_" + std::to_string(i + 1),
-                       "  BEGIN_STAGE\n" + declarations_ + restore_ + stage_bodies[i]);
+    for (const auto& [number, stage] : stage_bodies) {
+      source += kernel("stage_" + std::to_string(number),
+                       "  BEGIN_STAGE\n" + declarations_ + restore_ + stage);
     }
     plan_.source = std::move(source);
   }
@@ -74,7 +86,7 @@ class TaskKernels {
     return out_.take();
   }
 
-  // A task's frame starts with the stage that it waits for.
+  // A task's frame starts with the stop where it waits.
   void declare(const std::string& type, const std::string& name, const std::string& suffix,
                size_t cells) {
     declarations_ += "  " + type + " " + name + suffix + ";\n";
@@ -87,9 +99,20 @@ class TaskKernels {
     plan_.frame_cells += cells;
   }
 
+  // Code for whether this work item is a helper that has an array of its own in place of this one.
+  std::string is_own(const ir::Array* array) const {
+    std::string test = "false";
+    for (const Stage& stage : plan_.stages) {
+      if (!stage.rounds || !stage.rounds->owns(array)) continue;
+      test += " || helping == " + std::to_string(plan_.stops.at(stage.statement));
+    }
+    return test;
+  }
+
   void lay_out_variables() {
     declare("Stream", "stream", " = origin", 3);
     declare("long", "scratch_used", " = 0", 1);
+    if (plan_.shares_rounds()) declare("long", "steps", " = 0", 1);
     for (ir::Expr variable : out_.variables()) {
       const bool is_stream = variable->type == ir::Type::Stream;
       declare(c_type(variable->type), out_(variable), is_stream ? " = origin" : " = 0",
@@ -98,6 +121,7 @@ class TaskKernels {
     for (const ir::Array* array : out_.arrays()) {
       if (array->place == ir::Array::Scratch) {
         declare("Slot", out_.array(array), " = {0, 0}", 1);
+        declarations_ += "  PLACE(" + out_.array(array) + ", " + is_own(array) + ");\n";
       } else {
         const size_t length = std::max(array->capacity, 1);
         declare(c_type(array->type), out_.array(array), "[" + std::to_string(length) + "]", length);
@@ -120,6 +144,8 @@ class TaskKernels {
 }  // namespace
 
 void write_task_kernels(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target) {
+  plan.bindings = {};
+  plan.frame_cells = 0;
   TaskKernels(plan, program, target).write(task);
 }
 

@@ -13,12 +13,8 @@ using ir::Statement;
 
 constexpr double kLongLength = 8192;
 constexpr double kPieceLength = 65536;
-// Guesses for lengths and loop counts that only the run will tell.
-constexpr double kUnknownLength = 64;
-
-double likely(ir::Expr length, double otherwise) {
-  return has_bound(length) ? std::max(length->range.hi, 0.0) : otherwise;
-}
+constexpr double kUnmeteredWork = 1 << 22;
+constexpr double kHelperWork = 400;  // to restore a frame and to jump ahead
 
 // A piece is long enough to hide its jumps, few enough to merge quickly, and short enough for a
 // display's watchdog.
@@ -27,63 +23,128 @@ size_t piece_count(double length) {
   return static_cast<size_t>(std::clamp(std::ceil(pieces), 1.0, 1048576.0));
 }
 
-std::vector<Stage> find_stages(const ir::Block& body, double long_length, double unknown_length) {
-  std::vector<Stage> stages;
-  for_each_statement(body, [&](const Statement& statement) {
+// Chooses the stages. It counts time in the instructions that one work item would get through.
+class Stager {
+ public:
+  Stager(TaskPlan& plan, const Target& target, double task_count)
+      : plan_(plan),
+        target_(target),
+        task_count_(std::max(task_count, 1.0)),
+        forced_(plan.layout >= Layout::Stages),
+        too_slow_(target.item_speed() / 2),
+        launch_time_(target.item_speed() * 1e-4),
+        width_(static_cast<double>(target.items_at_once()) / task_count_) {}
+
+  void plan(const ir::Block& body) {
+    for_each_statement(body, [this](const Statement& statement) { share_elements(statement); });
+    const bool few = width_ * (target_.is_gpu ? 1 : 8) > 1;
+    const bool slow = std::any_of(plan_.stages.begin(), plan_.stages.end(), [this](auto& stage) {
+      return stage.work > too_slow_ && has_bound(stage.statement->vector->span);
+    });
+    if (!forced_ && !few && !slow) plan_.stages.clear();
+    if (forced_ || width_ > 2) choose_rounds(body);
+    plan_.pauses = few && time(body) > 2 * too_slow_;
+  }
+
+ private:
+  void share_elements(const Statement& statement) {
     const ir::Vector* vector = statement.vector;
     if (vector == nullptr || (statement.kind == Statement::Fill && vector->keep != nullptr)) return;
+    // A draw of unknown length gets enough pieces for the tasks to fill the device.
+    const double groups = 16 * static_cast<double>(target_.compute_units);
+    const double unknown_length = kPieceLength * std::ceil(groups / task_count_);
     const double length = likely(vector->span, draws(*vector) ? unknown_length : 0);
-    if (length < long_length) return;
-    stages.push_back({&statement, vector->span->range.lo >= long_length, piece_count(length),
-                      length * element_cost(*vector)});
-  });
-  return stages;
-}
-
-bool needs_stages(const std::vector<Stage>& stages, const Target& target, double task_count) {
-  const double to_fill = static_cast<double>(target.compute_units) * (target.is_gpu ? 512 : 8);
-  // One work item would take about a tenth of a second for this.
-  const double too_slow = target.is_gpu ? 1e8 : 4e9;
-  return task_count < to_fill || std::any_of(stages.begin(), stages.end(), [=](const Stage& stage) {
-           return stage.work > too_slow && has_bound(stage.statement->vector->span);
-         });
-}
-
-double serial_work(const ir::Block& block, const std::vector<Stage>& stages) {
-  double work = 0;
-  for (const Statement* statement : block) {
-    const auto is_this = [statement](const Stage& stage) { return stage.statement == statement; };
-    if (std::any_of(stages.begin(), stages.end(), is_this)) continue;
-    double inner = serial_work(statement->body, stages) + serial_work(statement->otherwise, stages);
-    if (statement->kind == Statement::Loop) {
-      inner *=
-          statement->values.empty() ? kUnknownLength : likely(statement->values[0], kUnknownLength);
-    }
-    if (const ir::Vector* vector = statement->vector) {
-      inner += likely(vector->span, kUnknownLength) * element_cost(*vector);
-    }
-    work += inner + (statement->sampler != nullptr ? statement->sampler->cost : 5);
+    if (length < plan_.long_length) return;
+    plan_.stages.push_back({&statement, length * element_cost(*vector),
+                            vector->span->range.lo >= plan_.long_length, piece_count(length)});
   }
-  return work;
-}
 
-double scratch_guess(const ir::Block& body) {
-  std::unordered_map<const ir::Array*, double> sizes;
+  double time_of_rounds(const Statement& loop) const {
+    const double round = likely_work(loop.body) + kHelperWork;
+    return launch_time_ + round * (2 + std::max(likely_rounds(loop) / width_, 1.0));
+  }
+
+  double time(const ir::Block& block) const {
+    return likely_work(block, [this](const Statement& statement, double usual) {
+      const Stage* stage = plan_.stage_of(statement);
+      if (stage == nullptr) return usual;
+      if (stage->rounds) return time_of_rounds(statement);
+      const bool is_long = likely(statement.vector->span) >= plan_.long_length;
+      return is_long ? launch_time_ / 2 + usual / std::max(width_, 1.0) : usual;
+    });
+  }
+
+  // Enough to hide the launches and the rounds between waves, if that is quick.
+  size_t helper_count(const Statement& loop, double round) const {
+    const double turns = std::clamp(too_slow_ / 4 / round, 1.0, target_.is_gpu ? 4.0 : 256.0);
+    const double helpers = std::min(std::max(turns * width_, 4.0), loop.values[0]->range.hi);
+    return static_cast<size_t>(std::max(helpers, 1.0));
+  }
+
+  // A helper can't stop, so a loop whose rounds are shared loses the stages within it.
+  void choose_rounds(const ir::Block& block) {
+    for (Statement* statement : block) {
+      choose_rounds(statement->body);
+      choose_rounds(statement->otherwise);
+      if (!statement->any_order) continue;
+      std::unordered_set<const Statement*> inner;
+      bool draws_unevenly = false;
+      for_each_statement(statement->body, [&](const Statement& part) {
+        if (plan_.stage_of(part) == nullptr) return;
+        inner.insert(&part);
+        draws_unevenly |= part.vector != nullptr && varies_in(*statement, part.vector->span) &&
+                          draws(*part.vector) && has_bound(part.vector->span);
+      });
+      const double round = likely_work(statement->body) + 1;
+      const double alone = time({statement});
+      const bool pays = alone > 2 * time_of_rounds(*statement) && alone > 10 * launch_time_ &&
+                        round < too_slow_ / 2 && !draws_unevenly;
+      Stage stage{statement, likely_rounds(*statement) * (round + kHelperWork)};
+      if (forced_ ? inner.empty() : pays) stage.rounds = share_rounds(*statement);
+      if (!stage.rounds) continue;
+      stage.pieces = helper_count(*statement, round);
+      stage.fewest_rounds = 3 + (forced_ ? 0 : launch_time_ / round);
+      const auto is_inner = [&](const Stage& other) { return inner.count(other.statement) != 0; };
+      plan_.stages.erase(std::remove_if(plan_.stages.begin(), plan_.stages.end(), is_inner),
+                         plan_.stages.end());
+      plan_.stages.push_back(std::move(stage));
+    }
+  }
+
+  TaskPlan& plan_;
+  const Target& target_;
+  double task_count_;
+  bool forced_;
+  double too_slow_;  // for one launch
+  double launch_time_;
+  double width_;  // the work items that there are for each task
+};
+
+void number_stops(TaskPlan& plan, const ir::Block& body) {
+  plan.stops.clear();
   for_each_statement(body, [&](const Statement& statement) {
-    if (statement.array == nullptr || statement.array->place != ir::Array::Scratch) return;
-    double& size = sizes.emplace(statement.array, 1).first->second;
-    if (statement.kind == Statement::Store) return;
-    ir::Expr length = statement.vector != nullptr ? statement.vector->span : statement.values[0];
-    // A loose bound would waste memory on every work item, and a guess that is short only reruns.
-    const double cap = std::max(length->range.lo, 4096.0);
-    size = std::max(size, std::min(likely(length, kUnknownLength), cap));
+    const bool pauses =
+        plan.pauses && statement.kind == Statement::Loop && plan.meters.count(&statement) != 0;
+    if (pauses || plan.stage_of(statement) != nullptr) {
+      plan.stops.emplace(&statement, plan.stops.size() + 1);
+    }
   });
-  double total = 0;
-  for (const auto& entry : sizes) total += entry.second;
-  return total;
+  std::sort(plan.stages.begin(), plan.stages.end(), [&](const Stage& a, const Stage& b) {
+    return plan.stops[a.statement] < plan.stops[b.statement];
+  });
 }
 
 }  // namespace
+
+const Stage* TaskPlan::stage_of(const Statement& statement) const {
+  const auto is_this = [&](const Stage& stage) { return stage.statement == &statement; };
+  const auto found = std::find_if(stages.begin(), stages.end(), is_this);
+  return found == stages.end() ? nullptr : &*found;
+}
+
+bool TaskPlan::shares_rounds() const {
+  return std::any_of(stages.begin(), stages.end(), [](auto& s) { return s.rounds.has_value(); });
+}
 
 TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::Array*> outputs,
                     const Target& target, double task_count, Layout layout) {
@@ -93,20 +154,32 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::A
   Fuser(program).fuse(program.body, stored);
 
   TaskPlan plan;
+  plan.layout = layout;
   plan.outputs = std::move(outputs);
-  plan.long_length = layout == Layout::Stages ? ir::kMaxRegisterLength + 1 : kLongLength;
-  // A draw of unknown length gets enough pieces for the tasks to fill the device.
-  const double groups = 16 * static_cast<double>(target.compute_units);
-  const double unknown_length = kPieceLength * std::ceil(groups / std::max(task_count, 1.0));
-  if (layout != Layout::Tasks)
-    plan.stages = find_stages(program.body, plan.long_length, unknown_length);
-  if (layout == Layout::Automatic && !needs_stages(plan.stages, target, task_count)) {
-    plan.stages.clear();
+  plan.long_length = layout >= Layout::Stages ? ir::kMaxRegisterLength + 1 : kLongLength;
+  if (layout != Layout::Tasks) Stager(plan, target, task_count).plan(program.body);
+  plan.pauses = plan.pauses || layout == Layout::Pauses;
+  plan.meters = choose_meters(program.body, layout == Layout::Pauses ? 0 : kUnmeteredWork);
+  plan.work = 200 + likely_work(program.body, [&](const Statement& statement, double usual) {
+                return plan.stage_of(statement) != nullptr ? 0 : usual;
+              });
+  plan.scratch_cells = likely_cells(program.body);
+  for (const Stage& stage : plan.stages) {
+    const Statement& loop = *stage.statement;
+    if (stage.always) plan.meters.erase(&loop);
+    if (!stage.rounds) continue;
+    plan.helper_cells =
+        std::max(plan.helper_cells, likely_cells(loop.body, loop.targets[0]->serial));
   }
-  plan.work = serial_work(program.body, plan.stages) + 200;
-  plan.scratch_cells = scratch_guess(program.body);
+  number_stops(plan, program.body);
   write_task_kernels(plan, program, task, target);
   return plan;
+}
+
+void allow_pauses(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target) {
+  plan.pauses = true;
+  number_stops(plan, program.body);
+  write_task_kernels(plan, program, task, target);
 }
 
 }  // namespace clmonte::codegen

@@ -6,43 +6,63 @@
 
 #include "codegen/bindings.h"
 #include "codegen/passes.h"
+#include "codegen/rounds.h"
+#include "codegen/work.h"
 
 namespace clmonte::codegen {
 
-// Failure numbers below zero are the kernel's own. Both report the size that they need; the second
-// also reports which output.
-constexpr int kScratchFull = -1;
-constexpr int kOutputFull = -2;
+// Failure numbers below zero are the kernel's own.
+constexpr int kScratchFull = -1;  // reports the size that it needs
+constexpr int kOutputFull = -2;   // the same, and which output
+constexpr int kTooLong = -3;      // a work item has used up its fuel
+constexpr int kGaveUp = -4;  // a helper did: reports its failure's first value and number, and stop
 constexpr size_t kMaxFailureValues = 4;
 
-enum class Layout : uint8_t { Automatic, Tasks, Stages };
+// Pauses is Stages with a pause in every loop, for tests.
+enum class Layout : uint8_t { Automatic, Tasks, Stages, Pauses };
 
-// A long loop that all work items share, in the kernel `stage_<number>`, numbered from 1.
+// A long loop that work items share. The elements of a vector go to the kernel `stage_<stop>`, and
+// the rounds of a Loop to helpers in the kernel `control`.
 struct Stage {
   const ir::Statement* statement;
-  bool always;    // if not, a task runs the loop by itself when it turns out short
-  size_t pieces;  // work-groups for each task
-  double work;    // rough count of instructions for each task
+  double work;  // rough count of instructions for each task
+
+  bool always = false;  // if not, a task takes the elements by itself when they turn out few
+  size_t pieces = 0;    // work-groups, or helpers in a wave, for each task
+
+  std::optional<SharedRounds> rounds = {};
+  double fewest_rounds = 0;  // that are worth the launches
 };
 
 struct TaskPlan {
-  // If there are none, the kernel `tasks` runs whole tasks. Otherwise `control` runs each task up
-  // to its next stage, and on from there.
   std::vector<Stage> stages;
   double long_length = 0;
+  Meters meters;
+  bool pauses = false;  // a metered loop that uses up its fuel pauses, rather than fails
+  Layout layout = Layout::Automatic;
+  // The stages and the loops that pause, numbered from 1 in the order of the source. If there are
+  // none, the kernel `tasks` runs whole tasks. Otherwise `control` runs each from stop to stop.
+  std::unordered_map<const ir::Statement*, size_t> stops;
   std::vector<const ir::Array*> outputs;
 
   std::string source;
   Bindings bindings;
-  size_t frame_cells = 0;    // what a task keeps between stages
+  size_t frame_cells = 0;    // what a task keeps at a stop
   double scratch_cells = 0;  // a first guess at what a task needs; 0 if it needs none
+  double helper_cells = 0;   // the same for a helper
   double work = 0;           // rough count of instructions for one task, its stages aside
+
+  const Stage* stage_of(const ir::Statement& statement) const;
+  bool shares_rounds() const;
 };
 
 // `task` is the variable that holds the task's zero-based number. The plan depends on the number of
 // tasks in the whole call and never on how they are divided, so neither do the results.
 TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::Array*> outputs,
                     const Target& target, double task_count, Layout layout);
+
+// For tasks that have proved too long for one launch. The results stay the same.
+void allow_pauses(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target);
 
 // Sets the plan's source, bindings and frame size.
 void write_task_kernels(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target);

@@ -160,6 +160,12 @@ std::string Writer::array(const ir::Array* array) {
   return entry->second;
 }
 
+std::string Writer::cell(const ir::Array* target, const std::string& position) {
+  const std::string where = "(" + array(target) + ", " + position + ")";
+  if (claimed_.count(target) != 0) line("CLAIM" + where + ";");
+  return "CELL" + where;
+}
+
 std::string Writer::load(const ir::Vector* vector, const std::string& position) {
   if (vector->kind == ir::Vector::Read) {
     std::string element = bindings_.input(vector) + "[" + position + "]";
@@ -169,13 +175,13 @@ std::string Writer::load(const ir::Vector* vector, const std::string& position) 
   }
   const std::string name = array(vector->array);
   if (vector->array->place == ir::Array::Registers) return name + "[" + position + "]";
-  return from_cell(vector->type, "CELL(" + name + ", " + position + ")");
+  return from_cell(vector->type, cell(vector->array, position));
 }
 
 void Writer::store(const ir::Array* target, const std::string& position, const std::string& value) {
   const std::string name = array(target);
   if (target->place == ir::Array::Scratch) {
-    line("CELL(" + name + ", " + position + ") = " + to_cell(target->type, value) + ";");
+    line(cell(target, position) + " = " + to_cell(target->type, value) + ";");
   } else if (target->place == ir::Array::Output) {
     line("OUTPUT(" + name + ", " + position + ") = " + value + ";");
   } else {

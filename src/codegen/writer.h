@@ -3,6 +3,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "codegen/bindings.h"
@@ -41,12 +42,16 @@ class Writer {
   std::string array(const ir::Array* array);
   void store(const ir::Array* array, const std::string& position, const std::string& value);
 
+  // From now on, each element of these arrays is claimed before it is read or written.
+  void claim(std::unordered_set<const ir::Array*> arrays) { claimed_ = std::move(arrays); }
+
   const std::vector<ir::Expr>& variables() const { return variables_; }
   const std::vector<const ir::Array*>& arrays() const { return arrays_; }
 
  private:
   std::string compute(ir::Expr x);
   std::string load(const ir::Vector* vector, const std::string& position);
+  std::string cell(const ir::Array* array, const std::string& position);
   std::string guarded(ir::Expr x);
   std::string seek(ir::Expr variate);
 
@@ -64,6 +69,7 @@ class Writer {
   std::unordered_map<const void*, std::string> lasting_names_;
   std::vector<ir::Expr> variables_;
   std::vector<const ir::Array*> arrays_;
+  std::unordered_set<const ir::Array*> claimed_;
 };
 
 }  // namespace clmonte::codegen

@@ -84,6 +84,7 @@ class Evaluator {
   };
 
   struct OpenLoop {
+    ir::Statement* statement;
     const State* entry;
     LoopMemory* memory;
   };
@@ -122,8 +123,8 @@ class Evaluator {
   Ref region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body);
   Ref join(std::vector<Edge>& edges, const State& before, int frames_before);
   void break_unless(Expr holds, const Frame& frame);
-  void loop(Expr count, const std::function<void(Expr counter)>& round, const Frame& frame,
-            Site site);
+  void loop(Expr count, bool any_order, const std::function<void(Expr counter)>& round,
+            const Frame& frame, Site site);
   void clear_if_empty(const Syntax* call, Expr count, Frame& frame);
   void unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame);
   int frame_count() const { return static_cast<int>(frames_.size()); }

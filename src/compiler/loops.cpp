@@ -149,8 +149,8 @@ void Evaluator::break_unless(Expr holds, const Frame& frame) {
       holds, [this] { return b.null(); }, [&]() -> Ref { leave(breaks, frame, b.null()); });
 }
 
-void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const Frame& frame,
-                     Site site) {
+void Evaluator::loop(Expr count, bool any_order, const std::function<void(Expr)>& round,
+                     const Frame& frame, Site site) {
   force_early();
   const State entry = b.state;
   LoopMemory outermost;
@@ -166,8 +166,9 @@ void Evaluator::loop(Expr count, const std::function<void(Expr)>& round, const F
       const double last = count != nullptr ? count->range.hi : ir::kMaxIndex;
       statement->targets = {b.program.variable(ir::Type::Index, {0, last, false})};
       if (count != nullptr) statement->values = {count};
+      statement->any_order = any_order;
       const Temporarily<ir::Block*> inside(b.block, &statement->body);
-      const Pushed<OpenLoop> open(loops_, {&entry, &memory});
+      const Pushed<OpenLoop> open(loops_, {statement, &entry, &memory});
       memory.visits.clear();
       carried.read();
       // Testing after the body tells the code after the loop that the body has run.
@@ -193,10 +194,12 @@ void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame)
       const std::string message =
           std::string("a loop was still running after ") + Failure::kValue + " rounds";
       b.check(b.call("<", {counter, max_steps_}), {message, {b.scalar(max_steps_)}, "step_limit"});
+      loops_.back().statement->step_limit = max_steps_;
+      loops_.back().statement->step_check = b.block->back();
     }
     eval(body, frame, false);
   };
-  loop(nullptr, round, frame, within(frame.site, body));
+  loop(nullptr, false, round, frame, within(frame.site, body));
 }
 
 void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
@@ -257,7 +260,10 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   force_early();
   const Checkpoint start(*this);
   try {
-    loop(count, round, frame, within(frame.site, call));
+    // Users' subscripts are checked. The library's are not, so it says where the order is free.
+    const Syntax* source = call->args[1].second->callee;
+    const bool any_order = !frame.in_library || (source != nullptr && source->name == ".rounds");
+    loop(count, any_order, round, frame, site);
   } catch (const Error& error) {
     if (!can_unroll || error.kind() != "unsupported") throw;
     start.restore();

@@ -268,6 +268,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".between", between},
       {".extent", [](C x) { return x.b.count(extent(x.b, x[0])); }},
       {".positions", positions},
+      {".rounds", positions},
       {".take", take<true>},
       {".at", take<false>},
       {".cycle", cycle},

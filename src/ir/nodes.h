@@ -18,6 +18,10 @@ struct Statement;
 using Expr = const Node*;
 using Block = std::vector<Statement*>;
 
+// Variables and arrays are numbered as they are made. So those that a loop writes, and that are
+// older than its counter, are all that its rounds hand on to each other.
+using Serial = int;
+
 struct Node {
   enum Kind : uint8_t {
     Constant,   // `value`, written in the source
@@ -43,6 +47,7 @@ struct Node {
   bool positional = false;  // depends on Position
   bool reads = false;       // holds an At or a Variate
   int depth = 0;
+  Serial serial = 0;  // of a Variable
 };
 
 // How the elements of an input lie in memory.
@@ -65,6 +70,7 @@ struct Array {
   Place place = Scratch;
   int capacity = 0;  // in registers
   int output = 0;    // which output
+  Serial serial = 0;
 };
 
 // The longest vector of constant length that lives in registers.
@@ -117,6 +123,11 @@ struct Statement {
   const Sampler* sampler = nullptr;
   const Statement* scope = nullptr;
   int failure = 0;
+  // Of a Loop: a round stays within its arrays even if it starts from what another round left.
+  bool any_order = false;
+  // Of a user's `while` or `repeat`: the most rounds, and the If in `body` that fails after them.
+  Expr step_limit = nullptr;
+  const Statement* step_check = nullptr;
   Block body;
   Block otherwise;
 };

@@ -57,6 +57,7 @@ Expr Program::leaf(Node::Kind kind, Type type, Range range, double value) {
   node.type = type;
   node.range = fit(type, range);
   node.value = value;
+  if (kind == Node::Variable) node.serial = ++serial_;
   const bool distinct = kind == Node::Parameter || kind == Node::Variable;
   return distinct ? &nodes_.emplace_back(std::move(node)) : intern(std::move(node));
 }
@@ -126,6 +127,7 @@ const Vector* Program::view(const Array* array, Expr length, Range range) {
 const Array* Program::array(Type type, Expr length) {
   Array& array = arrays_.emplace_back();
   array.type = type;
+  array.serial = ++serial_;
   if (length != nullptr && length->kind == Node::Constant && length->value <= kMaxRegisterLength) {
     array.place = Array::Registers;
     array.capacity = static_cast<int>(length->value);

@@ -73,6 +73,7 @@ class Program {
   Vector& new_vector(Vector::Kind kind, Type type, Expr length, Range range);
 
   bool uses_double_;
+  Serial serial_ = 0;
   std::deque<Node> nodes_;
   std::deque<Vector> vectors_;
   std::deque<Array> arrays_;

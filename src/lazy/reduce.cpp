@@ -9,8 +9,6 @@
 namespace clmonte::lazy {
 namespace {
 
-// No state in kernels/reductions.cl is larger.
-constexpr size_t kStateBytes = 24;
 // As ROW_BLOCK in kernels/array_reduce.cl.
 constexpr size_t kRowBlock = 64;
 
@@ -119,7 +117,8 @@ Array reduce(const Array& x, const std::string& name, const Segments& segments, 
   const auto count = static_cast<int64_t>(segments.count);
   const auto pieces = static_cast<int64_t>(division.pieces);
   const Buffer partials =
-      pieces > 1 ? context.allocate(segments.count * division.pieces * kStateBytes) : nullptr;
+      pieces > 1 ? context.allocate(segments.count * division.pieces * ir::kMaxStateBytes)
+                 : nullptr;
   kernel.launch("reduce", division.items, static_cast<double>(division.share * cost),
                 {result.buffer(), partials, count, pieces, static_cast<int32_t>(division.width),
                  static_cast<int64_t>(segments.length), segments.bounds});

@@ -32,6 +32,7 @@ class Pacer {
   // For a launch that is never long, as one pass over memory is not. Call it after the launch.
   void queued(double work);
 
+  double guessed_speed() const { return guessed_speed_; }
   // What a piece should take. With 0, which is for tests, pieces are as small as they may be.
   double swap_piece_seconds(double seconds) { return std::exchange(piece_seconds_, seconds); }
   size_t pieces_launched() const { return pieces_launched_; }

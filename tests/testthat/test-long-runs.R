@@ -64,6 +64,10 @@ test_that("Ctrl-C ends long calls, and leaves streams and arrays as they were", 
     calls <- list(
       function(n) estimateGpu(sum(x * rnorm(3)), n = n),
       function(n) replicateGpu(1, mean(rnorm(n)) + x[1]),
+      function(n) {
+        options(clmonte.max_steps = n)
+        replicateGpu(2, while (runif(1) < x[2]) NULL)
+      },
       function(n) fisher.sim(matrix(c(30, 10, 10, 30), 2), n, streams)
     )
     interrupted <- vapply(calls, FUN.VALUE = NA, function(call) {
@@ -72,7 +76,7 @@ test_that("Ctrl-C ends long calls, and leaves streams and arrays as they were", 
     })
     list(interrupted, identical(h(streams), before), h(x + 1))
   })
-  expect_identical(outcome, list(rep(TRUE, 3), TRUE, c(2, 3, 4)))
+  expect_identical(outcome, list(rep(TRUE, 4), TRUE, c(2, 3, 4)))
 })
 
 test_that("a call that needs too much memory is an error, after which all works", {

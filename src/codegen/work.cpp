@@ -1,0 +1,111 @@
+#include "codegen/work.h"
+
+#include <algorithm>
+
+#include "codegen/loops.h"
+#include "ir/walk.h"
+
+namespace clmonte::codegen {
+namespace {
+
+using ir::Statement;
+
+// Without its loop, its body and the elements of its vector.
+double own_work(const Statement& statement) {
+  double work = statement.sampler != nullptr ? statement.sampler->cost : 5;
+  // Most other values were pinned before.
+  if (statement.kind == Statement::Pin) work += own_cost(statement.values[0]);
+  return work;
+}
+
+// How many elements a statement goes through or makes room for, if any.
+ir::Expr length_of(const Statement& statement) {
+  if (statement.vector != nullptr) return statement.vector->span;
+  return statement.kind == Statement::Grow ? statement.values[0] : nullptr;
+}
+
+class Metering {
+ public:
+  Metering(const ir::Block& body, double lump) : lump_(lump) {
+    for_each_statement(body, [this](const Statement& statement) {
+      if (ir::Expr length = length_of(statement)) longest_ = std::max(longest_, length->range.hi);
+    });
+    unmetered_work(body);
+  }
+
+  Meters meters;
+
+ private:
+  // The library's `while` loops search and sort vectors, so they end soon if those are short. A
+  // meter would cost a GPU dearly there: after a loop with a second exit, its lanes stay apart.
+  bool ends_soon(const Statement& loop) const {
+    return loop.values.empty() && loop.step_limit == nullptr && 64 * longest_ < lump_;
+  }
+
+  // The most that the block takes, apart from the meters that this adds for it.
+  double unmetered_work(const ir::Block& block) {
+    double work = 0;
+    for (const Statement* statement : block) {
+      double each = std::max(unmetered_work(statement->body), unmetered_work(statement->otherwise));
+      double count = 1;
+      if (statement->vector != nullptr) {
+        each = element_cost(*statement->vector);
+        count = statement->vector->span->range.hi;
+      } else if (statement->kind == Statement::Loop && !ends_soon(*statement)) {
+        count = statement->targets[0]->range.hi;
+      }
+      const bool metered = count > 1 && count * (each + 1) > lump_;
+      if (metered) meters[statement] = each + 1;
+      work += own_work(*statement) + (metered ? 0 : std::max(count, 0.0) * each);
+    }
+    return work;
+  }
+
+  double lump_;
+  double longest_ = 0;
+};
+
+}  // namespace
+
+double likely(ir::Expr length, double otherwise) {
+  return has_bound(length) ? std::max(length->range.hi, 0.0) : otherwise;
+}
+
+double likely_rounds(const Statement& loop) {
+  return loop.values.empty() ? kUnknownLength : likely(loop.values[0]);
+}
+
+double likely_work(const ir::Block& block, const Discount& discount) {
+  double work = 0;
+  for (const Statement* statement : block) {
+    double inner =
+        likely_work(statement->body, discount) + likely_work(statement->otherwise, discount);
+    if (statement->kind == Statement::Loop) inner *= likely_rounds(*statement);
+    if (const ir::Vector* vector = statement->vector) {
+      inner += likely(vector->span) * element_cost(*vector);
+    }
+    work += own_work(*statement) + (discount ? discount(*statement, inner) : inner);
+  }
+  return work;
+}
+
+double likely_cells(const ir::Block& block, ir::Serial since) {
+  std::unordered_map<const ir::Array*, double> sizes;
+  for_each_statement(block, [&](const Statement& statement) {
+    const ir::Array* array = statement.array;
+    if (array == nullptr || array->place != ir::Array::Scratch || array->serial < since) return;
+    double& size = sizes.emplace(array, 1).first->second;
+    if (statement.kind == Statement::Store) return;
+    ir::Expr length = length_of(statement);
+    // A loose bound would waste memory on every work item, and a guess that is short only reruns.
+    const double cap = std::max(length->range.lo, 4096.0);
+    size = std::max(size, std::min(likely(length), cap));
+  });
+  double total = 0;
+  for (const auto& entry : sizes) total += entry.second;
+  return total;
+}
+
+Meters choose_meters(const ir::Block& body, double lump) { return Metering(body, lump).meters; }
+
+}  // namespace clmonte::codegen

@@ -1,0 +1,103 @@
+// The launches that take one chunk of tasks to their end or their first failure.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <vector>
+
+#include "codegen/task_plan.h"
+#include "ops/array.h"
+#include "rng/mrg31k3p.h"
+#include "tasks/kernel_inputs.h"
+
+namespace clmonte::tasks {
+
+// Well under a display driver's watchdog, and short enough for Ctrl-C.
+constexpr double kLaunchSeconds = 0.2;
+
+// As FAIL() in tasks.cl writes it.
+struct FailureRecord {
+  int64_t task;
+  int64_t number;
+  std::array<int64_t, codegen::kMaxFailureValues> cells;
+};
+
+// The outputs of consecutive tasks. Task t's values in output k start at t * rooms[k].
+struct Chunk {
+  int64_t first;
+  int64_t count;
+  std::vector<Array> outputs;
+  std::vector<int64_t> rooms;
+};
+
+// What running a plan has taught, for its later chunks and calls. No result depends on it.
+struct Experience {
+  Experience(const codegen::TaskPlan& plan, const codegen::Target& target);
+
+  int64_t scratch_cells;
+  int64_t helper_cells;
+  double fuel;            // for a work item that can't pause
+  double pause_fuel;      // for one that can
+  uint64_t unshared = 0;  // a bit for each stop, modulo 64, whose helpers gave up
+  double chunk_size = 0;
+  std::vector<int64_t> rooms = {};
+};
+
+// What the chunks of a call have in common. Task t draws from the stream that is t after `seed`.
+struct Setup {
+  Context& context;
+  const codegen::TaskPlan& plan;
+  Program& program;
+  KernelInputs inputs;
+  StreamState seed;
+  Experience& learnt;
+
+  size_t memory_budget() const;
+  // What a task needs beside its outputs.
+  double task_bytes() const;
+};
+
+class Launch {
+ public:
+  Launch(const Setup& setup, const Chunk& chunk);
+
+  // Returns the failures, lowest task first.
+  std::vector<FailureRecord> run();
+  double longest_wait() const { return longest_wait_; }
+
+ private:
+  // As in tasks.cl.
+  struct Status {
+    int32_t failures, waiting, paused, gave_up;
+  };
+
+  void run_whole_tasks();
+  void run_to_stops();
+  void control(int32_t stage);
+  void share_elements(const codegen::Stage& stage);
+  void share_rounds(const codegen::Stage& stage);
+  void start(const std::string& kernel, size_t items, size_t group_size);
+  // Reads the status, and returns the seconds since it was written.
+  double wait();
+  void write_status();
+
+  const Setup& setup_;
+  Experience& learnt_;
+  Context& context_;
+  const codegen::TaskPlan& plan_;
+  const Chunk& chunk_;
+  size_t count_;
+  Status status_ = {};
+  std::chrono::steady_clock::time_point written_;
+  double longest_wait_ = 0;
+  int64_t stamps_used_ = 0;
+
+  // What TASK_ARGUMENTS in tasks.cl names.
+  Buffer status_buffer_, failures_, arena_, frames_, partials_, helper_arena_, claims_;
+  int64_t pieces_ = 1;
+  int64_t first_group_ = 0;
+  int32_t stage_ = 0;
+  int32_t stamp_ = 0;
+};
+
+}  // namespace clmonte::tasks
