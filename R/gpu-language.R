@@ -43,6 +43,9 @@
 #' * Fits and tests hold only their main numeric fields. Any other field is refused, and a task
 #'   can't return a whole fit. `lm()` takes treatment contrasts and positive weights only, `glm()`
 #'   only the logit and Poisson models, and `eigen()` gives only the values of a symmetric matrix.
+#' * `fisher.test()` takes a 2 x 2 table and gives the p-value, `uniroot()` gives `root` and
+#'   `f.root`, and `dist()` must be summarised or made a matrix. `approx()` needs distinct `x`.
+#'   Parameters that describe no urn are an error in `phyper()` and `rhyper()`.
 #' * `solve()` estimates the condition number in its own way, so it may judge a nearly singular
 #'   matrix differently.
 #' * `quantile()` gives no names where `probs` depends on the task and is not a multiple of 0.001,

@@ -5,7 +5,7 @@
 random_functions <- c(
   "runif", "rnorm", "rexp", "rlnorm", "rgamma", "rbeta", "rchisq", "rt", "rf", "rbinom", "rpois",
   "rgeom", "rnbinom", "rweibull", "rcauchy", "rlogis", "sample", "sample.int", "set.seed",
-  "rmultinom"
+  "rmultinom", "rhyper"
 )
 
 # Their definitions decide which arguments to evaluate, and how often.
@@ -21,18 +21,18 @@ acting_functions <- c(
   "for", "while", "repeat", "function", "<-", "=", "<<-", "return", "break", "next", "stop",
   "warning", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "Map", "Filter",
   "Position", "Find", "Negate", "Vectorize", "do.call", "match.fun", "outer", "sweep", "lm", "aov",
-  "ave", "ecdf", "rank", "chisq.test", "glm"
+  "ave", "ecdf", "rank", "chisq.test", "glm", "optimize", "optimise", "uniroot", "combn"
 )
 
 # Functions without effects, which R computes if their arguments are the same in every task.
 host_functions <- c(
-  "aperm", "approx", "attributes", "attributes<-", "besselI", "besselJ", "besselK", "binomial",
-  "chartr", "combn", "convolve", "data.matrix", "dhyper", "dist", "dmultinom", "dsignrank",
-  "dwilcox", "embed", "expand.grid", "format", "formatC", "gl", "gsub", "intToUtf8", "kronecker",
-  "make.names", "make.unique", "merge", "pbirthday", "phyper", "pmatch", "poisson", "poly",
-  "ppoints", "psignrank", "ptukey", "pwilcox", "qbirthday", "qhyper", "qr", "qsignrank", "qtukey",
-  "qwilcox", "rowsum", "spline", "sprintf", "strrep", "strsplit", "strtoi", "sub", "substring",
-  "svd", "toString", "toeplitz", "trimws", "utf8ToInt"
+  "aperm", "attributes", "attributes<-", "besselI", "besselJ", "besselK", "binomial", "chartr",
+  "convolve", "data.matrix", "dmultinom", "dsignrank", "dwilcox", "expand.grid", "format",
+  "formatC", "gl", "gsub", "intToUtf8", "kronecker", "make.names", "make.unique", "merge",
+  "pbirthday", "pmatch", "poisson", "poly", "ppoints", "psignrank", "ptukey", "pwilcox",
+  "qbirthday", "qhyper", "qr", "qsignrank", "qtukey", "qwilcox", "rowsum", "spline", "sprintf",
+  "strrep", "strsplit", "strtoi", "sub", "substring", "svd", "toString", "toeplitz", "trimws",
+  "utf8ToInt"
 )
 
 # R's own function of that name, or NULL.

@@ -163,6 +163,7 @@ colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
   if (.type(result) == "logical") {
     result
   } else {
-    .set(result, class = either(.array_attribute, "class"), tsp = either(.array_attribute, "tsp"))
+    kept <- function(name) either(.array_attribute, name)
+    .set(result, class = kept("class"), tsp = kept("tsp"), partial = kept("partial"))
   }
 }

@@ -53,6 +53,8 @@
 
 .in_r_rank <- function(x, na.last, ties.method) rank(x, na.last, ties.method)
 
+.in_r_combn <- function(x, m, simplify) utils::combn(x, m, simplify = simplify)
+
 .string_ranks <- function(strings) rank(strings, ties.method = "min")
 
 .in_r_ifelse <- function(test, yes, no) ifelse(test, yes, no)
@@ -105,5 +107,7 @@
   paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 3), "%")
 }
 
-# It depends on the version of R.
+# These depend on the version of R.
 .paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)
+.missing_label <- function() names(summary(NA_real_))[7]
+.class_of_part <- function(class) oldClass(structure(0, class = class)[1])

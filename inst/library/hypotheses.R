@@ -170,3 +170,24 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
     }
   )
 }
+
+p.adjust <- function(p, method = "holm") {
+  method <- .choice(method, c("holm", "hochberg", "bonferroni", "BH", "BY", "fdr", "none"))
+  values <- .real(.numeric(p))
+  # The places of those that are not NA, from the smallest on.
+  sorting <- .at(order(values), .positions(sum(!is.na(values))))
+  sorted <- .at(values, sorting)
+  n <- length(sorted)
+  k <- seq_len(n)
+  step_up <- function(x) rev(cummin(rev(x)))
+  adjusted <- switch(method,
+    holm = cummax((n + 1L - k) * sorted),
+    hochberg = step_up((n + 1L - k) * sorted),
+    bonferroni = n * sorted,
+    BY = step_up(sum(1 / k) * n / k * sorted),
+    none = sorted,
+    step_up(n / k * sorted)
+  )
+  values[sorting] <- pmin(adjusted, 1)
+  .set(values, names = names(p))
+}

@@ -67,3 +67,17 @@
   )
   if (.holds(fit$kept)) table else table[fit$kept, , drop = FALSE]
 }
+
+lm.fit <- function(x, y) {
+  if (!is.matrix(x) || NCOL(y) != 1L) .refuse("It needs a matrix and a vector.")
+  if (.size(y) != .nrow(x)) stop("incompatible dimensions")
+  values <- .cycle(.real(.numeric(y)), .nrow(x))
+  fit <- .least_squares(.real_matrix(x), values)
+  labels <- .either(colnames(x), paste0("x", seq_len(ncol(x))))
+  result <- list(
+    coefficients = .named(fit$beta, labels), residuals = .named(fit$residuals, names(y)),
+    rank = sum(fit$kept), fitted.values = .named(values - fit$residuals, names(y)),
+    df.residual = nrow(x) - sum(fit$kept)
+  )
+  .set(result, partial = TRUE)
+}

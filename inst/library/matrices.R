@@ -32,6 +32,9 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
 }
 
 as.matrix <- function(x) {
+  if (identical(oldClass(x), "dist")) {
+    return(.distance_matrix(x))
+  }
   if (is.data.frame(x)) {
     for (column in x) {
       if (is.factor(column) || .type(column) == "character") .refuse("The columns must be numeric.")

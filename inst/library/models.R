@@ -67,6 +67,9 @@ confint <- function(object, parm, level = 0.95) {
 }
 
 summary <- function(object) {
+  if (.type(object) != "list") {
+    return(.vector_summary(object))
+  }
   .fit_of(object, c("lm", "aov", "glm"))
   switch(oldClass(object)[[1L]],
     lm = .lm_summary(object),

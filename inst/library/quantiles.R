@@ -93,3 +93,13 @@ ecdf <- function(x) {
   if (.size(sorted) == 0L) stop("'x' must have 1 or more non-missing values")
   function(v) findInterval(v, sorted) / length(sorted)
 }
+
+.vector_summary <- function(x) {
+  if (.type(x) == "logical" || !.absent(dim(x))) .refuse("It needs a vector of numbers, or a fit.")
+  present <- .observed(x)
+  quartiles <- quantile(present, names = FALSE)
+  values <- c(quartiles[1:3], mean(present), quartiles[4:5])
+  names(values) <- c("Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max.")
+  if (!.holds(!is.na(x)) && anyNA(x)) values <- c(values, .named(sum(is.na(x)), .missing_label()))
+  .set(values, class = c("summaryDefault", "table"))
+}

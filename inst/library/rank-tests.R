@@ -1,4 +1,4 @@
-# Wilcoxon's tests.
+# The tests of Wilcoxon, and of Kruskal and Wallis.
 
 # Multiplies the polynomial with these coefficients by 1 + sign q^step, or with sign 0 divides it by
 # 1 - q^step. Its degree stays as it is.
@@ -85,4 +85,33 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
     .normal_rank_p_value(side, test, correct)
   }
   .test_result(statistic = test$w, p.value = p_value, alternative = side)
+}
+
+# The tie correction is in the variance of the ranks.
+kruskal.test <- function(x, g = NULL, data = NULL) {
+  if (.is_formula(x)) {
+    variables <- .model_variables(x, .either(g, data))
+    if (.size(variables) != 2L) .refuse("The formula must be `response ~ group`.")
+    x <- variables[[1L]]
+    g <- variables[[2L]]
+  } else if (.type(x) == "list") {
+    g <- rep(seq_along(x), lengths(x))
+    x <- unlist(x, use.names = FALSE)
+  }
+  complete <- .complete_rows(list(x, g))
+  gaps <- .centred(rank(.keep(.numeric(x), complete)))
+  groups <- .keep(match(g, unique(g)), complete)
+  between <- 0
+  df <- -1L
+  for (k in .positions(max(groups, 0L))) {
+    size <- sum(groups == k)
+    between <- between + sum(gaps * (groups == k))^2 / max(size, 1L)
+    df <- df + (size > 0L)
+  }
+  if (df < 1L) stop("all observations are in the same group")
+  statistic <- (length(gaps) - 1) * between / sum(gaps^2)
+  .test_result(
+    statistic = .named(statistic, "Kruskal-Wallis chi-squared"), parameter = .named(df, "df"),
+    p.value = pchisq(statistic, df, lower.tail = FALSE)
+  )
 }

@@ -91,7 +91,8 @@
   if (inherits(x, "table") && .is_1d(x) && .assume(.size(result) > 1L)) {
     return(.table_of(result, .set(list(labels), names = names(dimnames(x)))))
   }
-  .like_factor(.set(result, names = labels), x)
+  is_summary <- .known(oldClass(x)) && inherits(x, "table") && .absent(.attr(x, "dim"))
+  .like_factor(.set(result, names = labels, class = if (is_summary) .class_of_part(oldClass(x))), x)
 }
 
 .like_factor <- function(codes, model) {

@@ -27,7 +27,7 @@ class ResultWriter {
           "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
     }
     if (value->attributes.count("partial") != 0) {
-      b_.refuse("A task can't return a whole fit or test. Return the parts that you need.");
+      b_.refuse("A task can't return a whole fit, test or `dist`. Return the parts that you need.");
     }
     if (value->kind == Value::Atomic) result.data = write_data(value);
     result.text = value->text;

@@ -20,3 +20,14 @@ test_that("Welch's test leaves NA out, and stops on constant data", {
   expect_as_in_r(list(c(2.5, NA, 4, 7), c(3, 5)), welch, tolerance = 1e-9)
   expect_error(lapplyGpu(list(c(2.5, NA, 4, 7), c(3, 3)), welch), "essentially constant")
 })
+
+test_that("p.adjust() agrees with R by each method", {
+  skip_without_device()
+  expect_cases_as_in_r(
+    cases_of(
+      p = rep(list(c(a = 0.04, b = 0.01, c = NA, d = 0.04, e = 0.6), c(z = 0.3)), 7),
+      method = rep(setdiff(p.adjust.methods, "hommel"), each = 2)
+    ),
+    p.adjust(p, method)
+  )
+})

@@ -35,3 +35,12 @@ test_that("what a fit lacks is refused", {
   expect_task_refused(function(x) coef(lm(x ~ factor(x, ordered = TRUE))), "contrasts")
   expect_task_refused(function(x) predict(lm(x ~ scale(x)), data.frame(x = x)), "new data")
 })
+
+test_that("lm.fit() agrees with R", {
+  skip_without_device()
+  expect_cases_as_in_r(
+    cases_of(x = list(c(2, 7, 1, 8), c(4, 4, 4)), y = list(c(1, 5, 2, 3), c(a = 1, b = 0, c = 4))),
+    lm.fit(cbind(1, x), y)[c("coefficients", "residuals", "rank", "df.residual")],
+    coef(lm.fit(matrix(x), y))
+  )
+})

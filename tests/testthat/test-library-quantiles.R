@@ -14,3 +14,10 @@ test_that("every type of quantile agrees with R", {
   x <- c(4L, 1L, 9L, 4L, 12L, 7L, 30L, 2L)
   expect_as_in_r(1:9, function(type) quantile(x, c(0, 0.1, 0.25, 0.3125, 0.5, 1), type = type))
 })
+
+test_that("summary() of a vector agrees with R", {
+  skip_without_device()
+  expect_cases_as_in_r(
+    cases_of(x = list(c(2, 7, 1, 8), c(4L, NA, 6L), 5)), summary(x), summary(x)[4], summary(x)[-1]
+  )
+})

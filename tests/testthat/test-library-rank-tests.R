@@ -6,3 +6,14 @@ test_that("Wilcoxon's tests are exact without ties, and approximate with them", 
     c(wilcox.test(x[1:15], x[16:40])$p.value, wilcox.test(x, alternative = "less")$p.value)
   })
 })
+
+test_that("kruskal.test() takes groups in each of R's ways", {
+  skip_without_device()
+  parts <- c("statistic", "parameter", "p.value")
+  group <- c("b", "a", "c", "a", "b", "a")
+  expect_cases_as_in_r(
+    cases_of(x = list(c(2, 7, 1, 8, 2, 8), c(4, 0, NA, 1, 9, 5))),
+    kruskal.test(x, group)[parts], kruskal.test(x ~ factor(group))$p.value,
+    kruskal.test(list(x[1:2], x, 3))[parts]
+  )
+})

@@ -1,0 +1,71 @@
+# Time series and interpolation.
+
+filter <- function(x, filter, method = "convolution", sides = 2L, circular = FALSE, init = NULL) {
+  if (!.absent(dim(x))) .refuse("Only one series is supported.")
+  times <- .either(.attr(x, "tsp"), c(1, length(x), 1))
+  x <- .real(.numeric(x))
+  weights <- .real(.numeric(filter))
+  if (anyNA(weights)) stop("missing values in 'filter'")
+  values <- if (.choice(method, c("convolution", "recursive")) == "recursive") {
+    .fed_back(x, weights, .either(init, .cycle(0, .size(weights))))
+  } else {
+    .moving_sums(x, weights, sides, circular)
+  }
+  .set(values, tsp = times, class = "ts")
+}
+
+.moving_sums <- function(x, weights, sides, circular) {
+  n <- .size(x)
+  if (.size(weights) > n) stop("'filter' is longer than time series")
+  if (sides != 1L && sides != 2L) stop("argument 'sides' must be 1 or 2")
+  ahead <- (sides == 2L) * (.size(weights) %/% 2L)
+  sums <- .cycle(0, n)
+  for (k in .positions(.size(weights))) {
+    at <- .positions(n) + (ahead + 1L - k)
+    sums <- sums + .at(weights, k) * .take(x, if (circular) (at + n - 1L) %% n + 1L else at)
+  }
+  .select(is.na(sums), NA_real_, sums)
+}
+
+# `init` holds the values before the start, the latest first.
+.fed_back <- function(x, weights, init) {
+  lags <- .size(weights)
+  if (.size(init) != lags) stop("length of 'init' must equal length of 'filter'")
+  values <- .join(rev(.real(.numeric(init))), x)
+  for (t in .positions(.size(x)) + lags) {
+    total <- .at(values, t)
+    for (k in .positions(lags)) total <- total + .at(values, t - k) * .at(weights, k)
+    values <- .put(values, t, total)
+  }
+  .at(values, .positions(.size(x)) + lags)
+}
+
+embed <- function(x, dimension = 1) {
+  if (!.absent(dim(x))) .refuse("Only one series is supported.")
+  if (dimension < 1L || dimension > .size(x)) stop("wrong embedding dimension")
+  columns <- .extent(dimension)
+  rows <- .extent(.size(x) - columns + 1L)
+  grid <- .grid(rows, columns)
+  .matrix(.at(.bare(x), grid$row + columns - grid$column), rows, columns)
+}
+
+approx <- function(x, y, xout, rule = 1) {
+  if (missing(y) || missing(xout)) .refuse("It needs `x`, `y` and `xout`.")
+  if (.size(x) != .size(y)) stop("'x' and 'y' lengths differ")
+  if (.size(x) < 2L) stop("need at least two non-NA values to interpolate")
+  sorting <- order(.numeric(x))
+  from <- .real(.at(.bare(x), sorting))
+  to <- .real(.at(.numeric(y), sorting))
+  if (anyNA(to) || !isTRUE(all(diff(from) > 0))) {
+    stop("in a task, approx() needs distinct 'x', and no NA in 'x' or 'y'")
+  }
+  n <- .size(from)
+  k <- pmin(pmax(findInterval(.numeric(xout), from), 1L), n - 1L)
+  left <- .take(to, k)
+  share <- (.bare(xout) - .take(from, k)) / (.take(from, k + 1L) - .take(from, k))
+  values <- .select(share == 0, left, left + (.take(to, k + 1L) - left) * share)
+  values <- .select(.is_true(.bare(xout) == .at(from, n)), .at(to, n), values)
+  beyond <- function(side, end) .select(.cycle(rule, 2L)[[side]] == 1, NA_real_, .at(to, end))
+  values <- .select(.is_true(.bare(xout) < .at(from, 1L)), beyond(1L, 1L), values)
+  list(x = xout, y = .select(.is_true(.bare(xout) > .at(from, n)), beyond(2L, n), values))
+}
