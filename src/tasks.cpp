@@ -22,6 +22,12 @@ struct Settings {
         uses_double(context->uses_double() && Rcpp::as<bool>(job["double"])),
         layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))) {}
 
+  compiler::Sharing sharing() const {
+    if (layout == codegen::Layout::Tasks) return {};
+    if (layout != codegen::Layout::Automatic) return {ir::kInfinity, 256};
+    return {static_cast<double>(tasks::target_of(*context).items_at_once()) / task_count, 65536};
+  }
+
   auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout); }
 
   Context* context;
@@ -45,8 +51,8 @@ class TaskJob {
   TaskJob(const Settings& settings, SEXP function, Language& language)
       : settings_(settings),
         context_(*settings.context),
-        request_{to_object(function), settings.task_count, settings.max_steps,
-                 settings.uses_double},
+        request_{to_object(function), settings.task_count, settings.max_steps, settings.uses_double,
+                 settings.sharing()},
         session_(language, context_, settings.uses_double, function) {
     compile();
   }

@@ -1,4 +1,5 @@
-# A few tasks that each hold a whole simulation: an outer sapply() over settings.
+# A few tasks that each hold a whole simulation, or a long vector that is more than summed. Base R
+# is timed on a part of the work, and scaled up.
 
 rounds <- scaled(1e5, 2e3)
 sizes <- c(10, 20, 50, 100)
@@ -45,6 +46,23 @@ for (work in names(studies)) {
   build <- system.time(sapplyGpu(sizes, study, rounds))[["elapsed"]]
   measure(work, "clmonte", sapplyGpu(sizes, study, rounds))
   in_r <- median_seconds(quote(sapply(sizes, study, 200)), environment())
-  record(work, "base R, scaled from 200 rounds", in_r * rounds / 200)
+  record(work, "base R", in_r * rounds / 200)
+  record(work, "first call", build)
+}
+
+long <- scaled(1e6, 1e5)
+summaries <- list(
+  "median" = function(i) median(rnorm(long)),
+  "three quantiles" = function(i) quantile(rexp(long), c(0.5, 0.95, 0.99)),
+  "highest point of a walk" = function(i) max(cumsum(rnorm(long))),
+  "largest gap, by sorting" = function(i) max(diff(sort(runif(long)))),
+  "rank correlation" = function(i) cor(rnorm(long), rnorm(long), method = "spearman")
+)
+
+for (work in names(summaries)) {
+  build <- system.time(sapplyGpu(1:10, summaries[[work]]))[["elapsed"]]
+  measure(work, "clmonte", sapplyGpu(1:10, summaries[[work]]))
+  in_r <- median_seconds(quote(summaries[[work]](1)), environment())
+  record(work, "base R", 10 * in_r)
   record(work, "first call", build)
 }

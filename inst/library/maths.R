@@ -47,7 +47,10 @@ pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmin, na.rm)
 pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
 
 # Calls `step(state, element)` along `x`, where `state$value` is what the result gets.
-.accumulate <- function(x, state, step) {
+.accumulate <- function(x, state, step, items = NULL) {
+  if (!is.null(items) && .is_wide(x)) {
+    return(.set(.accumulate_in_blocks(x, state, step, items), names = names(x)))
+  }
   result <- .bare(x)
   for (k in .positions(.size(x))) {
     state <- step(state, .at(result, k))
@@ -64,9 +67,12 @@ pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
 cumsum <- function(x) {
   x <- .as_summand(x)
   if (.type(x) != "double") {
-    return(.accumulate(x, list(value = 0L), function(s, item) list(value = s$value + item)))
+    # Blocks would hide an overflow within them.
+    items <- if (.proven(abs(.real(x)) * .size(x) < 2e9)) function(s) c(s$value, 0L)
+    return(.accumulate(x, list(value = 0L), function(s, item) list(value = s$value + item), items))
   }
-  sums <- .accumulate(x, list(value = 0, high = 0, low = 0), function(s, item) {
+  items <- function(s) c(s$high, .select(is.finite(s$high), s$low, 0))
+  sums <- .accumulate(x, list(value = 0, high = 0, low = 0), items = items, function(s, item) {
     item <- .as(item, "double")
     high <- s$high + item
     taken <- high - s$high
@@ -83,7 +89,8 @@ cumprod <- function(x) {
 
 .cumulative_extreme <- function(x, pick) {
   x <- .as_summand(x)
-  .accumulate(x, list(value = .take(x, 1L)), function(s, item) list(value = pick(s$value, item)))
+  step <- function(s, item) list(value = pick(s$value, item))
+  .accumulate(x, list(value = .take(x, 1L)), step, function(s) rep(s$value, 2L))
 }
 cummax <- function(x) .cumulative_extreme(x, .pmax)
 cummin <- function(x) .cumulative_extreme(x, .pmin)
@@ -124,6 +131,6 @@ findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
     return(f(x))
   }
   result <- .cycle(blank, .size(x))
-  for (k in .positions(.size(x))) result <- .put(result, k, f(.at(x, k)))
+  for (k in .rounds(.size(x))) result <- .put(result, k, f(.at(x, k)))
   result
 }

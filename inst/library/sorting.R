@@ -21,10 +21,14 @@
   x
 }
 
+.sorted_by <- function(x, before) {
+  if (.is_wide(x)) .merge_sort(x, before) else .shell_sort(x, before)
+}
+
 .is_less <- function(a, b) .is_true(a < b)
 
 # For numbers without NA.
-.sorted <- function(x) if (.known(x)) sort(x) else .shell_sort(x, .is_less)
+.sorted <- function(x) if (.known(x)) sort(x) else .sorted_by(x, .is_less)
 
 # Moves the k-th smallest to position k, with nothing larger before it (Hoare 1961, Algorithm 65).
 .partition <- function(x, k) {
@@ -55,6 +59,11 @@
 .order_statistics <- function(x, k) {
   n <- .size(x)
   k <- .as(k, "index")
+  if (!.known(x) && .is_wide(x) && .proven(.size(k) <= 16L)) {
+    found <- .counted_statistics(x, .join(k, .pmin(k + 1L, n)))
+    first <- .positions(.size(k))
+    return(list(low = .at(found, first), high = .at(found, first + .size(k))))
+  }
   if (!.proven(.size(k) <= 3L)) {
     x <- .sorted(x)
     return(list(low = .at(x, k), high = .at(x, .pmin(k + 1L, n))))
@@ -84,7 +93,7 @@
 
 # The stable order by several keys, with NA last.
 .order_by <- function(keys) {
-  .shell_sort(seq_along(.field(keys, 1L)), function(a, b) {
+  .sorted_by(seq_along(.field(keys, 1L)), function(a, b) {
     earlier <- .is_true(a < b)
     for (key in rev(keys)) {
       x <- .at(key, a)
@@ -158,7 +167,7 @@ rank <- function(x, na.last = TRUE, ties.method = "average") {
   at <- .order_by(list(key))
   sorted <- .at(key, at)
   ranks <- .cycle(if (ties.method == "average") 0 else 0L, .size(x))
-  for (k in .positions(.size(x))) {
+  for (k in .rounds(.size(x))) {
     item <- .at(sorted, k)
     first <- function() .as(.count_below(sorted, item, FALSE) + 1L, "integer")
     last <- function() .as(.count_below(sorted, item, TRUE), "integer")

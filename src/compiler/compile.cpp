@@ -80,7 +80,7 @@ class ResultWriter {
 
 void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   Builder& b = task.builder;
-  Evaluator evaluator(b, decisions, request.max_steps);
+  Evaluator evaluator(b, decisions, request.max_steps, request.sharing);
   task.task =
       b.program.variable(ir::Type::Index, {0, std::max(request.task_count - 1, 0.0), false});
   Ref number = b.scalar(b.call("+", {task.task, b.index(1)}));

@@ -30,6 +30,7 @@ struct Request {
   double task_count = 0;
   double max_steps = 0;
   bool uses_double = true;
+  Sharing sharing = {};
 };
 
 struct CompiledTask {

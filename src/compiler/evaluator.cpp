@@ -26,10 +26,11 @@ Site assigned_first(const Frame& frame, const std::string& name) {
 
 }  // namespace
 
-Evaluator::Evaluator(Builder& builder, Decisions& decisions, double max_steps)
+Evaluator::Evaluator(Builder& builder, Decisions& decisions, double max_steps, Sharing sharing)
     : b(builder),
       decisions_(decisions),
-      max_steps_(builder.program.parameter(ir::Type::Index, max_steps)) {}
+      max_steps_(builder.program.parameter(ir::Type::Index, max_steps)),
+      sharing_(sharing) {}
 
 Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   if (syntax->kind == Syntax::Empty) return b.marker(Value::Missing);

@@ -27,7 +27,7 @@ using Thunk = std::function<Ref()>;
 
 class Evaluator {
  public:
-  Evaluator(Builder& builder, Decisions& decisions, double max_steps);
+  Evaluator(Builder& builder, Decisions& decisions, double max_steps, Sharing sharing);
 
   // evaluator.cpp: symbols and assignment. `wanted` is false where the value is unused.
   Ref eval(const Syntax* syntax, Frame& frame, bool wanted = true);
@@ -63,6 +63,8 @@ class Evaluator {
   // loops.cpp
   void for_loop(const Syntax* call, Frame& frame);
   void while_loop(const Syntax* test, const Syntax* body, Frame& frame);
+  // Whether many work items are free to share a vector of this length here.
+  bool is_wide(Expr length) const;
 
   // elementwise.cpp
   Ref elementwise(const std::string& name, std::vector<Ref> operands, Site site);
@@ -131,6 +133,7 @@ class Evaluator {
 
   Decisions& decisions_;
   Expr max_steps_;
+  Sharing sharing_;
   std::deque<Frame> frames_;
   std::deque<Promise> promises_;
   std::vector<Promise*> early_;

@@ -1,6 +1,7 @@
 // A loop's body is compiled again until the shapes of the variables that it carries stop widening.
 #include "base/error.h"
 #include "compiler/evaluator.h"
+#include "ir/walk.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -10,6 +11,8 @@ using ir::Statement;
 // The most rounds of a `for` that are written out when its body needs to know the element.
 constexpr double kMaxUnrolled = 100;
 constexpr double kMaxShort = 12;
+// The methods for shared vectors do up to a hundred times the work.
+constexpr double kLeastWidth = 128;
 
 // A point to go back to, dropping the code since then.
 class Checkpoint {
@@ -185,6 +188,15 @@ void Evaluator::loop(Expr count, bool any_order, const std::function<void(Expr)>
   });
   carried.record(memory);
   carried.release();
+}
+
+bool Evaluator::is_wide(Expr length) const {
+  // The loops around may take the work items for their own rounds.
+  double width = sharing_.width;
+  for (const OpenLoop& open : loops_) {
+    if (open.statement->any_order) width /= std::max(open.statement->values[0]->range.hi, 1.0);
+  }
+  return width >= kLeastWidth && ir::has_bound(length) && length->range.hi >= sharing_.shortest;
 }
 
 void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {

@@ -252,6 +252,7 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
       {".unroll", unroll},
       {".keeps_fields", [](C x) { return x.b.logical(x.e.keeps_fields(x.site)); }},
+      {".is_wide", [](C x) { return x.b.logical(x.e.is_wide(x.b.length(x.b.atomic(x[0])))); }},
       {".assume", assume},
       {".bounds", bounds},
       {".proven", proven}};

@@ -135,6 +135,12 @@ struct Decisions {
   std::map<const Syntax*, std::set<std::string>> maybe_unset;
 };
 
+// What the library may know of the plan, to choose between methods that give the same result.
+struct Sharing {
+  double width = 0;     // the work items that there are for each task
+  double shortest = 0;  // of the vectors that are worth sharing
+};
+
 // Why a task may stop.
 struct Failure {
   // In `message`, this character stands for the next of `values`.
