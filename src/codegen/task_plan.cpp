@@ -23,6 +23,12 @@ size_t piece_count(double length) {
   return static_cast<size_t>(std::clamp(std::ceil(pieces), 1.0, 1048576.0));
 }
 
+double unshared_work(const ir::Block& body, const TaskPlan& plan) {
+  return likely_work(body, [&](const Statement& statement, double usual) {
+    return plan.stage_of(statement) != nullptr ? 0 : usual;
+  });
+}
+
 // Chooses the stages. It counts time in the instructions that one work item would get through.
 class Stager {
  public:
@@ -43,7 +49,7 @@ class Stager {
     });
     if (!forced_ && !few && !slow) plan_.stages.clear();
     if (forced_ || width_ > 2) choose_rounds(body);
-    plan_.pauses = few && time(body) > 2 * too_slow_;
+    plan_.pauses = few && unshared_work(body, plan_) > 2 * too_slow_;
   }
 
  private:
@@ -160,9 +166,7 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::A
   if (layout != Layout::Tasks) Stager(plan, target, task_count).plan(program.body);
   plan.pauses = plan.pauses || layout == Layout::Pauses;
   plan.meters = choose_meters(program.body, layout == Layout::Pauses ? 0 : kUnmeteredWork);
-  plan.work = 200 + likely_work(program.body, [&](const Statement& statement, double usual) {
-                return plan.stage_of(statement) != nullptr ? 0 : usual;
-              });
+  plan.work = unshared_work(program.body, plan) + 200;
   plan.scratch_cells = likely_cells(program.body);
   for (const Stage& stage : plan.stages) {
     const Statement& loop = *stage.statement;

@@ -18,6 +18,16 @@ test_that("a task gives the same wherever it pauses", {
   expect_equal(withr::with_seed(1, lapplyGpu(1:40, task)), expected, tolerance = 1e-13)
 })
 
+test_that("a task is planned to pause only for work that the device doesn't share", {
+  chain <- function(n) {
+    x <- mean(runif(1e12))
+    for (k in seq_len(n)) x <- sin(x)
+    x
+  }
+  expect_no_match(explainGpu(1e6, chain)$kernel, "PAUSE_IF_SPENT")
+  expect_match(explainGpu(1e10, chain)$kernel, "PAUSE_IF_SPENT")
+})
+
 test_that("tasks that prove long are run again with pauses, among short ones", {
   skip_on_cran()
   rounds <- if (currentDevice()$device_type == "gpu") 2e7 else 4e8
