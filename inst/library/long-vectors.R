@@ -39,7 +39,7 @@
 
 # Calls f(block, positions) for each block of `size` among n positions, in any order.
 .for_blocks <- function(n, size, f) {
-  for (block in .rounds((n + size - 1L) %/% size)) {
+  for (block in .rounds(.divide_up(n, size))) {
     done <- (block - 1L) * size
     f(block, .positions(.pmin(n - done, size)) + done)
   }
@@ -81,7 +81,7 @@
 .accumulate_in_blocks <- function(x, start, step, items) {
   x <- .stored(.bare(x))
   size <- 128L
-  summaries <- .grow(.cycle(items(start), 0L), 2L * ((.size(x) + size - 1L) %/% size))
+  summaries <- .grow(.cycle(items(start), 0L), 2L * .divide_up(.size(x), size))
   keep <- function(block, state) {
     pair <- items(state)
     summaries <<- .put(.put(summaries, 2L * block - 1L, pair[[1L]]), 2L * block, pair[[2L]])

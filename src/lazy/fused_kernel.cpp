@@ -77,9 +77,7 @@ FusedKernel::FusedKernel(const Array& x, const std::string& frame, const std::st
 }
 
 size_t FusedKernel::group_size(const std::string& kernel) const {
-  size_t size = is_wide(context_) ? kMostGroupSize : 1;
-  while (size > program_->kernel(kernel).max_group_size()) size /= 2;
-  return size;
+  return program_->kernel(kernel).group_up_to(is_wide(context_) ? kMostGroupSize : 1);
 }
 
 void FusedKernel::launch(const std::string& kernel, size_t items, double work,

@@ -8,8 +8,6 @@
 namespace clmonte {
 namespace {
 
-constexpr double kPieceSeconds = 0.2;
-
 // Instructions a second for one compute unit. A consumer card does about this in doubles.
 constexpr double kGpuUnitSpeed = 1e10;
 constexpr double kCpuUnitSpeed = 2e9;
@@ -29,7 +27,7 @@ Pacer::Pacer(const DeviceInfo& device, const Queue& queue)
     : queue_(queue),
       guessed_speed_(static_cast<double>(device.compute_units) *
                      (device.is_gpu ? kGpuUnitSpeed : kCpuUnitSpeed)),
-      piece_seconds_(kPieceSeconds) {}
+      piece_seconds_(kLaunchSeconds) {}
 
 void Pacer::run(const Workload& workload, const std::function<void(size_t, size_t)>& launch) {
   const double guess = piece_seconds_ * guessed_speed_ / std::max(workload.unit_work, 1.0);

@@ -10,6 +10,9 @@
 
 namespace clmonte {
 
+// Well under a display driver's watchdog, and short enough for Ctrl-C.
+constexpr double kLaunchSeconds = 0.2;
+
 // Work that gives the same result wherever it is cut between two of its units.
 struct Workload {
   size_t units;

@@ -35,6 +35,11 @@ Kernel::Kernel(cl_program program, cl_device_id device, const std::string& name)
       max_group_size_(
           query<size_t>(clGetKernelWorkGroupInfo, get(), device, CL_KERNEL_WORK_GROUP_SIZE)) {}
 
+size_t Kernel::group_up_to(size_t wanted) const {
+  while (wanted > max_group_size_) wanted /= 2;
+  return wanted;
+}
+
 Program::Program(cl_context context, cl_device_id device, const std::string& source,
                  const std::string& options)
     : device_(device) {

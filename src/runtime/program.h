@@ -44,6 +44,8 @@ class Kernel {
 
   cl_kernel get() const { return kernel_.get(); }
   size_t max_group_size() const { return max_group_size_; }
+  // The largest group up to `wanted`, a power of two, that it runs in.
+  size_t group_up_to(size_t wanted) const;
 
  private:
   Handle<cl_kernel> kernel_;

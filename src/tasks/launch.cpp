@@ -77,6 +77,10 @@ double Launch::wait() {
   return taken.count();
 }
 
+size_t Launch::group_for(const std::string& kernel, size_t wanted) const {
+  return context_.device().is_gpu ? setup_.program.kernel(kernel).group_up_to(wanted) : 1;
+}
+
 void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
   const StreamState& words = setup_.seed;
   const auto seed = [&](size_t i) { return words[2 * i] | uint64_t{words[2 * i + 1]} << 32; };
@@ -122,9 +126,7 @@ void Launch::run_whole_tasks() {
                                                                             : 8192);
   const size_t items =
       std::min(count_, power_of_two_below(std::min(wanted, setup_.memory_budget() / item_bytes)));
-  const size_t most = power_of_two_below(setup_.program.kernel("tasks").max_group_size());
-  const size_t group =
-      group_size(device, std::min(items < 256 * device.compute_units ? kWarp : 128, most));
+  const size_t group = group_for("tasks", items < 256 * device.compute_units ? kWarp : 128);
   const size_t padded = whole_warps(device, divide_up(items, group) * group);
   arena_ = context_.allocate(padded * item_bytes);
   failures_ = context_.allocate(padded * sizeof(FailureRecord));
@@ -159,16 +161,13 @@ void Launch::run_to_stops() {
 void Launch::control(int32_t stage) {
   if (stage < 0 && !plan_.pauses) return;
   stage_ = stage;
-  const size_t most = setup_.program.kernel("control").max_group_size();
-  start("control", count_ * (stamp_ != 0 ? pieces_ : 1),
-        group_size(context_.device(), std::min(kWarp, power_of_two_below(most))));
+  start("control", count_ * (stamp_ != 0 ? pieces_ : 1), group_for("control", kWarp));
 }
 
 void Launch::share_elements(const Stage& stage) {
   const DeviceInfo& device = context_.device();
   const std::string name = "stage_" + std::to_string(stage_);
-  const size_t limit = std::min<size_t>(setup_.program.kernel(name).max_group_size(), 256);
-  const size_t group = device.is_gpu ? power_of_two_below(limit) : 1;
+  const size_t group = group_for(name, 256);
   const double group_work = stage.work / static_cast<double>(stage.pieces);
   pieces_ = static_cast<int64_t>(stage.pieces);
   context_.pacer().run({stage.pieces * count_, group_work, 8 * device.compute_units},

@@ -12,9 +12,6 @@
 
 namespace clmonte::tasks {
 
-// Well under a display driver's watchdog, and short enough for Ctrl-C.
-constexpr double kLaunchSeconds = 0.2;
-
 // As FAIL() in tasks.cl writes it.
 struct FailureRecord {
   int64_t task;
@@ -76,6 +73,7 @@ class Launch {
   void control(int32_t stage);
   void share_elements(const codegen::Stage& stage);
   void share_rounds(const codegen::Stage& stage);
+  size_t group_for(const std::string& kernel, size_t wanted) const;
   void start(const std::string& kernel, size_t items, size_t group_size);
   // Reads the status, and returns the seconds since it was written.
   double wait();
