@@ -1,4 +1,4 @@
-# What the C++ runtime asks of R. src/hooks.cpp calls these by name.
+# What the C++ runtime asks of R. src/glue/hooks.cpp calls these by name.
 
 kernel_folder <- function() {
   system.file("kernels", package = "clmonte", mustWork = TRUE)

@@ -1,5 +1,5 @@
 # Checks the values of a call against a kernel's parameters, and brings them into the forms that
-# src/kernel_call.cpp takes.
+# src/glue/kernels/call.cpp takes.
 #
 # Each prepare_*() gives the parameter the layout that goes with the value. It returns a list of the
 # `value` to pass and, optionally, a function `finish` that gives the argument after the launch.

@@ -90,7 +90,7 @@ language <- local({
   }
 })
 
-# What the compiler asks of R. src/session.cpp calls these by name, with code wrapped in a list.
+# What the compiler asks of R. src/glue/tasks/session.cpp calls these by name, with code wrapped in a list.
 
 is_part_of_r <- function(namespace) {
   getNamespaceName(namespace) %in% c(

@@ -18,7 +18,7 @@ accumulate <- function(x, operation) {
   garray_accumulate(x, match(operation, c("sum", "product", "max", "min")) - 1L, names(x))
 }
 
-# Called from src/scans.cpp.
+# Called from src/glue/arrays/scans.cpp.
 warn_cumsum_overflow <- function() {
   warning("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'", call. = FALSE)
 }

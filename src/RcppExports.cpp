@@ -11,142 +11,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// device_table
-Rcpp::List device_table();
-RcppExport SEXP _clmonte_device_table() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(device_table());
-    return rcpp_result_gen;
-END_RCPP
-}
-// require_device
-void require_device();
-RcppExport SEXP _clmonte_require_device() {
-BEGIN_RCPP
-    require_device();
-    return R_NilValue;
-END_RCPP
-}
-// current_context_number
-int current_context_number();
-RcppExport SEXP _clmonte_current_context_number() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(current_context_number());
-    return rcpp_result_gen;
-END_RCPP
-}
-// select_context
-void select_context(int number);
-RcppExport SEXP _clmonte_select_context(SEXP numberSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
-    select_context(number);
-    return R_NilValue;
-END_RCPP
-}
-// uses_double
-bool uses_double();
-RcppExport SEXP _clmonte_uses_double() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(uses_double());
-    return rcpp_result_gen;
-END_RCPP
-}
-// finish_device
-void finish_device();
-RcppExport SEXP _clmonte_finish_device() {
-BEGIN_RCPP
-    finish_device();
-    return R_NilValue;
-END_RCPP
-}
-// drain_devices
-void drain_devices();
-RcppExport SEXP _clmonte_drain_devices() {
-BEGIN_RCPP
-    drain_devices();
-    return R_NilValue;
-END_RCPP
-}
-// programs_built
-double programs_built();
-RcppExport SEXP _clmonte_programs_built() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(programs_built());
-    return rcpp_result_gen;
-END_RCPP
-}
-// allows_double
-bool allows_double();
-RcppExport SEXP _clmonte_allows_double() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(allows_double());
-    return rcpp_result_gen;
-END_RCPP
-}
-// trim_pool
-double trim_pool();
-RcppExport SEXP _clmonte_trim_pool() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(trim_pool());
-    return rcpp_result_gen;
-END_RCPP
-}
-// bytes_in_use
-double bytes_in_use();
-RcppExport SEXP _clmonte_bytes_in_use() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(bytes_in_use());
-    return rcpp_result_gen;
-END_RCPP
-}
-// take_part_moments
-Rcpp::List take_part_moments(SEXP table, int columns, int part_rows, bool in_double);
-RcppExport SEXP _clmonte_take_part_moments(SEXP tableSEXP, SEXP columnsSEXP, SEXP part_rowsSEXP, SEXP in_doubleSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< int >::type part_rows(part_rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type in_double(in_doubleSEXP);
-    rcpp_result_gen = Rcpp::wrap(take_part_moments(table, columns, part_rows, in_double));
-    return rcpp_result_gen;
-END_RCPP
-}
-// merged_moments
-Rcpp::List merged_moments(const Rcpp::List& groups, int columns);
-RcppExport SEXP _clmonte_merged_moments(SEXP groupsSEXP, SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(merged_moments(groups, columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// fisher_tables
-Rcpp::List fisher_tables(const std::vector<int>& cells, int rows, SEXP streams, int stream_count, double rounds, const std::string& type, bool keep_statistics);
-RcppExport SEXP _clmonte_fisher_tables(SEXP cellsSEXP, SEXP rowsSEXP, SEXP streamsSEXP, SEXP stream_countSEXP, SEXP roundsSEXP, SEXP typeSEXP, SEXP keep_statisticsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type cells(cellsSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
-    Rcpp::traits::input_parameter< int >::type stream_count(stream_countSEXP);
-    Rcpp::traits::input_parameter< double >::type rounds(roundsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
-    Rcpp::traits::input_parameter< bool >::type keep_statistics(keep_statisticsSEXP);
-    rcpp_result_gen = Rcpp::wrap(fisher_tables(cells, rows, streams, stream_count, rounds, type, keep_statistics));
-    return rcpp_result_gen;
-END_RCPP
-}
 // garray_from_host
 SEXP garray_from_host(SEXP values, double length, const std::string& type, SEXP shape, SEXP labels, SEXP context_number);
 RcppExport SEXP _clmonte_garray_from_host(SEXP valuesSEXP, SEXP lengthSEXP, SEXP typeSEXP, SEXP shapeSEXP, SEXP labelsSEXP, SEXP context_numberSEXP) {
@@ -238,97 +102,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     rcpp_result_gen = Rcpp::wrap(garray_context(x));
-    return rcpp_result_gen;
-END_RCPP
-}
-// kernel_call
-bool kernel_call(SEXP pointer, SEXP parameters, SEXP values, SEXP global, SEXP local, bool prepared);
-RcppExport SEXP _clmonte_kernel_call(SEXP pointerSEXP, SEXP parametersSEXP, SEXP valuesSEXP, SEXP globalSEXP, SEXP localSEXP, SEXP preparedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type global(globalSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type local(localSEXP);
-    Rcpp::traits::input_parameter< bool >::type prepared(preparedSEXP);
-    rcpp_result_gen = Rcpp::wrap(kernel_call(pointer, parameters, values, global, local, prepared));
-    return rcpp_result_gen;
-END_RCPP
-}
-// program_kernels
-std::string program_kernels(const std::string& source, const std::string& options, SEXP context);
-RcppExport SEXP _clmonte_program_kernels(SEXP sourceSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(program_kernels(source, options, context));
-    return rcpp_result_gen;
-END_RCPP
-}
-// kernel_build
-SEXP kernel_build(const std::string& source, const std::string& options, const std::string& name, const std::vector<std::string>& files, SEXP context);
-RcppExport SEXP _clmonte_kernel_build(SEXP sourceSEXP, SEXP optionsSEXP, SEXP nameSEXP, SEXP filesSEXP, SEXP contextSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
-    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type files(filesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(kernel_build(source, options, name, files, context));
-    return rcpp_result_gen;
-END_RCPP
-}
-// kernel_parameters
-Rcpp::List kernel_parameters(SEXP kernel);
-RcppExport SEXP _clmonte_kernel_parameters(SEXP kernelSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
-    rcpp_result_gen = Rcpp::wrap(kernel_parameters(kernel));
-    return rcpp_result_gen;
-END_RCPP
-}
-// kernel_is_current
-bool kernel_is_current(SEXP kernel, SEXP context);
-RcppExport SEXP _clmonte_kernel_is_current(SEXP kernelSEXP, SEXP contextSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(kernel_is_current(kernel, context));
-    return rcpp_result_gen;
-END_RCPP
-}
-// kernel_context
-int kernel_context(SEXP kernel);
-RcppExport SEXP _clmonte_kernel_context(SEXP kernelSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
-    rcpp_result_gen = Rcpp::wrap(kernel_context(kernel));
-    return rcpp_result_gen;
-END_RCPP
-}
-// language_from_table
-SEXP language_from_table(const Rcpp::List& table);
-RcppExport SEXP _clmonte_language_from_table(SEXP tableSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
-    rcpp_result_gen = Rcpp::wrap(language_from_table(table));
-    return rcpp_result_gen;
-END_RCPP
-}
-// native_functions
-std::vector<std::string> native_functions();
-RcppExport SEXP _clmonte_native_functions() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(native_functions());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -653,6 +426,298 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// garray_accumulate
+SEXP garray_accumulate(SEXP x, int operation, SEXP names);
+RcppExport SEXP _clmonte_garray_accumulate(SEXP xSEXP, SEXP operationSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type operation(operationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_accumulate(x, operation, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_which
+SEXP garray_which(SEXP mask, bool keep_na);
+RcppExport SEXP _clmonte_garray_which(SEXP maskSEXP, SEXP keep_naSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_na(keep_naSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_which(mask, keep_na));
+    return rcpp_result_gen;
+END_RCPP
+}
+// garray_sort
+Rcpp::List garray_sort(SEXP x, bool decreasing, int na_last, bool with_positions);
+RcppExport SEXP _clmonte_garray_sort(SEXP xSEXP, SEXP decreasingSEXP, SEXP na_lastSEXP, SEXP with_positionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type decreasing(decreasingSEXP);
+    Rcpp::traits::input_parameter< int >::type na_last(na_lastSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_positions(with_positionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(garray_sort(x, decreasing, na_last, with_positions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fisher_tables
+Rcpp::List fisher_tables(const std::vector<int>& cells, int rows, SEXP streams, int stream_count, double rounds, const std::string& type, bool keep_statistics);
+RcppExport SEXP _clmonte_fisher_tables(SEXP cellsSEXP, SEXP rowsSEXP, SEXP streamsSEXP, SEXP stream_countSEXP, SEXP roundsSEXP, SEXP typeSEXP, SEXP keep_statisticsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< int >::type stream_count(stream_countSEXP);
+    Rcpp::traits::input_parameter< double >::type rounds(roundsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_statistics(keep_statisticsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_tables(cells, rows, streams, stream_count, rounds, type, keep_statistics));
+    return rcpp_result_gen;
+END_RCPP
+}
+// consecutive_streams
+Rcpp::List consecutive_streams(const Rcpp::IntegerVector& first, int count);
+RcppExport SEXP _clmonte_consecutive_streams(SEXP firstSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(consecutive_streams(first, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// draw_array
+SEXP draw_array(const std::string& distribution, const std::string& type, const Rcpp::NumericVector& matrix, const Rcpp::NumericVector& tile, double rate, SEXP streams, SEXP shape, SEXP target, bool show_kernel);
+RcppExport SEXP _clmonte_draw_array(SEXP distributionSEXP, SEXP typeSEXP, SEXP matrixSEXP, SEXP tileSEXP, SEXP rateSEXP, SEXP streamsSEXP, SEXP shapeSEXP, SEXP targetSEXP, SEXP show_kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type distribution(distributionSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type tile(tileSEXP);
+    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< bool >::type show_kernel(show_kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_array(distribution, type, matrix, tile, rate, streams, shape, target, show_kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// device_table
+Rcpp::List device_table();
+RcppExport SEXP _clmonte_device_table() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(device_table());
+    return rcpp_result_gen;
+END_RCPP
+}
+// require_device
+void require_device();
+RcppExport SEXP _clmonte_require_device() {
+BEGIN_RCPP
+    require_device();
+    return R_NilValue;
+END_RCPP
+}
+// current_context_number
+int current_context_number();
+RcppExport SEXP _clmonte_current_context_number() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(current_context_number());
+    return rcpp_result_gen;
+END_RCPP
+}
+// select_context
+void select_context(int number);
+RcppExport SEXP _clmonte_select_context(SEXP numberSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
+    select_context(number);
+    return R_NilValue;
+END_RCPP
+}
+// uses_double
+bool uses_double();
+RcppExport SEXP _clmonte_uses_double() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(uses_double());
+    return rcpp_result_gen;
+END_RCPP
+}
+// finish_device
+void finish_device();
+RcppExport SEXP _clmonte_finish_device() {
+BEGIN_RCPP
+    finish_device();
+    return R_NilValue;
+END_RCPP
+}
+// drain_devices
+void drain_devices();
+RcppExport SEXP _clmonte_drain_devices() {
+BEGIN_RCPP
+    drain_devices();
+    return R_NilValue;
+END_RCPP
+}
+// programs_built
+double programs_built();
+RcppExport SEXP _clmonte_programs_built() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(programs_built());
+    return rcpp_result_gen;
+END_RCPP
+}
+// allows_double
+bool allows_double();
+RcppExport SEXP _clmonte_allows_double() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(allows_double());
+    return rcpp_result_gen;
+END_RCPP
+}
+// trim_pool
+double trim_pool();
+RcppExport SEXP _clmonte_trim_pool() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(trim_pool());
+    return rcpp_result_gen;
+END_RCPP
+}
+// bytes_in_use
+double bytes_in_use();
+RcppExport SEXP _clmonte_bytes_in_use() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(bytes_in_use());
+    return rcpp_result_gen;
+END_RCPP
+}
+// run_probe
+std::vector<double> run_probe(const std::string& source, int length, double n, int items, int group);
+RcppExport SEXP _clmonte_run_probe(SEXP sourceSEXP, SEXP lengthSEXP, SEXP nSEXP, SEXP itemsSEXP, SEXP groupSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< int >::type length(lengthSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type items(itemsSEXP);
+    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_probe(source, length, n, items, group));
+    return rcpp_result_gen;
+END_RCPP
+}
+// unwritten_array
+SEXP unwritten_array(double length);
+RcppExport SEXP _clmonte_unwritten_array(SEXP lengthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    rcpp_result_gen = Rcpp::wrap(unwritten_array(length));
+    return rcpp_result_gen;
+END_RCPP
+}
+// swap_piece_seconds
+double swap_piece_seconds(double seconds);
+RcppExport SEXP _clmonte_swap_piece_seconds(SEXP secondsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
+    rcpp_result_gen = Rcpp::wrap(swap_piece_seconds(seconds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pieces_launched
+double pieces_launched();
+RcppExport SEXP _clmonte_pieces_launched() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(pieces_launched());
+    return rcpp_result_gen;
+END_RCPP
+}
+// program_kernels
+std::string program_kernels(const std::string& source, const std::string& options, SEXP context);
+RcppExport SEXP _clmonte_program_kernels(SEXP sourceSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(program_kernels(source, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_build
+SEXP kernel_build(const std::string& source, const std::string& options, const std::string& name, const std::vector<std::string>& files, SEXP context);
+RcppExport SEXP _clmonte_kernel_build(SEXP sourceSEXP, SEXP optionsSEXP, SEXP nameSEXP, SEXP filesSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type files(filesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_build(source, options, name, files, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_parameters
+Rcpp::List kernel_parameters(SEXP kernel);
+RcppExport SEXP _clmonte_kernel_parameters(SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_parameters(kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_is_current
+bool kernel_is_current(SEXP kernel, SEXP context);
+RcppExport SEXP _clmonte_kernel_is_current(SEXP kernelSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_is_current(kernel, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_context
+int kernel_context(SEXP kernel);
+RcppExport SEXP _clmonte_kernel_context(SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_context(kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// kernel_call
+bool kernel_call(SEXP pointer, SEXP parameters, SEXP values, SEXP global, SEXP local, bool prepared);
+RcppExport SEXP _clmonte_kernel_call(SEXP pointerSEXP, SEXP parametersSEXP, SEXP valuesSEXP, SEXP globalSEXP, SEXP localSEXP, SEXP preparedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type global(globalSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type local(localSEXP);
+    Rcpp::traits::input_parameter< bool >::type prepared(preparedSEXP);
+    rcpp_result_gen = Rcpp::wrap(kernel_call(pointer, parameters, values, global, local, prepared));
+    return rcpp_result_gen;
+END_RCPP
+}
 // encode_records
 SEXP encode_records(SEXP columns, SEXP layout, size_t count, SEXP culprits, SEXP background);
 RcppExport SEXP _clmonte_encode_records(SEXP columnsSEXP, SEXP layoutSEXP, SEXP countSEXP, SEXP culpritsSEXP, SEXP backgroundSEXP) {
@@ -702,68 +767,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// garray_accumulate
-SEXP garray_accumulate(SEXP x, int operation, SEXP names);
-RcppExport SEXP _clmonte_garray_accumulate(SEXP xSEXP, SEXP operationSEXP, SEXP namesSEXP) {
+// language_from_table
+SEXP language_from_table(const Rcpp::List& table);
+RcppExport SEXP _clmonte_language_from_table(SEXP tableSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type operation(operationSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    rcpp_result_gen = Rcpp::wrap(garray_accumulate(x, operation, names));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    rcpp_result_gen = Rcpp::wrap(language_from_table(table));
     return rcpp_result_gen;
 END_RCPP
 }
-// garray_which
-SEXP garray_which(SEXP mask, bool keep_na);
-RcppExport SEXP _clmonte_garray_which(SEXP maskSEXP, SEXP keep_naSEXP) {
+// native_functions
+std::vector<std::string> native_functions();
+RcppExport SEXP _clmonte_native_functions() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
-    Rcpp::traits::input_parameter< bool >::type keep_na(keep_naSEXP);
-    rcpp_result_gen = Rcpp::wrap(garray_which(mask, keep_na));
+    rcpp_result_gen = Rcpp::wrap(native_functions());
     return rcpp_result_gen;
 END_RCPP
 }
-// garray_sort
-Rcpp::List garray_sort(SEXP x, bool decreasing, int na_last, bool with_positions);
-RcppExport SEXP _clmonte_garray_sort(SEXP xSEXP, SEXP decreasingSEXP, SEXP na_lastSEXP, SEXP with_positionsSEXP) {
+// take_part_moments
+Rcpp::List take_part_moments(SEXP table, int columns, int part_rows, bool in_double);
+RcppExport SEXP _clmonte_take_part_moments(SEXP tableSEXP, SEXP columnsSEXP, SEXP part_rowsSEXP, SEXP in_doubleSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< bool >::type decreasing(decreasingSEXP);
-    Rcpp::traits::input_parameter< int >::type na_last(na_lastSEXP);
-    Rcpp::traits::input_parameter< bool >::type with_positions(with_positionsSEXP);
-    rcpp_result_gen = Rcpp::wrap(garray_sort(x, decreasing, na_last, with_positions));
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type part_rows(part_rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type in_double(in_doubleSEXP);
+    rcpp_result_gen = Rcpp::wrap(take_part_moments(table, columns, part_rows, in_double));
     return rcpp_result_gen;
 END_RCPP
 }
-// consecutive_streams
-Rcpp::List consecutive_streams(const Rcpp::IntegerVector& first, int count);
-RcppExport SEXP _clmonte_consecutive_streams(SEXP firstSEXP, SEXP countSEXP) {
+// merged_moments
+Rcpp::List merged_moments(const Rcpp::List& groups, int columns);
+RcppExport SEXP _clmonte_merged_moments(SEXP groupsSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(consecutive_streams(first, count));
-    return rcpp_result_gen;
-END_RCPP
-}
-// draw_array
-SEXP draw_array(const std::string& distribution, const std::string& type, const Rcpp::NumericVector& matrix, const Rcpp::NumericVector& tile, double rate, SEXP streams, SEXP shape, SEXP target, bool show_kernel);
-RcppExport SEXP _clmonte_draw_array(SEXP distributionSEXP, SEXP typeSEXP, SEXP matrixSEXP, SEXP tileSEXP, SEXP rateSEXP, SEXP streamsSEXP, SEXP shapeSEXP, SEXP targetSEXP, SEXP show_kernelSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type distribution(distributionSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type tile(tileSEXP);
-    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
-    Rcpp::traits::input_parameter< bool >::type show_kernel(show_kernelSEXP);
-    rcpp_result_gen = Rcpp::wrap(draw_array(distribution, type, matrix, tile, rate, streams, shape, target, show_kernel));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(merged_moments(groups, columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -815,65 +858,8 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// run_probe
-std::vector<double> run_probe(const std::string& source, int length, double n, int items, int group);
-RcppExport SEXP _clmonte_run_probe(SEXP sourceSEXP, SEXP lengthSEXP, SEXP nSEXP, SEXP itemsSEXP, SEXP groupSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type source(sourceSEXP);
-    Rcpp::traits::input_parameter< int >::type length(lengthSEXP);
-    Rcpp::traits::input_parameter< double >::type n(nSEXP);
-    Rcpp::traits::input_parameter< int >::type items(itemsSEXP);
-    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
-    rcpp_result_gen = Rcpp::wrap(run_probe(source, length, n, items, group));
-    return rcpp_result_gen;
-END_RCPP
-}
-// unwritten_array
-SEXP unwritten_array(double length);
-RcppExport SEXP _clmonte_unwritten_array(SEXP lengthSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
-    rcpp_result_gen = Rcpp::wrap(unwritten_array(length));
-    return rcpp_result_gen;
-END_RCPP
-}
-// swap_piece_seconds
-double swap_piece_seconds(double seconds);
-RcppExport SEXP _clmonte_swap_piece_seconds(SEXP secondsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
-    rcpp_result_gen = Rcpp::wrap(swap_piece_seconds(seconds));
-    return rcpp_result_gen;
-END_RCPP
-}
-// pieces_launched
-double pieces_launched();
-RcppExport SEXP _clmonte_pieces_launched() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(pieces_launched());
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_clmonte_device_table", (DL_FUNC) &_clmonte_device_table, 0},
-    {"_clmonte_require_device", (DL_FUNC) &_clmonte_require_device, 0},
-    {"_clmonte_current_context_number", (DL_FUNC) &_clmonte_current_context_number, 0},
-    {"_clmonte_select_context", (DL_FUNC) &_clmonte_select_context, 1},
-    {"_clmonte_uses_double", (DL_FUNC) &_clmonte_uses_double, 0},
-    {"_clmonte_finish_device", (DL_FUNC) &_clmonte_finish_device, 0},
-    {"_clmonte_drain_devices", (DL_FUNC) &_clmonte_drain_devices, 0},
-    {"_clmonte_programs_built", (DL_FUNC) &_clmonte_programs_built, 0},
-    {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
-    {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
-    {"_clmonte_bytes_in_use", (DL_FUNC) &_clmonte_bytes_in_use, 0},
-    {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},
-    {"_clmonte_merged_moments", (DL_FUNC) &_clmonte_merged_moments, 2},
-    {"_clmonte_fisher_tables", (DL_FUNC) &_clmonte_fisher_tables, 7},
     {"_clmonte_garray_from_host", (DL_FUNC) &_clmonte_garray_from_host, 6},
     {"_clmonte_garray_from_block", (DL_FUNC) &_clmonte_garray_from_block, 5},
     {"_clmonte_garray_to_host", (DL_FUNC) &_clmonte_garray_to_host, 2},
@@ -882,14 +868,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_garray_length", (DL_FUNC) &_clmonte_garray_length, 1},
     {"_clmonte_garray_type", (DL_FUNC) &_clmonte_garray_type, 1},
     {"_clmonte_garray_context", (DL_FUNC) &_clmonte_garray_context, 1},
-    {"_clmonte_kernel_call", (DL_FUNC) &_clmonte_kernel_call, 6},
-    {"_clmonte_program_kernels", (DL_FUNC) &_clmonte_program_kernels, 3},
-    {"_clmonte_kernel_build", (DL_FUNC) &_clmonte_kernel_build, 5},
-    {"_clmonte_kernel_parameters", (DL_FUNC) &_clmonte_kernel_parameters, 1},
-    {"_clmonte_kernel_is_current", (DL_FUNC) &_clmonte_kernel_is_current, 2},
-    {"_clmonte_kernel_context", (DL_FUNC) &_clmonte_kernel_context, 1},
-    {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
-    {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
     {"_clmonte_lazy_call", (DL_FUNC) &_clmonte_lazy_call, 4},
     {"_clmonte_operation_operands", (DL_FUNC) &_clmonte_operation_operands, 1},
     {"_clmonte_lazy_operator", (DL_FUNC) &_clmonte_lazy_operator, 2},
@@ -918,23 +896,45 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_linalg_apply_transposed_q", (DL_FUNC) &_clmonte_linalg_apply_transposed_q, 3},
     {"_clmonte_linalg_expand_q", (DL_FUNC) &_clmonte_linalg_expand_q, 4},
     {"_clmonte_linalg_orthogonalize", (DL_FUNC) &_clmonte_linalg_orthogonalize, 2},
-    {"_clmonte_encode_records", (DL_FUNC) &_clmonte_encode_records, 5},
-    {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
-    {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
-    {"_clmonte_bytes_to_host", (DL_FUNC) &_clmonte_bytes_to_host, 1},
     {"_clmonte_garray_accumulate", (DL_FUNC) &_clmonte_garray_accumulate, 3},
     {"_clmonte_garray_which", (DL_FUNC) &_clmonte_garray_which, 2},
     {"_clmonte_garray_sort", (DL_FUNC) &_clmonte_garray_sort, 4},
+    {"_clmonte_fisher_tables", (DL_FUNC) &_clmonte_fisher_tables, 7},
     {"_clmonte_consecutive_streams", (DL_FUNC) &_clmonte_consecutive_streams, 2},
     {"_clmonte_draw_array", (DL_FUNC) &_clmonte_draw_array, 9},
-    {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 7},
-    {"_clmonte_unshared_loops", (DL_FUNC) &_clmonte_unshared_loops, 1},
-    {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
-    {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
+    {"_clmonte_device_table", (DL_FUNC) &_clmonte_device_table, 0},
+    {"_clmonte_require_device", (DL_FUNC) &_clmonte_require_device, 0},
+    {"_clmonte_current_context_number", (DL_FUNC) &_clmonte_current_context_number, 0},
+    {"_clmonte_select_context", (DL_FUNC) &_clmonte_select_context, 1},
+    {"_clmonte_uses_double", (DL_FUNC) &_clmonte_uses_double, 0},
+    {"_clmonte_finish_device", (DL_FUNC) &_clmonte_finish_device, 0},
+    {"_clmonte_drain_devices", (DL_FUNC) &_clmonte_drain_devices, 0},
+    {"_clmonte_programs_built", (DL_FUNC) &_clmonte_programs_built, 0},
+    {"_clmonte_allows_double", (DL_FUNC) &_clmonte_allows_double, 0},
+    {"_clmonte_trim_pool", (DL_FUNC) &_clmonte_trim_pool, 0},
+    {"_clmonte_bytes_in_use", (DL_FUNC) &_clmonte_bytes_in_use, 0},
     {"_clmonte_run_probe", (DL_FUNC) &_clmonte_run_probe, 5},
     {"_clmonte_unwritten_array", (DL_FUNC) &_clmonte_unwritten_array, 1},
     {"_clmonte_swap_piece_seconds", (DL_FUNC) &_clmonte_swap_piece_seconds, 1},
     {"_clmonte_pieces_launched", (DL_FUNC) &_clmonte_pieces_launched, 0},
+    {"_clmonte_program_kernels", (DL_FUNC) &_clmonte_program_kernels, 3},
+    {"_clmonte_kernel_build", (DL_FUNC) &_clmonte_kernel_build, 5},
+    {"_clmonte_kernel_parameters", (DL_FUNC) &_clmonte_kernel_parameters, 1},
+    {"_clmonte_kernel_is_current", (DL_FUNC) &_clmonte_kernel_is_current, 2},
+    {"_clmonte_kernel_context", (DL_FUNC) &_clmonte_kernel_context, 1},
+    {"_clmonte_kernel_call", (DL_FUNC) &_clmonte_kernel_call, 6},
+    {"_clmonte_encode_records", (DL_FUNC) &_clmonte_encode_records, 5},
+    {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
+    {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
+    {"_clmonte_bytes_to_host", (DL_FUNC) &_clmonte_bytes_to_host, 1},
+    {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
+    {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
+    {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},
+    {"_clmonte_merged_moments", (DL_FUNC) &_clmonte_merged_moments, 2},
+    {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 7},
+    {"_clmonte_unshared_loops", (DL_FUNC) &_clmonte_unshared_loops, 1},
+    {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
+    {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},
     {NULL, NULL, 0}
 };
 

@@ -2,7 +2,7 @@
 // export through guarded(), so that none has to translate errors itself.
 #pragma once
 
-#include "glue.h"
+#include "glue/glue.h"
 
 #undef BEGIN_RCPP
 #undef END_RCPP

@@ -67,7 +67,7 @@ class Liveness {
       case Statement::Fill:
       case Statement::Store:
       case Statement::Grow:
-        return statement.array->place == ir::Array::Output || is_live(statement.array);
+        return statement.array->place == ir::TaskArray::Output || is_live(statement.array);
       case Statement::Loop:
         // The code after a loop may read how far it counted.
         return scan(statement.body) || is_live(statement.targets[0]);

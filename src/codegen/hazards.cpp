@@ -69,7 +69,8 @@ class HazardFinder {
     return views_[vector] = std::move(views);
   }
 
-  void use(const Vector* vector, const std::set<const Vector*>& fresh, const ir::Array* target) {
+  void use(const Vector* vector, const std::set<const Vector*>& fresh,
+           const ir::TaskArray* target) {
     if (vector == nullptr || stored_.count(vector) != 0) return;
     for (const auto& [view, aligned] : views_of(vector)) {
       const bool overwrites = view->array == target && (!aligned || vector->keep != nullptr);

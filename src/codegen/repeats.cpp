@@ -77,7 +77,7 @@ void StatementWriter::share_out(const Stage& stage) {
   const Statement& loop = *stage.statement;
   out_.line("BEGIN_WAVE(" + out_(loop.targets[0]) + ", " + out_(loop.values[0]) + ");");
   out_.open("if (helping)");
-  for (const ir::Array* array : stage.rounds->own) out_.line(out_.array(array) + ".room = 0;");
+  for (const ir::TaskArray* array : stage.rounds->own) out_.line(out_.array(array) + ".room = 0;");
   // Adding -0 changes no number, not even -0.
   for (Expr tally : stage.rounds->tallies) {
     out_.line(out_(tally) + " = " + out_(program_.constant(tally->type, -0.0)) + ";");

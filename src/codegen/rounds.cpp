@@ -113,11 +113,11 @@ bool sort_variables(const Statement& loop, SharedRounds& rounds) {
 }
 
 bool sort_arrays(const Statement& loop, SharedRounds& rounds) {
-  std::set<std::pair<const ir::Array*, Expr>> written;
+  std::set<std::pair<const ir::TaskArray*, Expr>> written;
   const auto replaces_old_array = [&](const Statement& statement) {
-    const ir::Array* array = statement.array;
+    const ir::TaskArray* array = statement.array;
     if (array == nullptr) return false;
-    const bool in_scratch = array->place == ir::Array::Scratch;
+    const bool in_scratch = array->place == ir::TaskArray::Scratch;
     if (array->serial > loop.targets[0]->serial) {
       if (in_scratch && !rounds.owns(array)) rounds.own.push_back(array);
       return false;

@@ -14,13 +14,13 @@ struct SharedRounds {
   // What a round hands on to the next.
   std::vector<ir::Expr> steady;   // variables that it is expected to leave as they are
   std::vector<ir::Expr> tallies;  // variables that it only adds one term to
-  std::unordered_set<const ir::Array*> shared;  // arrays that it changes a few elements of
-  bool reseeds = false;                         // if not, the stream too
+  std::unordered_set<const ir::TaskArray*> shared;  // arrays that it changes a few elements of
+  bool reseeds = false;                             // if not, the stream too
 
-  std::vector<const ir::Array*> own;                // scratch arrays that last for one round
+  std::vector<const ir::TaskArray*> own;            // scratch arrays that last for one round
   std::unordered_set<const ir::Statement*> scopes;  // those within the loop
 
-  bool owns(const ir::Array* array) const {
+  bool owns(const ir::TaskArray* array) const {
     return std::find(own.begin(), own.end(), array) != own.end();
   }
 };

@@ -157,11 +157,11 @@ void StatementWriter::write_fail(const Statement& statement) {
 }
 
 void StatementWriter::make_room(const Statement& statement) {
-  const ir::Array* array = statement.array;
-  if (array == nullptr || array->place == ir::Array::Registers) return;
+  const ir::TaskArray* array = statement.array;
+  if (array == nullptr || array->place == ir::TaskArray::Registers) return;
   const bool fills = statement.kind == Statement::Fill;
   const std::string length = out_(fills ? statement.vector->span : statement.values[0]);
-  if (array->place == ir::Array::Output) {
+  if (array->place == ir::TaskArray::Output) {
     return out_.line("CHECK_OUTPUT(" + std::to_string(array->output) + ", " + length + ");");
   }
   if (rounds_ != nullptr && rounds_->shared.count(array) != 0) {

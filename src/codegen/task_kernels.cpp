@@ -58,7 +58,7 @@ class TaskKernels {
  private:
   std::string kernel(const std::string& name, const std::string& body) const {
     std::string text = "\n__kernel void " + name + "(TASK_ARGUMENTS";
-    for (const ir::Array* output : plan_.outputs) {
+    for (const ir::TaskArray* output : plan_.outputs) {
       text += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " +
               std::to_string(output->output) + ")";
     }
@@ -100,7 +100,7 @@ class TaskKernels {
   }
 
   // Code for whether this work item is a helper that has an array of its own in place of this one.
-  std::string is_own(const ir::Array* array) const {
+  std::string is_own(const ir::TaskArray* array) const {
     std::string test = "false";
     for (const Stage& stage : plan_.stages) {
       if (!stage.rounds || !stage.rounds->owns(array)) continue;
@@ -118,8 +118,8 @@ class TaskKernels {
       declare(c_type(variable->type), out_(variable), is_stream ? " = origin" : " = 0",
               is_stream ? 3 : 1);
     }
-    for (const ir::Array* array : out_.arrays()) {
-      if (array->place == ir::Array::Scratch) {
+    for (const ir::TaskArray* array : out_.arrays()) {
+      if (array->place == ir::TaskArray::Scratch) {
         declare("Slot", out_.array(array), " = {0, 0}", 1);
         declarations_ += "  PLACE(" + out_.array(array) + ", " + is_own(array) + ");\n";
       } else {

@@ -152,7 +152,7 @@ bool TaskPlan::shares_rounds() const {
   return std::any_of(stages.begin(), stages.end(), [](auto& s) { return s.rounds.has_value(); });
 }
 
-TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::Array*> outputs,
+TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::TaskArray*> outputs,
                     const Target& target, double task_count, Layout layout) {
   remove_dead_code(program);
   VectorSet stored = choose_stored(program, target);

@@ -43,7 +43,7 @@ struct TaskPlan {
   // The stages and the loops that pause, numbered from 1 in the order of the source. If there are
   // none, the kernel `tasks` runs whole tasks. Otherwise `control` runs each from stop to stop.
   std::unordered_map<const ir::Statement*, size_t> stops;
-  std::vector<const ir::Array*> outputs;
+  std::vector<const ir::TaskArray*> outputs;
 
   std::string source;
   Bindings bindings;
@@ -58,7 +58,7 @@ struct TaskPlan {
 
 // `task` is the variable that holds the task's zero-based number. The plan depends on the number of
 // tasks in the whole call and never on how they are divided, so neither do the results.
-TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::Array*> outputs,
+TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::TaskArray*> outputs,
                     const Target& target, double task_count, Layout layout);
 
 // For tasks that have proved too long for one launch. The results stay the same.

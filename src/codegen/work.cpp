@@ -90,10 +90,10 @@ double likely_work(const ir::Block& block, const Discount& discount) {
 }
 
 double likely_cells(const ir::Block& block, ir::Serial since) {
-  std::unordered_map<const ir::Array*, double> sizes;
+  std::unordered_map<const ir::TaskArray*, double> sizes;
   for_each_statement(block, [&](const Statement& statement) {
-    const ir::Array* array = statement.array;
-    if (array == nullptr || array->place != ir::Array::Scratch || array->serial < since) return;
+    const ir::TaskArray* array = statement.array;
+    if (array == nullptr || array->place != ir::TaskArray::Scratch || array->serial < since) return;
     double& size = sizes.emplace(array, 1).first->second;
     if (statement.kind == Statement::Store) return;
     ir::Expr length = length_of(statement);

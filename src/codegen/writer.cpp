@@ -153,14 +153,14 @@ std::string Writer::seek(Expr variate) {
               {variate->args.begin() + 2, variate->args.end()});
 }
 
-std::string Writer::array(const ir::Array* array) {
-  if (array->place == ir::Array::Output) return "out" + std::to_string(array->output);
+std::string Writer::array(const ir::TaskArray* array) {
+  if (array->place == ir::TaskArray::Output) return "out" + std::to_string(array->output);
   const auto [entry, added] = lasting_names_.emplace(array, "a" + std::to_string(arrays_.size()));
   if (added) arrays_.push_back(array);
   return entry->second;
 }
 
-std::string Writer::cell(const ir::Array* target, const std::string& position) {
+std::string Writer::cell(const ir::TaskArray* target, const std::string& position) {
   const std::string where = "(" + array(target) + ", " + position + ")";
   if (claimed_.count(target) != 0) line("CLAIM" + where + ";");
   return "CELL" + where;
@@ -174,15 +174,16 @@ std::string Writer::load(const ir::Vector* vector, const std::string& position) 
            element + ")";
   }
   const std::string name = array(vector->array);
-  if (vector->array->place == ir::Array::Registers) return name + "[" + position + "]";
+  if (vector->array->place == ir::TaskArray::Registers) return name + "[" + position + "]";
   return from_cell(vector->type, cell(vector->array, position));
 }
 
-void Writer::store(const ir::Array* target, const std::string& position, const std::string& value) {
+void Writer::store(const ir::TaskArray* target, const std::string& position,
+                   const std::string& value) {
   const std::string name = array(target);
-  if (target->place == ir::Array::Scratch) {
+  if (target->place == ir::TaskArray::Scratch) {
     line(cell(target, position) + " = " + to_cell(target->type, value) + ";");
-  } else if (target->place == ir::Array::Output) {
+  } else if (target->place == ir::TaskArray::Output) {
     line("OUTPUT(" + name + ", " + position + ") = " + value + ";");
   } else {
     line(name + "[" + position + "] = " + value + ";");

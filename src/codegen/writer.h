@@ -39,19 +39,19 @@ class Writer {
   // Declares the cursor that a Variate reads from, until the block closes.
   void open_cursor(ir::Expr variate);
 
-  std::string array(const ir::Array* array);
-  void store(const ir::Array* array, const std::string& position, const std::string& value);
+  std::string array(const ir::TaskArray* array);
+  void store(const ir::TaskArray* array, const std::string& position, const std::string& value);
 
   // From now on, each element of these arrays is claimed before it is read or written.
-  void claim(std::unordered_set<const ir::Array*> arrays) { claimed_ = std::move(arrays); }
+  void claim(std::unordered_set<const ir::TaskArray*> arrays) { claimed_ = std::move(arrays); }
 
   const std::vector<ir::Expr>& variables() const { return variables_; }
-  const std::vector<const ir::Array*>& arrays() const { return arrays_; }
+  const std::vector<const ir::TaskArray*>& arrays() const { return arrays_; }
 
  private:
   std::string compute(ir::Expr x);
   std::string load(const ir::Vector* vector, const std::string& position);
-  std::string cell(const ir::Array* array, const std::string& position);
+  std::string cell(const ir::TaskArray* array, const std::string& position);
   std::string guarded(ir::Expr x);
   std::string seek(ir::Expr variate);
 
@@ -68,8 +68,8 @@ class Writer {
   std::unordered_map<ir::Expr, std::string> cursors_;
   std::unordered_map<const void*, std::string> lasting_names_;
   std::vector<ir::Expr> variables_;
-  std::vector<const ir::Array*> arrays_;
-  std::unordered_set<const ir::Array*> claimed_;
+  std::vector<const ir::TaskArray*> arrays_;
+  std::unordered_set<const ir::TaskArray*> claimed_;
 };
 
 }  // namespace clmonte::codegen

@@ -52,7 +52,8 @@ struct Merged {
 };
 
 // A construct's value is no reason to overwrite an array that it only reads.
-void spare_arrays(const Merged& result, const State& before, std::set<const ir::Array*>& taken) {
+void spare_arrays(const Merged& result, const State& before,
+                  std::set<const ir::TaskArray*>& taken) {
   for (const Arrival& arrival : result.arrivals) {
     const ir::Vector* view = arrival.first->vector;
     if (before.current.count(view) == 0) continue;
@@ -119,7 +120,7 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
   }
   merged.push_back({nullptr});
   for (const Edge& edge : edges) merged.back().arrivals.emplace_back(edge.value, &edge.state);
-  std::set<const ir::Array*> taken;
+  std::set<const ir::TaskArray*> taken;
   for (Merged& entry : merged) {
     for (const Arrival& arrival : entry.arrivals) absorb(b, entry.shape, arrival.first, false);
     if (entry.variable == nullptr) spare_arrays(entry, before, taken);

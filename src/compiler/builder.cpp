@@ -147,14 +147,14 @@ const ir::Vector* Builder::define(const ir::Vector* x) {
   return x;
 }
 
-const ir::Vector* Builder::fresh_view(const ir::Array* array, Expr length, ir::Range range) {
+const ir::Vector* Builder::fresh_view(const ir::TaskArray* array, Expr length, ir::Range range) {
   for (auto at = state.current.begin(); at != state.current.end();) {
     at = (*at)->array == array ? state.current.erase(at) : std::next(at);
   }
   return *state.current.insert(define(program.view(array, length, range))).first;
 }
 
-void Builder::fill(const ir::Array* array, const ir::Vector* x) {
+void Builder::fill(const ir::TaskArray* array, const ir::Vector* x) {
   // Only the planner fills an array from a Filter, which takes room for its whole span.
   if (x->kind == ir::Vector::Filter) {
     x = define(program.map(x->length, program.at(x, program.position())));

@@ -62,8 +62,8 @@ class Builder {
   Expr settle(Expr x);
   const ir::Vector* define(const ir::Vector* x);
   // A view of what `array` holds now, which makes all its earlier views stale.
-  const ir::Vector* fresh_view(const ir::Array* array, Expr length, ir::Range range);
-  void fill(const ir::Array* array, const ir::Vector* x);
+  const ir::Vector* fresh_view(const ir::TaskArray* array, Expr length, ir::Range range);
+  void fill(const ir::TaskArray* array, const ir::Vector* x);
 
   ir::Statement* emit(ir::Statement::Kind kind, std::vector<Expr> values = {});
   // The task fails unless `holds`, which is never NA.

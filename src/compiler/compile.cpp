@@ -56,7 +56,7 @@ class ResultWriter {
 
   int write_scalar(Expr x) {
     const int number = add(x->type, 1, -1);
-    const ir::Array* array = outputs_[number].array;
+    const ir::TaskArray* array = outputs_[number].array;
     b_.emit(ir::Statement::Store, {b_.index(0), b_.program.convert(x, array->type)})->array = array;
     return number;
   }

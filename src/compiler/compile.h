@@ -9,7 +9,7 @@ namespace clmonte::compiler {
 
 // Values that every task writes.
 struct Output {
-  const ir::Array* array;
+  const ir::TaskArray* array;
   double length;           // each task's; a first guess if `length_output` is set
   int length_output = -1;  // the output that holds the lengths, if they vary
 };

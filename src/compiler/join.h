@@ -29,7 +29,7 @@ struct Shape {
 
   // The slot, once open_slots() has chosen it.
   Expr scalar_slot = nullptr;
-  const ir::Array* array_slot = nullptr;
+  const ir::TaskArray* array_slot = nullptr;
   Expr length_slot = nullptr;
   Expr tag_slot = nullptr;
 };
@@ -67,7 +67,7 @@ using Arrival = std::pair<Ref, const State*>;
 
 // Chooses slots. One takes over the array of an arriving value if it can and no other has.
 void open_slots(Builder& b, Shape& shape, const std::vector<Arrival>& arrivals,
-                std::set<const ir::Array*>& taken);
+                std::set<const ir::TaskArray*>& taken);
 
 // Emits the moves of the values into their slots.
 void move_to_slots(Builder& b, const std::vector<std::pair<const Shape*, Ref>>& arrivals);

@@ -144,7 +144,7 @@ class Evaluator::Carried {
   std::map<Variable, Shape> shapes_;
   std::map<Variable, Ref> firsts_;  // their values before the loop
   std::set<Variable> unset_;
-  std::set<const ir::Array*> taken_;
+  std::set<const ir::TaskArray*> taken_;
 };
 
 void Evaluator::break_unless(Expr holds, const Frame& frame) {

@@ -25,12 +25,13 @@ void for_each_part(Builder& b, SomeShape& shape, const Visit& visit) {
   }
 }
 
-const ir::Array* choose_array(Builder& b, const Shape& shape, const std::vector<Arrival>& arrivals,
-                              std::set<const ir::Array*>& taken) {
-  const ir::Array* fresh = b.program.array(shape.type, shape.length);
+const ir::TaskArray* choose_array(Builder& b, const Shape& shape,
+                                  const std::vector<Arrival>& arrivals,
+                                  std::set<const ir::TaskArray*>& taken) {
+  const ir::TaskArray* fresh = b.program.array(shape.type, shape.length);
   for (const auto& [value, state] : arrivals) {
     if (state->current.count(value->vector) == 0) continue;
-    const ir::Array* array = value->vector->array;
+    const ir::TaskArray* array = value->vector->array;
     const bool fits = array->type == shape.type && array->place == fresh->place &&
                       array->capacity == fresh->capacity;
     if (fits && taken.insert(array).second) return array;
@@ -39,7 +40,7 @@ const ir::Array* choose_array(Builder& b, const Shape& shape, const std::vector<
 }
 
 struct Moves {
-  std::vector<std::pair<const ir::Array*, const ir::Vector*>> fills;
+  std::vector<std::pair<const ir::TaskArray*, const ir::Vector*>> fills;
   std::vector<Expr> targets;
   std::vector<Expr> values;
 
@@ -76,7 +77,7 @@ void gather(Builder& b, const Shape& shape, Ref value, Moves& moves) {
 }  // namespace
 
 void open_slots(Builder& b, Shape& shape, const std::vector<Arrival>& arrivals,
-                std::set<const ir::Array*>& taken) {
+                std::set<const ir::TaskArray*>& taken) {
   if (!has_slots(shape)) return;
   std::vector<Arrival> lowered;
   for (const auto& [value, state] : arrivals) {

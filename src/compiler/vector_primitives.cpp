@@ -166,18 +166,18 @@ Ref reduce(const Call& x) {
 }
 
 // An array that holds `x` and may be overwritten: its own, if nothing has written that since.
-const ir::Array* writable(Builder& b, Ref x, Type type, Expr length) {
+const ir::TaskArray* writable(Builder& b, Ref x, Type type, Expr length) {
   if (b.state.current.count(x->vector) != 0) {
-    const ir::Array* own = x->vector->array;
-    if (own->type == type && (own->place == ir::Array::Scratch || length == b.length(x)))
+    const ir::TaskArray* own = x->vector->array;
+    if (own->type == type && (own->place == ir::TaskArray::Scratch || length == b.length(x)))
       return own;
   }
-  const ir::Array* fresh = b.program.array(type, length);
+  const ir::TaskArray* fresh = b.program.array(type, length);
   b.fill(fresh, b.as_vector(x, type));
   return fresh;
 }
 
-Ref updated(Builder& b, Ref old, Ref item, const ir::Array* array, Expr length) {
+Ref updated(Builder& b, Ref old, Ref item, const ir::TaskArray* array, Expr length) {
   const ir::Vector* view = b.fresh_view(array, length, old->range().hull(item->range()));
   return b.with_tag(b.vector(view), b.call(".pmax", {old->tag, item->tag}),
                     std::max(old->text, item->text));
@@ -190,7 +190,7 @@ Ref put(const Call& x) {
   const Type type = std::max(old->type(), item->type());
   Expr offset = offset_of(b, scalar_of(b, x[1]));
   Expr element = b.program.convert(scalar_of(b, item), type);
-  const ir::Array* array = writable(b, old, type, b.length(old));
+  const ir::TaskArray* array = writable(b, old, type, b.length(old));
   b.emit(Statement::Store, {offset, element})->array = array;
   return updated(b, old, item, array, b.length(old));
 }
@@ -200,7 +200,7 @@ Ref grow(const Call& x) {
   Builder& b = x.b;
   Ref old = b.atomic(x[0]);
   Expr length = extent(b, x[1]);
-  const ir::Array* array = writable(b, old, old->type(), length);
+  const ir::TaskArray* array = writable(b, old, old->type(), length);
   b.emit(Statement::Grow, {length})->array = array;
   return updated(b, old, old, array, length);
 }

@@ -63,7 +63,7 @@ struct Input {
 };
 
 // Memory that one task writes.
-struct Array {
+struct TaskArray {
   enum Place : uint8_t { Registers, Scratch, Output };
 
   Type type = Type::Real;
@@ -92,7 +92,7 @@ struct Vector {
   Expr keep = nullptr;
   Expr span = nullptr;
   Input input;
-  const Array* array = nullptr;
+  const TaskArray* array = nullptr;
 };
 
 struct Statement {
@@ -118,7 +118,7 @@ struct Statement {
   std::vector<Expr> targets;
   std::vector<Expr> values;
   const Vector* vector = nullptr;
-  const Array* array = nullptr;
+  const TaskArray* array = nullptr;
   const Reduction* reduction = nullptr;
   const Sampler* sampler = nullptr;
   const Statement* scope = nullptr;

@@ -118,25 +118,25 @@ const Vector* Program::read(Type type, Input input, Expr length, Range range) {
   return &vector;
 }
 
-const Vector* Program::view(const Array* array, Expr length, Range range) {
+const Vector* Program::view(const TaskArray* array, Expr length, Range range) {
   Vector& vector = new_vector(Vector::View, array->type, length, range);
   vector.array = array;
   return &vector;
 }
 
-const Array* Program::array(Type type, Expr length) {
-  Array& array = arrays_.emplace_back();
+const TaskArray* Program::array(Type type, Expr length) {
+  TaskArray& array = arrays_.emplace_back();
   array.type = type;
   array.serial = ++serial_;
   if (length != nullptr && length->kind == Node::Constant && length->value <= kMaxRegisterLength) {
-    array.place = Array::Registers;
+    array.place = TaskArray::Registers;
     array.capacity = static_cast<int>(length->value);
   }
   return &array;
 }
 
-const Array* Program::output(Type type, int number) {
-  return &arrays_.emplace_back(Array{type, Array::Output, 0, number});
+const TaskArray* Program::output(Type type, int number) {
+  return &arrays_.emplace_back(TaskArray{type, TaskArray::Output, 0, number});
 }
 
 Statement* Program::statement(Statement::Kind kind) {

@@ -48,10 +48,10 @@ class Program {
   const Vector* map(Expr length, Expr element);
   const Vector* filter(Expr length, Expr span, Expr element, Expr keep);
   const Vector* read(Type type, Input input, Expr length, Range range = {});
-  const Vector* view(const Array* array, Expr length, Range range);
+  const Vector* view(const TaskArray* array, Expr length, Range range);
   // For vectors of that length; null if it varies.
-  const Array* array(Type type, Expr length);
-  const Array* output(Type type, int number);
+  const TaskArray* array(Type type, Expr length);
+  const TaskArray* output(Type type, int number);
   Statement* statement(Statement::Kind kind);
 
   Block body;
@@ -76,7 +76,7 @@ class Program {
   Serial serial_ = 0;
   std::deque<Node> nodes_;
   std::deque<Vector> vectors_;
-  std::deque<Array> arrays_;
+  std::deque<TaskArray> arrays_;
   std::deque<Statement> statements_;
   std::unordered_set<Expr, NodeHash, NodeEqual> interned_;
   std::map<double, Expr> sizes_;

@@ -11,7 +11,7 @@ namespace clmonte::lazy {
 namespace {
 
 bool is_scalar(const Array& x, double value) {
-  const Formula* formula = x.formula();
+  const Formula* formula = formula_of(x);
   return formula != nullptr && formula->kind == Formula::kScalar && formula->value == value;
 }
 

@@ -20,15 +20,13 @@ void write_functions(Source& source, ElementType type, size_t batch) {
   source.out().close();
 }
 
-}  // namespace
-
 Buffer evaluate(const Array& x) {
   Context& context = x.context();
   const Array result(context, x.type(), x.length());
   if (x.length() == 0) return result.buffer();
-  const int cost = x.formula()->cost + kLoadCost;
+  const int cost = formula_of(x)->cost + kLoadCost;
   const bool wide = is_wide(context);
-  const bool in_runs = !wide || x.formula()->kind == Formula::kDraw;
+  const bool in_runs = !wide || formula_of(x)->kind == Formula::kDraw;
   const size_t batch = in_runs ? 0 : batch_for(x);
   FusedKernel kernel(x, "array_store", std::to_string(batch),
                      [&](Source& source) { write_functions(source, x.type(), batch); });
@@ -36,6 +34,14 @@ Buffer evaluate(const Array& x) {
   kernel.launch("store", divide_up(x.length(), share), static_cast<double>(share * cost),
                 {result.buffer(), static_cast<int64_t>(x.length()), static_cast<int64_t>(share)});
   return result.buffer();
+}
+
+}  // namespace
+
+Buffer FormulaRecipe::compute(const Array& array) {
+  Buffer elements = evaluate(array);
+  formula.operands.clear();
+  return elements;
 }
 
 }  // namespace clmonte::lazy

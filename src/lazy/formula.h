@@ -39,12 +39,24 @@ struct Formula {
 
   int passes = 0;        // how many kernels have computed it without keeping it
   bool extends = false;  // built on a formula that already had a pass
-
-  Buffer result = nullptr;  // once set, the operands are gone
 };
 
+// Runs a formula's kernel, and then lets go of its operands.
+struct FormulaRecipe : Recipe {
+  explicit FormulaRecipe(Formula step) : formula(std::move(step)) {}
+  Buffer compute(const Array& array) override;
+
+  Formula formula;
+};
+
+// Null once the elements are computed.
+inline Formula* formula_of(const Array& x) {
+  auto* recipe = static_cast<FormulaRecipe*>(x.recipe());
+  return recipe != nullptr ? &recipe->formula : nullptr;
+}
+
 inline int cost_of(const Array& x) {
-  return x.formula() != nullptr ? x.formula()->cost : kLoadCost;
+  return formula_of(x) != nullptr ? formula_of(x)->cost : kLoadCost;
 }
 
 inline ir::Type ir_type(ElementType type) {
@@ -64,8 +76,5 @@ inline Precision precision_of(ElementType type) {
   if (!is_real(type)) return Precision::kAny;
   return type == ElementType::kFloat ? Precision::kSingle : Precision::kDouble;
 }
-
-// Runs the kernel of `x`, which has a formula.
-Buffer evaluate(const Array& x);
 
 }  // namespace clmonte::lazy

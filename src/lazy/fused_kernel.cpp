@@ -12,7 +12,7 @@ namespace {
 bool forced_wide = false;
 
 struct Plan {
-  Program* program;
+  DeviceProgram* program;
   std::vector<Slot> slots;
 };
 
@@ -54,7 +54,7 @@ FusedKernel::FusedKernel(const Array& x, const std::string& frame, const std::st
     : context_(x.context()) {
   static std::unordered_map<std::string, Plan> plans;
 
-  const Precision precision = x.formula() != nullptr ? x.formula()->precision : Precision::kAny;
+  const Precision precision = formula_of(x) != nullptr ? formula_of(x)->precision : Precision::kAny;
   const bool uses_double = std::max(precision, precision_of(x.type())) == Precision::kDouble;
   const Graph graph(x);
   const std::string key = std::to_string(context_.index()) + (is_wide(context_) ? "w" : "n") +

@@ -38,7 +38,7 @@ class FusedKernel {
 
  private:
   Context& context_;
-  Program* program_;
+  DeviceProgram* program_;
   std::vector<Arg> operands_;
 };
 

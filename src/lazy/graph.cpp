@@ -4,16 +4,17 @@ namespace clmonte::lazy {
 namespace {
 
 bool is_step_of(const Graph::Step& step, const Array& array) {
-  if (step.formula != array.formula()) return false;
+  if (step.formula != formula_of(array)) return false;
   return step.formula != nullptr ||
          (step.array->buffer() == array.buffer() && step.array->type() == array.type() &&
           step.array->length() == array.length());
 }
 
 Access access_of(const Array& user, const Array& operand) {
-  const Formula* formula = operand.formula();
+  const Formula* formula = formula_of(operand);
   const bool is_scalar = formula != nullptr && formula->kind == Formula::kScalar;
-  if (is_scalar || user.formula()->kind == Formula::kGather || operand.length() >= user.length()) {
+  if (is_scalar || formula_of(user)->kind == Formula::kGather ||
+      operand.length() >= user.length()) {
     return Access::kSame;
   }
   return operand.length() == 1 ? Access::kFirst : Access::kRecycled;
@@ -25,7 +26,7 @@ size_t Graph::add(const Array& array) {
   for (size_t i = 0; i < steps_.size(); ++i) {
     if (is_step_of(steps_[i], array)) return i;
   }
-  Step step{&array, array.formula(), {}};
+  Step step{&array, formula_of(array), {}};
   if (step.formula != nullptr) {
     for (const Array& operand : step.formula->operands) {
       step.operands.push_back({add(operand), access_of(array, operand)});

@@ -18,9 +18,9 @@ constexpr int kCheapCost = 3 * kLoadCost;
 constexpr double kGpuBuildWork = 5e11;
 constexpr double kCpuBuildWork = 5e9;
 
-int steps_of(const Array& x) { return x.formula() != nullptr ? x.formula()->steps : 1; }
+int steps_of(const Array& x) { return formula_of(x) != nullptr ? formula_of(x)->steps : 1; }
 
-int arguments_of(const Array& x) { return x.formula() != nullptr ? x.formula()->arguments : 1; }
+int arguments_of(const Array& x) { return formula_of(x) != nullptr ? formula_of(x)->arguments : 1; }
 
 // Stores the largest operands until the rest fit in one kernel.
 void cap_size(Formula& formula) {
@@ -47,7 +47,7 @@ bool holds_too_much(const Array& x) {
     return ratio > kHarmlessRatio &&
            held * ratio > static_cast<double>(x.context().device().global_memory);
   };
-  return is_too_much(x.formula()->held_bytes) && is_too_much(Graph(x).stored_bytes());
+  return is_too_much(formula_of(x)->held_bytes) && is_too_much(Graph(x).stored_bytes());
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ void require_same_device(const Context& context, const Array& x) {
 }
 
 void store_if_reused(const Array& x) {
-  const Formula* formula = x.formula();
+  const Formula* formula = formula_of(x);
   if (formula == nullptr || formula->passes == 0) return;
   const DeviceInfo& device = x.context().device();
   if (x.bytes() > device.max_allocation / 2) return;
@@ -79,7 +79,7 @@ Array defer(Formula formula, Context& context, ElementType type, size_t length) 
     store_if_reused(operand);
     // The kernel needs the length of an operand that it recycles or gathers from.
     if (operand.length() != length || formula.kind == Formula::kGather) ++formula.arguments;
-    const Formula* inner = operand.formula();
+    const Formula* inner = formula_of(operand);
     if (inner == nullptr) continue;
     if (formula.precision == Precision::kAny) formula.precision = inner->precision;
     const bool clashes =
@@ -89,13 +89,13 @@ Array defer(Formula formula, Context& context, ElementType type, size_t length) 
   }
   cap_size(formula);
   for (const Array& operand : formula.operands) {
-    const Formula* inner = operand.formula();
+    const Formula* inner = formula_of(operand);
     formula.cost += cost_of(operand);
     formula.held_bytes +=
         inner != nullptr ? inner->held_bytes : static_cast<double>(operand.bytes());
     formula.extends |= inner != nullptr && (inner->extends || inner->passes > 0);
   }
-  Array array(context, type, length, std::make_shared<Formula>(std::move(formula)));
+  Array array(context, type, length, std::make_shared<FormulaRecipe>(std::move(formula)));
   if (holds_too_much(array)) array.buffer();
   return array;
 }

@@ -64,7 +64,7 @@ class Kernels {
 
   Context& context_;
   size_t group_;
-  Program& program_;
+  DeviceProgram& program_;
 };
 
 }  // namespace clmonte::linalg

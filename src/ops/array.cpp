@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/missing.h"
-#include "lazy/formula.h"
 
 namespace clmonte {
 namespace {
@@ -41,23 +40,21 @@ Array::Array(Context& context, ElementType type, size_t length)
 Array::Array(Context& context, ElementType type, size_t length, Buffer buffer)
     : context_(&context), type_(type), length_(length), buffer_(std::move(buffer)) {}
 
-Array::Array(Context& context, ElementType type, size_t length,
-             std::shared_ptr<lazy::Formula> formula)
-    : context_(&context), type_(type), length_(length), formula_(std::move(formula)) {}
+Array::Array(Context& context, ElementType type, size_t length, std::shared_ptr<Recipe> recipe)
+    : context_(&context), type_(type), length_(length), recipe_(std::move(recipe)) {}
 
-lazy::Formula* Array::formula() const {
-  if (formula_ && formula_->result) {
-    buffer_ = formula_->result;
-    formula_.reset();
+Recipe* Array::recipe() const {
+  if (recipe_ && recipe_->result) {
+    buffer_ = recipe_->result;
+    recipe_.reset();
   }
-  return formula_.get();
+  return recipe_.get();
 }
 
 const Buffer& Array::buffer() const {
-  if (formula() == nullptr) return buffer_;
-  buffer_ = formula_->result = lazy::evaluate(*this);
-  formula_->operands.clear();
-  formula_.reset();
+  if (recipe() == nullptr) return buffer_;
+  buffer_ = recipe_->result = recipe_->compute(*this);
+  recipe_.reset();
   return buffer_;
 }
 

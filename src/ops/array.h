@@ -9,10 +9,6 @@
 
 namespace clmonte {
 
-namespace lazy {
-struct Formula;
-}
-
 // The values are part of the stored form. Logicals are ints, as in R, and share its NA. An index is
 // a long, for positions and counts inside the package; users never get one.
 enum class ElementType : uint32_t { kLogical, kInteger, kFloat, kDouble, kIndex };
@@ -29,14 +25,23 @@ ElementType element_type_named(const std::string& name);
 // `type`, except that double becomes float where the context does not use doubles.
 ElementType supported_type(const Context& context, ElementType type);
 
+class Array;
+
+// How to compute an array that has no elements yet. Its copies share this, and so the result.
+struct Recipe {
+  virtual ~Recipe() = default;
+  virtual Buffer compute(const Array& array) = 0;
+
+  Buffer result = nullptr;
+};
+
 // A value: copies are cheap, share the buffer, and never see each other's writes.
 class Array {
  public:
   // The contents are arbitrary until written.
   Array(Context& context, ElementType type, size_t length);
   Array(Context& context, ElementType type, size_t length, Buffer buffer);
-  // See lazy/elementwise.h.
-  Array(Context& context, ElementType type, size_t length, std::shared_ptr<lazy::Formula> formula);
+  Array(Context& context, ElementType type, size_t length, std::shared_ptr<Recipe> recipe);
 
   Context& context() const { return *context_; }
   ElementType type() const { return type_; }
@@ -46,7 +51,7 @@ class Array {
   // Computes the elements, unless this or any copy has done so.
   const Buffer& buffer() const;
   // Null once they are computed.
-  lazy::Formula* formula() const;
+  Recipe* recipe() const;
 
   // For writing in place. Copies the data first if anything else holds the buffer.
   const Buffer& writable_buffer();
@@ -56,7 +61,7 @@ class Array {
   ElementType type_;
   size_t length_;
   mutable Buffer buffer_;
-  mutable std::shared_ptr<lazy::Formula> formula_;
+  mutable std::shared_ptr<Recipe> recipe_;
 };
 
 // Host data is in R's form: int for logical and integer arrays, double for the other two.

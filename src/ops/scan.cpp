@@ -57,7 +57,7 @@ class Scan {
   const Array& x_;
   Tiling tiling_;
   Spans spans_;
-  Program& program_;
+  DeviceProgram& program_;
   Buffer starts_;  // the state before each span, and after the last
 };
 

@@ -71,7 +71,7 @@ class Sorter {
   Context& context_;
   Tiling tiling_;
   Spans spans_;
-  Program& program_;
+  DeviceProgram& program_;
 };
 
 }  // namespace

@@ -28,8 +28,8 @@ Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t l
   return {divide_up(length, span), span};
 }
 
-Program& typed_program(Context& context, const std::string& file, ElementType type,
-                       std::initializer_list<std::pair<std::string, size_t>> macros) {
+DeviceProgram& typed_program(Context& context, const std::string& file, ElementType type,
+                             std::initializer_list<std::pair<std::string, size_t>> macros) {
   std::string source = "#define CLMONTE_FP64 ";
   source += type == ElementType::kDouble ? "1\n" : "0\n";
   for (const auto& [name, value] : macros) {

@@ -28,8 +28,8 @@ size_t group_size(const DeviceInfo& device, size_t wanted);
 Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t length);
 
 // Builds kernels/<file> with these macros, and with double as `real` only if `type` is double.
-Program& typed_program(Context& context, const std::string& file, ElementType type,
-                       std::initializer_list<std::pair<std::string, size_t>> macros);
+DeviceProgram& typed_program(Context& context, const std::string& file, ElementType type,
+                             std::initializer_list<std::pair<std::string, size_t>> macros);
 
 // Positions are R's integers. `action` completes "can't ... more than 2147483647 elements".
 void require_integer_positions(size_t length, const std::string& action);

@@ -6,7 +6,7 @@
 namespace clmonte {
 namespace {
 
-Program& build(Context& context, const std::string& source, const std::string& options) {
+DeviceProgram& build(Context& context, const std::string& source, const std::string& options) {
   return context.program(source, "-cl-kernel-arg-info " + options);
 }
 

@@ -63,7 +63,7 @@ void Context::fill(const Buffer& to, const void* pattern, size_t pattern_size, s
         "fill an array");
 }
 
-Program& Context::program(const std::string& source, const std::string& options) {
+DeviceProgram& Context::program(const std::string& source, const std::string& options) {
   cl_context context = queue_.context();
   const bool fp64 = uses_double();
   auto& cache = programs_[{fp64, options}];
@@ -72,7 +72,7 @@ Program& Context::program(const std::string& source, const std::string& options)
   // Without -w, some drivers print a count of warnings on the console.
   const std::string all_options = "-w" + default_macro(source, "CLMONTE_FP64", fp64 ? 1 : 0) +
                                   default_macro(source, "CLMONTE_LANES", lanes()) + " " + options;
-  Program built(context, device_.id, expand_includes(source), all_options);
+  DeviceProgram built(context, device_.id, expand_includes(source), all_options);
   ++programs_built_;
   return cache.emplace(source, std::move(built)).first->second;
 }

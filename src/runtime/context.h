@@ -46,7 +46,7 @@ class Context {
   // Builds `source` the first time that it is seen with these options. It may include the
   // package's headers as <clmonte/x.cl>. CLMONTE_FP64 and CLMONTE_LANES are defined as
   // uses_double() and lanes(), unless the source defines them.
-  Program& program(const std::string& source, const std::string& options = "");
+  DeviceProgram& program(const std::string& source, const std::string& options = "");
   Kernel& kernel(const std::string& source, const std::string& name) {
     return program(source).kernel(name);
   }
@@ -68,7 +68,7 @@ class Context {
   Pacer pacer_;
   Transfers transfers_;
   // By precision and options, then by source.
-  std::map<std::pair<bool, std::string>, std::unordered_map<std::string, Program>> programs_;
+  std::map<std::pair<bool, std::string>, std::unordered_map<std::string, DeviceProgram>> programs_;
   size_t programs_built_ = 0;
   mutable bool announced_float_ = false;
 };

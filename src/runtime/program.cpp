@@ -40,8 +40,8 @@ size_t Kernel::group_up_to(size_t wanted) const {
   return wanted;
 }
 
-Program::Program(cl_context context, cl_device_id device, const std::string& source,
-                 const std::string& options)
+DeviceProgram::DeviceProgram(cl_context context, cl_device_id device, const std::string& source,
+                             const std::string& options)
     : device_(device) {
   const char* text = source.c_str();
   program_ = create("load a program", clCreateProgramWithSource, context, 1, &text, nullptr);
@@ -59,7 +59,7 @@ Program::Program(cl_context context, cl_device_id device, const std::string& sou
   check(status, "build a program");
 }
 
-Kernel& Program::kernel(const std::string& name) {
+Kernel& DeviceProgram::kernel(const std::string& name) {
   return kernels_.try_emplace(name, get(), device_, name).first->second;
 }
 

@@ -52,11 +52,11 @@ class Kernel {
   size_t max_group_size_;
 };
 
-class Program {
+class DeviceProgram {
  public:
   // A failed build throws an error of kind "build" that holds the compiler's log.
-  Program(cl_context context, cl_device_id device, const std::string& source,
-          const std::string& options);
+  DeviceProgram(cl_context context, cl_device_id device, const std::string& source,
+                const std::string& options);
 
   cl_program get() const { return program_.get(); }
   Kernel& kernel(const std::string& name);

@@ -44,7 +44,7 @@ struct Experience {
 struct Setup {
   Context& context;
   const codegen::TaskPlan& plan;
-  Program& program;
+  DeviceProgram& program;
   KernelInputs inputs;
   StreamState seed;
   Experience& learnt;

@@ -1,0 +1,210 @@
+// Compiles and runs the tasks of the apply family. R's task_job() makes the `job`.
+#include <bitset>
+#include <chrono>
+#include <cmath>
+
+#include "exports_tasks.h"
+#include "glue/arrays/garray.h"
+#include "glue/tasks/outputs.h"
+#include "glue/tasks/recording.h"
+
+namespace clmonte {
+namespace {
+
+using compiler::CompiledTask;
+using Rcpp::Named;
+
+// What decides the plan, beside the task's function.
+struct Settings {
+  explicit Settings(const Rcpp::List& job)
+      : context(&context_of(job["context"])),
+        task_count(job["total"]),
+        max_steps(job["max_steps"]),
+        uses_double(context->uses_double() && Rcpp::as<bool>(job["double"])),
+        layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))) {}
+
+  compiler::Sharing sharing() const {
+    if (layout == codegen::Layout::Tasks) return {};
+    if (layout != codegen::Layout::Automatic) return {ir::kInfinity, 256};
+    return {static_cast<double>(tasks::target_of(*context).items_at_once()) / task_count, 65536};
+  }
+
+  auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout); }
+
+  Context* context;
+  double task_count;
+  double max_steps;
+  bool uses_double;
+  codegen::Layout layout;
+};
+
+// Which tasks to run, and where their values go.
+struct Order {
+  int64_t first;
+  int64_t count;
+  StreamState seed;
+  bool on_device;
+  Rcpp::Function progress;
+};
+
+class TaskJob {
+ public:
+  TaskJob(const Settings& settings, SEXP function, Language& language)
+      : settings_(settings),
+        context_(*settings.context),
+        request_{to_object(function), settings.task_count, settings.max_steps, settings.uses_double,
+                 settings.sharing()},
+        session_(language, context_, settings.uses_double, function) {
+    compile();
+  }
+
+  // Compiles again for as long as tasks break assumptions.
+  SEXP run(const Order& order) {
+    for (;; compile()) {
+      if (SEXP result = try_run(order)) return result;
+    }
+  }
+
+  // Null if a task broke an assumption.
+  SEXP try_run(const Order& order) {
+    TaskOutputs outputs(*task_, order.first, order.count, order.on_device);
+    const auto start = std::chrono::steady_clock::now();
+    int64_t done = 0;
+    const auto deliver = [&](const tasks::Chunk& chunk) {
+      outputs.add(chunk);
+      done += chunk.count;
+      // Setting up a progress bar would double the time of a quick call.
+      const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100);
+      if (slow && chunk.count != order.count) order.progress(static_cast<double>(done));
+    };
+    const auto run_rest = [&] {
+      return tasks::TaskRunner(context_, plan_, request_.uses_double, order.seed, *learnt_)
+          .run(order.first + done, order.count - done, deliver);
+    };
+    std::vector<tasks::FailureRecord> failures = run_rest();
+    if (!failures.empty() && failures.front().number == codegen::kTooLong) {
+      allow_pauses(plan_, task_->program, task_->task, tasks::target_of(context_));
+      failures = run_rest();
+    }
+    if (failures.empty()) return outputs.describe(task_->result);
+    return refute_assumptions(failures) ? nullptr : describe(failures.front());
+  }
+
+  size_t unshared_loops() const { return std::bitset<64>(learnt_->unshared).count(); }
+
+  // If this is true, the job may run again wherever serves() is, but can't compile again.
+  bool retire() { return session_.finish(); }
+  bool serves(const Settings& settings, SEXP function) {
+    return settings.all() == settings_.all() && session_.matches(function);
+  }
+
+  SEXP explain() {
+    Rcpp::NumericVector pieces;
+    Rcpp::CharacterVector shares;
+    for (const codegen::Stage& stage : plan_.stages) {
+      pieces.push_back(static_cast<double>(stage.pieces));
+      shares.push_back(stage.rounds ? "rounds" : "elements");
+    }
+    double result_bytes = 0;
+    for (const compiler::Output& output : task_->outputs) {
+      const ElementType type = tasks::element_type(output.array->type, request_.uses_double);
+      result_bytes += output.length * static_cast<double>(element_size(type));
+    }
+    return Rcpp::List::create(Named("device") = context_.device().name,
+                              Named("double") = request_.uses_double, Named("pieces") = pieces,
+                              Named("shares") = shares,
+                              Named("scratch_bytes") = 8 * plan_.scratch_cells,
+                              Named("result_bytes") = result_bytes, Named("kernel") = plan_.source);
+  }
+
+ private:
+  void compile() {
+    task_ = compile_task(session_, request_, decisions_);
+    std::vector<const ir::TaskArray*> outputs;
+    for (const compiler::Output& output : task_->outputs) outputs.push_back(output.array);
+    plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
+                                tasks::target_of(context_), request_.task_count, settings_.layout);
+    learnt_.emplace(plan_, tasks::target_of(context_));
+    for (const compiler::Output& output : task_->outputs) {
+      learnt_->rooms.push_back(static_cast<int64_t>(output.length));
+    }
+  }
+
+  // False if the first failure is the task's own.
+  bool refute_assumptions(const std::vector<tasks::FailureRecord>& records) {
+    const std::vector<compiler::Failure>& failures = task_->builder.failures;
+    for (const tasks::FailureRecord& record : records) {
+      if (record.number < 0) continue;
+      if (const auto& site = failures[record.number].assumption) decisions_.refuted.insert(*site);
+    }
+    return failures[records.front().number].assumption.has_value();
+  }
+
+  SEXP describe(const tasks::FailureRecord& record) {
+    const compiler::Failure& failure = task_->builder.failures[record.number];
+    Rcpp::List values;
+    for (size_t i = 0; i < failure.values.size(); ++i) {
+      const compiler::Value& value = *failure.values[i];
+      const double number = tasks::read_cell(record.cells[i], value.type(), request_.uses_double);
+      if (value.text == compiler::Text::Label && !std::isnan(number)) {
+        values.push_back(session_.text(session_.strings(), static_cast<size_t>(number) - 1));
+      } else {
+        const compiler::Mode mode =
+            value.type() == ir::Type::Index ? compiler::Mode::Real : task_->builder.mode(&value);
+        values.push_back(to_sexp(session_.make(std::min(mode, compiler::Mode::Real), number)));
+      }
+    }
+    return Rcpp::List::create(
+        Named("failed") = static_cast<double>(record.task + 1), Named("kind") = failure.kind,
+        Named("message") = failure.message, Named("values") = values,
+        Named("place") = failure.place,
+        Named("call") = failure.call != nullptr ? session_.deparse(failure.call->object) : "");
+  }
+
+  Settings settings_;
+  Context& context_;
+  compiler::Request request_;
+  Recording session_;
+  compiler::Decisions decisions_;
+  std::unique_ptr<CompiledTask> task_;
+  codegen::TaskPlan plan_;
+  std::optional<tasks::Experience> learnt_;
+};
+
+}  // namespace
+}  // namespace clmonte
+
+// Runs `count` tasks after the first `skipped`. The environment `memory` keeps the last job.
+SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment& memory,
+                  double skipped, double count, bool on_device, const Rcpp::Function& progress) {
+  using namespace clmonte;
+  const Settings settings(job);
+  const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
+                    state_of(Rcpp::IntegerVector(job["seed"]).begin()), on_device, progress};
+  const Rcpp::RObject last(memory.get("last_job"));
+  if (!last.isNULL() && Rcpp::XPtr<TaskJob>(last)->serves(settings, job["fun"])) {
+    if (SEXP result = Rcpp::XPtr<TaskJob>(last)->try_run(order)) return result;
+  }
+  auto fresh = std::make_unique<TaskJob>(settings, job["fun"], *Rcpp::XPtr<Language>(language));
+  const Rcpp::RObject result(fresh->run(order));
+  if (fresh->retire()) memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
+  return result;
+}
+
+// For tests: how many loops of that last job proved to need their rounds in order.
+double unshared_loops(const Rcpp::Environment& memory) {
+  return static_cast<double>(
+      Rcpp::XPtr<clmonte::TaskJob>(memory.get("last_job"))->unshared_loops());
+}
+
+// The start of the stream that is `count` after the one at `seed`.
+Rcpp::IntegerVector later_stream(const Rcpp::IntegerVector& seed, double count) {
+  const auto state =
+      clmonte::advance_streams(clmonte::state_of(seed.begin()), static_cast<uint64_t>(count));
+  return {state.begin(), state.end()};
+}
+
+SEXP explain_task_job(const Rcpp::List& job, SEXP language) {
+  using namespace clmonte;
+  return TaskJob(Settings(job), job["fun"], *Rcpp::XPtr<Language>(language)).explain();
+}

@@ -1,0 +1,78 @@
+// The compiler's view of the R session, for one call of the apply family.
+#pragma once
+
+#include <map>
+
+#include "glue/tasks/language.h"
+#include "runtime/context.h"
+
+namespace clmonte {
+
+class Session : public compiler::Host {
+ public:
+  using Object = compiler::Object;
+  using Mode = compiler::Mode;
+
+  Session(Language& language, Context& context, bool uses_double);
+
+  // session.cpp: functions and calls.
+  Object lookup(Object environment, const std::string& name, bool function) override;
+  const compiler::Builtin* builtin(const std::string& name) override {
+    return language_.builtin(name);
+  }
+  const compiler::Definition* definition(Object function) override;
+  Object exported(const std::string& package, const std::string& name) override;
+  std::string builtin_name(Object function) override {
+    return language_.name_of(to_sexp(function));
+  }
+  const compiler::Definition& signature(const std::string& name) override {
+    return language_.signature(name);
+  }
+  const compiler::Syntax* syntax(Object expression) override {
+    return code_.syntax(to_sexp(expression));
+  }
+  std::string deparse(Object expression) override;
+  Object call(Object function, const compiler::Named<Object>& args, std::string& error) override;
+
+  // session_values.cpp
+  Mode mode(Object x) override;
+  size_t length(Object x) override;
+  bool identical(Object x, Object y) override;
+  compiler::Named<Object> attributes(Object x) override;
+  Object field(Object list, size_t i) override;
+  std::string text(Object strings, size_t i) override;
+  double number(Object x, size_t i) override;
+  Object strings() override;
+  std::optional<compiler::Sequence> sequence(Object x) override;
+  compiler::Data data(Object x) override;
+  Object make(Mode mode, double value) override;
+  Object make(const std::vector<std::string>& strings) override;
+
+ protected:
+  // As lookup(), but the caller protects the result.
+  static SEXP find(SEXP environment, const std::string& name, bool function);
+  // Stops keeping closures alive, and returns how many elements the other kept objects have.
+  double release_closures();
+
+ private:
+  Object keep(SEXP x);
+  compiler::Data host_data(SEXP x);
+
+  Language& language_;
+  Context& context_;
+  bool uses_double_;
+  SyntaxCache code_;
+  Rcpp::RObject kept_;  // a pairlist, which grows after its first cell
+
+  // The compiler goes over a loop several times, and R should compute each value once.
+  std::map<std::pair<Object, compiler::Named<Object>>, Object> results_;
+  std::unordered_map<Object, compiler::Data> data_;
+  std::unordered_map<Object, compiler::Named<Object>> attributes_;
+  std::map<std::pair<Mode, double>, Object> numbers_;
+  std::map<std::vector<std::string>, Object> texts_;
+  std::unordered_map<std::string, int> string_numbers_;
+  std::vector<SEXP> strings_;
+  std::deque<std::vector<float>> floats_;
+};
+
+}  // namespace clmonte
