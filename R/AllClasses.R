@@ -22,8 +22,9 @@
 #' @exportClass garray gvector gmatrix
 NULL
 
-# Saved objects hold these slots, so they can't change. `handle` is described in src/glue/arrays/handle.h,
-# `shape` is the dim or NULL, and `labels` is the names, the dimnames or NULL.
+# Saved objects hold these slots, so they can't change. `handle` is described in
+# src/glue/arrays/handle.h, `shape` is the dim or NULL, and `labels` is the names, the dimnames or
+# NULL.
 setClass("garray", representation("VIRTUAL", handle = "raw", shape = "ANY", labels = "ANY"))
 setClass("gvector", contains = "garray")
 setClass("gmatrix", contains = "garray")

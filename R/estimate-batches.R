@@ -1,6 +1,7 @@
 # Running moments over batches of replicates, each cut into parts that workers can share. Batches
 # and parts depend only on how many replicates came before, and are merged in order, so the result
-# is the same however they are shared out. src/glue/tasks/estimate.cpp describes the form of moments.
+# is the same however they are shared out. src/glue/tasks/estimate.cpp describes the form of
+# moments.
 
 standard_error <- function(moments) sqrt(moments$squares / (moments$n - 1) / moments$n)
 

@@ -32,6 +32,13 @@ Ref Builder::marker(Value::Kind kind) {
   return keep(value);
 }
 
+Ref Builder::builtin(const std::string& name) {
+  Value value;
+  value.kind = Value::Builtin;
+  value.name = name;
+  return keep(std::move(value));
+}
+
 Ref Builder::make_list(std::vector<Ref> fields) {
   Value value;
   value.kind = Value::List;

@@ -18,6 +18,7 @@ class Builder {
     return &definitions_.emplace_back(std::move(definition));
   }
   Ref marker(Value::Kind kind);
+  Ref builtin(const std::string& name);
   Ref make_list(std::vector<Ref> fields);
 
   // Host values, in lowering.cpp.

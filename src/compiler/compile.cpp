@@ -1,6 +1,7 @@
 #include "compiler/compile.h"
 
 #include "compiler/evaluator.h"
+#include "compiler/primitives.h"
 #include "ir/walk.h"
 
 namespace clmonte::compiler {
@@ -16,7 +17,7 @@ class ResultWriter {
       : e_(e), b_(task.builder), outputs_(task.outputs) {}
 
   Result write(Ref value) {
-    if (is_open(value)) value = e_.apply_builtin(".fixed", {{"", value}}, outputs_.size());
+    if (is_open(value)) value = e_.calls.apply_builtin(".fixed", {{"", value}}, outputs_.size());
     Result result;
     if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
       result.constant = value->object;
@@ -85,8 +86,9 @@ void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
       b.program.variable(ir::Type::Index, {0, std::max(request.task_count - 1, 0.0), false});
   Ref number = b.scalar(b.call("+", {task.task, b.index(1)}));
   try {
-    Ref function = evaluator.as_function(b.from_host(request.function, false), "");
-    task.result = ResultWriter(evaluator, task).write(evaluator.apply(function, {{"", number}}, 0));
+    Ref function = evaluator.calls.as_function(b.from_host(request.function, false), "");
+    task.result =
+        ResultWriter(evaluator, task).write(evaluator.calls.apply(function, {{"", number}}, 0));
   } catch (const Unreachable&) {
     // Every task fails. Running them tells how the first one does.
     task.result.constant = b.null()->object;

@@ -1,4 +1,5 @@
-// The rows of the operation table on R's vectors: recycling, run-time types and attributes.
+#include "compiler/elementwise.h"
+
 #include <algorithm>
 
 #include "compiler/evaluator.h"
@@ -86,9 +87,9 @@ Ref apply_row(Builder& b, const std::string& name, const std::vector<Ref>& opera
 
 }  // namespace
 
-Ref Evaluator::select(Ref holds, Ref yes, Ref no) {
+Ref select(Builder& b, Ref holds, Ref yes, Ref no) {
   const std::vector<Ref> operands = {b.atomic(holds), b.atomic(yes), b.atomic(no)};
-  Ref result = combine(b, operands, [this](std::vector<Expr> x) {
+  Ref result = combine(b, operands, [&](std::vector<Expr> x) {
     Expr test = b.call(".is_true", {x[0]});
     if (test->range.is_point()) test = b.program.constant(Type::Logical, test->range.lo);
     return b.program.select(test, x[1], x[2]);
@@ -97,8 +98,9 @@ Ref Evaluator::select(Ref holds, Ref yes, Ref no) {
                     std::max(operands[1]->text, operands[2]->text));
 }
 
-Ref Evaluator::elementwise(const std::string& name, std::vector<Ref> operands, Site site) {
-  if (operands.size() == 1 && name == "-") return elementwise(".negate", operands, site);
+Ref elementwise(Evaluator& e, const std::string& name, std::vector<Ref> operands, Site site) {
+  Builder& b = e.b;
+  if (operands.size() == 1 && name == "-") return elementwise(e, ".negate", operands, site);
   if (operands.size() == 1 && name == "+") operands.push_back(b.literal(Mode::Integer, 0));
   if (operands.size() != ir::find_operations(name).front()->arity()) {
     b.fail({"wrong number of arguments"});
@@ -111,16 +113,16 @@ Ref Evaluator::elementwise(const std::string& name, std::vector<Ref> operands, S
     if (!lowered->attributes.empty()) with_attributes.emplace_back("", lowered);
   }
   if (!numbers) {
-    Named<Ref> args = {{"", b.strings({name})}, {"", builtin(name)}};
+    Named<Ref> args = {{"", b.strings({name})}, {"", b.builtin(name)}};
     for (Ref x : operands) args.emplace_back("", x);
-    return apply_builtin(".operate_on_objects", args, site);
+    return e.calls.apply_builtin(".operate_on_objects", args, site);
   }
   for (Ref& x : operands) x = b.lower(x);
   Ref result = apply_row(b, name, operands);
   if (with_attributes.empty()) return result;
   with_attributes.resize(std::min<size_t>(with_attributes.size(), 2));
   with_attributes.insert(with_attributes.begin(), {"", result});
-  return apply_builtin(".inherit_attributes", with_attributes, site);
+  return e.calls.apply_builtin(".inherit_attributes", with_attributes, site);
 }
 
 }  // namespace clmonte::compiler

@@ -1,5 +1,6 @@
 // The calls whose arguments are not simply evaluated.
 #include "compiler/evaluator.h"
+#include "compiler/primitives.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -22,8 +23,8 @@ Ref block(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
 }
 
 Ref if_else(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
-  return e.branch(
-      e.condition(e.eval(argument(e, call, 0), frame), frame),
+  return e.paths.branch(
+      e.paths.condition(e.eval(argument(e, call, 0), frame), frame),
       [&] { return arm(e, call, 1, frame, wanted); },
       [&] { return arm(e, call, 2, frame, wanted); });
 }
@@ -34,7 +35,7 @@ Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*
   Builder& b = e.b;
   const std::string name = settles ? "|" : "&";
   const auto side = [&](size_t i) {
-    return e.truth(e.eval(argument(e, call, i), frame), frame, "an operand has length > 1");
+    return e.paths.truth(e.eval(argument(e, call, i), frame), frame, "an operand has length > 1");
   };
   const auto value_of = [&](Expr x) {
     return x->kind == ir::Node::Constant ? b.literal(Mode::Logical, x->value) : b.scalar(x);
@@ -45,8 +46,8 @@ Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*
     return value_of(done->value != 0 ? left : b.call(name, {left, side(1)}));
   }
   bool guarded = false;
-  Ref right =
-      e.only_if([&] { return b.call("!", {done}); }, [&] { return b.scalar(side(1)); }, guarded);
+  Ref right = e.paths.only_if([&] { return b.call("!", {done}); },
+                              [&] { return b.scalar(side(1)); }, guarded);
   if (right->scalar == nullptr) return value_of(left);
   Expr both = b.call(name, {left, right->scalar});
   return value_of(guarded ? b.program.select(done, left, both) : both);
@@ -64,11 +65,11 @@ Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref
   }
   Ref label =
       by_name ? b.strings({args[i].first}) : b.literal(Mode::Integer, static_cast<double>(i));
-  Ref matches = e.apply_builtin(".is_case", {{"", key}, {"", label}}, frame.site);
+  Ref matches = e.calls.apply_builtin(".is_case", {{"", key}, {"", label}}, frame.site);
   size_t body = i;
   while (by_name && body < args.size() && args[body].second->kind == Syntax::Empty) ++body;
-  return e.branch(
-      e.condition(matches, frame), [&] { return arm(e, call, body, frame, wanted); },
+  return e.paths.branch(
+      e.paths.condition(matches, frame), [&] { return arm(e, call, body, frame, wanted); },
       [&] { return switch_from(e, call, frame, wanted, key, i + 1); });
 }
 
@@ -78,20 +79,20 @@ Ref switch_on(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
 
 Ref for_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   argument(e, call, 2);
-  e.for_loop(call, frame);
+  e.loops.for_loop(call, frame);
   return e.b.null();
 }
 
 template <bool has_test>
 Ref while_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  e.while_loop(has_test ? argument(e, call, 0) : nullptr, argument(e, call, has_test ? 1 : 0),
-               frame);
+  e.loops.while_loop(has_test ? argument(e, call, 0) : nullptr, argument(e, call, has_test ? 1 : 0),
+                     frame);
   return e.b.null();
 }
 
-template <std::vector<Region*> Evaluator::*regions>
+template <std::vector<Region*> Paths::*regions>
 Ref jump(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  e.leave(e.*regions, frame, arm(e, call, 0, frame, true));
+  e.paths.leave(e.paths.*regions, frame, arm(e, call, 0, frame, true));
 }
 
 template <bool outer>
@@ -104,7 +105,7 @@ Ref assignment(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) 
     named.name = target->name;
     value = e.b.keep(named);
   }
-  e.assign(target, value, frame, outer);
+  e.variables.assign(target, value, frame, outer);
   return value;
 }
 
@@ -127,14 +128,14 @@ Ref formula(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
 
 // .thunk(x): the code of the argument x as a function of no arguments, to run more than once.
 Ref thunk(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  Ref value = e.local(frame, argument(e, call, 0)->name);
+  Ref value = e.variables.local(frame, argument(e, call, 0)->name);
   if (value->kind != Value::Deferred) return closure(e, frame, {{}, argument(e, call, 0)});
   return closure(e, *value->promise->frame, {{}, value->promise->syntax});
 }
 
 // .default_of(x): the default of the formal that the argument x names, for match.arg().
 Ref default_of(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  const Promise* promise = e.local(frame, argument(e, call, 0)->name)->promise;
+  const Promise* promise = e.variables.local(frame, argument(e, call, 0)->name)->promise;
   if (promise != nullptr) {
     for (const auto& [name, fallback] : promise->frame->definition->formals) {
       if (name == promise->syntax->name) return e.eval(fallback, *promise->frame);
@@ -147,7 +148,7 @@ bool is_missing(Evaluator& e, const std::string& name, const Frame& frame) {
   if (frame.assigned.count(name) != 0) return false;
   const auto found = frame.supplied.find(name);
   if (found == frame.supplied.end() || !found->second) return frame.definition->has_formal(name);
-  Ref value = e.local(frame, name);
+  Ref value = e.variables.local(frame, name);
   const Promise* promise = value != nullptr ? value->promise : nullptr;
   const bool passed_on = promise != nullptr && promise->syntax->kind == Syntax::Symbol;
   return passed_on && is_missing(e, promise->syntax->name, *promise->frame);
@@ -172,8 +173,8 @@ Ref argument_count(Evaluator& e, const Syntax* /*call*/, Frame& frame, bool /*wa
 Ref dollar(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   const Syntax* field = argument(e, call, 1);
   Ref name = field->kind == Syntax::Symbol ? e.b.strings({field->name}) : e.eval(field, frame);
-  return e.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}},
-                         within(frame.site, call));
+  return e.calls.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}},
+                               within(frame.site, call));
 }
 
 Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*wanted*/) {
@@ -182,12 +183,12 @@ Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*want
 }
 
 Ref stop_if_not(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  for (const auto& [name, test] : e.arguments(call, frame)) {
+  for (const auto& [name, test] : e.calls.arguments(call, frame)) {
     Object code = test->promise != nullptr ? test->promise->syntax->object : test->object;
     if (code == nullptr) e.b.fail_missing();
     const std::string message = name.empty() ? e.b.host.deparse(code) + " is not TRUE" : name;
-    e.apply_builtin(".require", {{"", test}, {"", e.b.strings({message})}},
-                    within(frame.site, code));
+    e.calls.apply_builtin(".require", {{"", test}, {"", e.b.strings({message})}},
+                          within(frame.site, code));
   }
   return e.b.null();
 }
@@ -198,14 +199,15 @@ Ref recall(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   self.definition = frame.definition;
   self.frame = frame.parent;
   self.name = frame.name;
-  return e.apply(e.b.keep(self), e.arguments(call, frame), within(frame.site, call));
+  return e.calls.apply(e.b.keep(self), e.calls.arguments(call, frame), within(frame.site, call));
 }
 
-// .when(holds, value) is Evaluator::only_if(): a list of the value and whether it is guarded.
+// .when(holds, value) is Paths::only_if(): a list of the value and whether it is guarded.
 Ref when(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   bool guarded = false;
-  Ref value = e.only_if([&] { return e.condition(e.eval(argument(e, call, 0), frame), frame); },
-                        [&] { return e.eval(argument(e, call, 1), frame); }, guarded);
+  Ref value =
+      e.paths.only_if([&] { return e.paths.condition(e.eval(argument(e, call, 0), frame), frame); },
+                      [&] { return e.eval(argument(e, call, 1), frame); }, guarded);
   return e.b.make_list({value, e.b.logical(guarded)});
 }
 
@@ -221,9 +223,9 @@ const std::map<std::string, Form>& forms() {
                                                     {"for", for_loop},
                                                     {"while", while_loop<true>},
                                                     {"repeat", while_loop<false>},
-                                                    {"break", jump<&Evaluator::breaks>},
-                                                    {"next", jump<&Evaluator::nexts>},
-                                                    {"return", jump<&Evaluator::returns>},
+                                                    {"break", jump<&Paths::breaks>},
+                                                    {"next", jump<&Paths::nexts>},
+                                                    {"return", jump<&Paths::returns>},
                                                     {"<-", assignment<false>},
                                                     {"=", assignment<false>},
                                                     {"<<-", assignment<true>},

@@ -1,4 +1,3 @@
-// A loop's body is compiled again until the shapes of the variables that it carries stop widening.
 #include "base/error.h"
 #include "compiler/evaluator.h"
 #include "ir/walk.h"
@@ -14,37 +13,11 @@ constexpr double kMaxShort = 12;
 // The methods for shared vectors do up to a hundred times the work.
 constexpr double kLeastWidth = 128;
 
-// A point to go back to, dropping the code since then.
-class Checkpoint {
- public:
-  explicit Checkpoint(Evaluator& e) : b_(e.b), state_(e.b.state), statements_(e.b.block->size()) {
-    for (const auto* stack : {&e.returns, &e.breaks, &e.nexts}) {
-      for (Region* region : *stack) exits_.emplace_back(region, region->exits.size());
-    }
-  }
-
-  const State& state() const { return state_; }
-
-  void restore() const {
-    b_.state = state_;
-    b_.block->resize(statements_);
-    for (const auto& [region, size] : exits_) region->exits.resize(size);
-  }
-
- private:
-  Builder& b_;
-  State state_;
-  size_t statements_;
-  std::vector<std::pair<Region*, size_t>> exits_;
-};
-
-}  // namespace
-
 // The variables that one round of a loop leaves changed for the next.
-class Evaluator::Carried {
+class Carried {
  public:
   Carried(Evaluator& e, const State& entry)
-      : e_(e), b_(e.b), entry_(entry), frames_(e.frame_count()) {}
+      : e_(e), b_(e.b), entry_(entry), frames_(e.variables.frame_count()) {}
 
   void recall(const LoopMemory& memory, const Frame& frame) {
     if (memory.shapes.empty() && memory.unset.empty()) return;
@@ -61,7 +34,7 @@ class Evaluator::Carried {
       const auto found = frames.find(name.first);
       if (found == frames.end()) continue;
       const Variable variable = {found->second, name.second};
-      Ref first = settled(at_entry(variable), entry_);
+      Ref first = Promises::settled(at_entry(variable), entry_);
       if (first == nullptr) continue;
       reopen(shapes_[variable] = shape);
       absorb(b_, shapes_[variable], firsts_[variable] = first, true);
@@ -102,8 +75,9 @@ class Evaluator::Carried {
     for (const auto& [variable, value] : b_.state.variables) {
       if (variable.first > frames_ || unset_.count(variable) != 0) continue;
       if (at_entry(variable) == value && shapes_.count(variable) == 0) continue;
-      Ref last = settled(value, b_.state);
-      Ref first = last == nullptr ? nullptr : e_.settled_for_loop(at_entry(variable), entry_);
+      Ref last = Promises::settled(value, b_.state);
+      Ref first =
+          last == nullptr ? nullptr : e_.promises.settled_for_loop(at_entry(variable), entry_);
       if (first == nullptr) {
         unset_.insert(variable);
         shapes_.erase(variable);
@@ -133,7 +107,7 @@ class Evaluator::Carried {
   }
 
   Site site_of(int id) const {
-    const Frame& frame = e_.frames_[id - 1];
+    const Frame& frame = e_.variables.frame_at(id);
     return within(frame.site, frame.definition != nullptr ? frame.definition->body : nullptr);
   }
 
@@ -147,23 +121,31 @@ class Evaluator::Carried {
   std::set<const ir::TaskArray*> taken_;
 };
 
-void Evaluator::break_unless(Expr holds, const Frame& frame) {
-  branch(
-      holds, [this] { return b.null(); }, [&]() -> Ref { leave(breaks, frame, b.null()); });
+}  // namespace
+
+Loops::Loops(Evaluator& evaluator, Builder& builder, double max_steps, Sharing sharing)
+    : Part(evaluator, builder),
+      max_steps_(builder.program.parameter(ir::Type::Index, max_steps)),
+      sharing_(sharing) {}
+
+void Loops::break_unless(Expr holds, const Frame& frame) {
+  e.paths.branch(
+      holds, [this] { return b.null(); },
+      [&]() -> Ref { e.paths.leave(e.paths.breaks, frame, b.null()); });
 }
 
-void Evaluator::loop(Expr count, bool any_order, const std::function<void(Expr)>& round,
-                     const Frame& frame, Site site) {
-  force_early();
+void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& round,
+                 const Frame& frame, Site site) {
+  e.promises.force_early();
   const State entry = b.state;
   LoopMemory outermost;
   LoopMemory& memory = loops_.empty() ? outermost : loops_.back().memory->visit(site);
   const Temporarily<bool> shortness(
-      in_short_loop, count != nullptr && count->range.is_point() && count->range.hi <= kMaxShort);
-  Carried carried(*this, entry);
+      in_short_loop_, count != nullptr && count->range.is_point() && count->range.hi <= kMaxShort);
+  Carried carried(e, entry);
   carried.recall(memory, frame);
-  region(breaks, frame, [&]() -> Ref {
-    for (const Checkpoint start(*this);; start.restore()) {
+  e.paths.region(e.paths.breaks, frame, [&]() -> Ref {
+    for (const Checkpoint start(b, e.paths);; start.restore()) {
       carried.move_in();
       Statement* statement = b.emit(Statement::Loop);
       const double last = count != nullptr ? count->range.hi : ir::kMaxIndex;
@@ -178,7 +160,7 @@ void Evaluator::loop(Expr count, bool any_order, const std::function<void(Expr)>
       Expr counter = statement->targets[0];
       const bool runs = count != nullptr && count->range.lo >= 1;
       if (count != nullptr && !runs) break_unless(b.call("<", {counter, count}), frame);
-      region(nexts, frame, [&] {
+      e.paths.region(e.paths.nexts, frame, [&] {
         round(counter);
         return b.null();
       });
@@ -190,7 +172,7 @@ void Evaluator::loop(Expr count, bool any_order, const std::function<void(Expr)>
   carried.release();
 }
 
-bool Evaluator::is_wide(Expr length) const {
+bool Loops::is_wide(Expr length) const {
   // The loops around may take the work items for their own rounds.
   double width = sharing_.width;
   for (const OpenLoop& open : loops_) {
@@ -199,9 +181,9 @@ bool Evaluator::is_wide(Expr length) const {
   return width >= kLeastWidth && ir::has_bound(length) && length->range.hi >= sharing_.shortest;
 }
 
-void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
+void Loops::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
   const auto round = [&](Expr counter) {
-    if (test != nullptr) break_unless(condition(eval(test, frame), frame), frame);
+    if (test != nullptr) break_unless(e.paths.condition(e.eval(test, frame), frame), frame);
     if (!frame.in_library) {
       const std::string message =
           std::string("a loop was still running after ") + Failure::kValue + " rounds";
@@ -209,22 +191,22 @@ void Evaluator::while_loop(const Syntax* test, const Syntax* body, Frame& frame)
       loops_.back().statement->step_limit = max_steps_;
       loops_.back().statement->step_check = b.block->back();
     }
-    eval(body, frame, false);
+    e.eval(body, frame, false);
   };
   loop(nullptr, false, round, frame, within(frame.site, body));
 }
 
-void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
-  region(breaks, frame, [&] {
+void Loops::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
+  e.paths.region(e.paths.breaks, frame, [&] {
     for (size_t i = 1; i <= count; ++i) {
       const Named<Ref> args = {{"", sequence},
                                {"", b.literal(Mode::Integer, static_cast<double>(i))}};
-      bind(frame, call->args[0].second->name,
-           sequence->kind == Value::List && !is_open(sequence)
-               ? sequence->fields[i - 1]
-               : apply_builtin("[[", args, within(frame.site, call)));
-      region(nexts, frame, [&] {
-        eval(call->args[2].second, frame, false);
+      e.variables.bind(frame, call->args[0].second->name,
+                       sequence->kind == Value::List && !is_open(sequence)
+                           ? sequence->fields[i - 1]
+                           : e.calls.apply_builtin("[[", args, within(frame.site, call)));
+      e.paths.region(e.paths.nexts, frame, [&] {
+        e.eval(call->args[2].second, frame, false);
         return b.null();
       });
     }
@@ -234,30 +216,31 @@ void Evaluator::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Fr
 
 // A loop over nothing leaves its variable NULL. That would widen it, so it is assumed not to
 // happen.
-void Evaluator::clear_if_empty(const Syntax* call, Expr count, Frame& frame) {
+void Loops::clear_if_empty(const Syntax* call, Expr count, Frame& frame) {
   const std::string& name = call->args[0].second->name;
-  Ref old = local(frame, name);
+  Ref old = e.variables.local(frame, name);
   Expr any = b.call(">", {count, b.index(0)});
   const bool matters =
       !frame.in_library && (count == b.index(0) || (old != nullptr && old->kind != Value::Unset));
-  if (!matters || assume(any, within(frame.site, call->args[0].second))) return;
+  if (!matters || e.assumptions.assume(any, within(frame.site, call->args[0].second))) return;
   const auto clear = [&] {
-    bind(frame, name, b.null());
+    e.variables.bind(frame, name, b.null());
     return b.null();
   };
-  branch(
+  e.paths.branch(
       any, [this] { return b.null(); }, clear);
 }
 
-void Evaluator::for_loop(const Syntax* call, Frame& frame) {
-  Ref sequence = apply_builtin(".loop_items", {{"", eval(call->args[1].second, frame)}},
-                               within(frame.site, call));
+void Loops::for_loop(const Syntax* call, Frame& frame) {
+  Ref sequence = e.calls.apply_builtin(".loop_items", {{"", e.eval(call->args[1].second, frame)}},
+                                       within(frame.site, call));
   if (b.mode(sequence) == Mode::List && !is_open(sequence)) {
     return unrolled_loop(call, sequence, b.list(sequence)->fields.size(), frame);
   }
   const Site site = within(frame.site, call);
   const bool open = is_open(sequence);
-  Ref items = b.atomic(open ? apply_builtin("seq_along", {{"", sequence}}, site) : sequence);
+  Ref items =
+      b.atomic(open ? e.calls.apply_builtin("seq_along", {{"", sequence}}, site) : sequence);
   Expr count = b.length(items);
   clear_if_empty(call, count, frame);
   const bool can_unroll = count->range.is_point() && count->range.hi <= kMaxUnrolled;
@@ -265,12 +248,12 @@ void Evaluator::for_loop(const Syntax* call, Frame& frame) {
   if (can_unroll && rounds <= 1) return unrolled_loop(call, sequence, rounds, frame);
   const auto round = [&](Expr counter) {
     Ref item = b.like(b.scalar(b.element(items, counter)), items);
-    bind(frame, call->args[0].second->name,
-         open ? apply_builtin("[[", {{"", sequence}, {"", item}}, site) : item);
-    eval(call->args[2].second, frame, false);
+    e.variables.bind(frame, call->args[0].second->name,
+                     open ? e.calls.apply_builtin("[[", {{"", sequence}, {"", item}}, site) : item);
+    e.eval(call->args[2].second, frame, false);
   };
-  force_early();
-  const Checkpoint start(*this);
+  e.promises.force_early();
+  const Checkpoint start(b, e.paths);
   try {
     // Users' subscripts are checked. The library's are not, so it says where the order is free.
     const Syntax* source = call->args[1].second->callee;

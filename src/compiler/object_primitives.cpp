@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "codegen/task_plan.h"
 #include "compiler/evaluator.h"
+#include "compiler/primitives.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -73,7 +74,7 @@ Ref bare(const Call& x) {
   }
   if (x[0]->kind != Value::Host) return with_attributes(x.b, x[0], {});
   if (x.b.host.attributes(x[0]->object).empty()) return x[0];
-  return x.e.apply_builtin("attributes<-", {{"", x[0]}, {"", x.b.null()}}, x.site);
+  return x.e.calls.apply_builtin("attributes<-", {{"", x[0]}, {"", x.b.null()}}, x.site);
 }
 
 Ref make_list(const Call& x) {
@@ -122,8 +123,8 @@ Ref set_field(const Call& x) {
 
 // A name is looked up from the user's call.
 Ref match_function(const Call& x) {
-  if (x.b.mode(x[0]) != Mode::String) return x.e.as_function(x[0], "");
-  return x.e.find_function(x.b.known_string(x[0]), *x.b.trail.back().second);
+  if (x.b.mode(x[0]) != Mode::String) return x.e.calls.as_function(x[0], "");
+  return x.e.variables.find_function(x.b.known_string(x[0]), *x.b.trail.back().second);
 }
 
 Ref do_call(const Call& x) {
@@ -131,9 +132,10 @@ Ref do_call(const Call& x) {
   const size_t list = x.args[0].first == "args" || x.args[1].first == "what" ? 0 : 1;
   const Named<Ref> what = {x.args[1 - list]};
   Ref function = match_function({x.e, x.b, what, x.site});
-  if (!is_open(x[list])) return x.e.apply(function, named_fields(x.b, x[list]), x.site);
+  if (!is_open(x[list])) return x.e.calls.apply(function, named_fields(x.b, x[list]), x.site);
   Ref name = x.b.strings({function->kind == Value::Builtin ? function->name : ""});
-  return x.e.apply_builtin(".call_on_open", {{"", name}, {"", function}, {"", x[list]}}, x.site);
+  return x.e.calls.apply_builtin(".call_on_open", {{"", name}, {"", function}, {"", x[list]}},
+                                 x.site);
 }
 
 Ref code_of(const Call& x) {
@@ -150,15 +152,15 @@ Ref evaluate(const Call& x) {
     }
   }
   scope.definition = b.keep(definition);
-  Frame& frame = x.e.new_frame(b.keep(scope), within(x.site, definition.body));
-  for (const auto& [name, value] : named_fields(b, x[1])) x.e.bind(frame, name, value);
-  return x.e.run(frame);
+  Frame& frame = x.e.variables.new_frame(b.keep(scope), within(x.site, definition.body));
+  for (const auto& [name, value] : named_fields(b, x[1])) x.e.variables.bind(frame, name, value);
+  return x.e.calls.run(frame);
 }
 
 // A message that only R could put together is shown as its code.
 Ref message_part(const Call& x, Ref argument) {
   try {
-    return x.e.force(argument);
+    return x.e.promises.force(argument);
   } catch (const Error& error) {
     if (error.kind() != "unsupported") throw;
     return x.b.strings({x.b.host.deparse(argument->promise->syntax->object)});
@@ -173,7 +175,7 @@ Ref stop(const Call& x) {
     Ref part = message_part(x, argument);
     if (part->kind == Value::Host) {
       const Named<Ref> args = {{"", part}, {"collapse", b.strings({""})}};
-      failure.message += b.known_string(x.e.apply_builtin("paste", args, x.site));
+      failure.message += b.known_string(x.e.calls.apply_builtin("paste", args, x.site));
     } else if (part->scalar != nullptr && failure.values.size() < codegen::kMaxFailureValues) {
       failure.message += Failure::kValue;
       failure.values.push_back(part);
@@ -186,7 +188,7 @@ Ref stop(const Call& x) {
 
 Ref assume(const Call& x) {
   Expr holds = x.b.call(".is_true", {x.b.single(x[0], "the condition has length > 1")});
-  return x.b.logical(x.e.assume(holds, x.site));
+  return x.b.logical(x.e.assumptions.assume(holds, x.site));
 }
 
 Ref proven(const Call& x) {
@@ -205,7 +207,7 @@ Ref bounds(const Call& x) {
 
 // Has a short `for` loop around the call compiled again, written out.
 Ref unroll(const Call& x) {
-  if (x.e.in_short_loop) x.b.refuse("");
+  if (x.e.loops.in_short_loop()) x.b.refuse("");
   return x.b.null();
 }
 
@@ -251,8 +253,9 @@ const std::map<std::string, Primitive>& object_primitives() {
       {"stop", stop},
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
       {".unroll", unroll},
-      {".keeps_fields", [](C x) { return x.b.logical(x.e.keeps_fields(x.site)); }},
-      {".is_wide", [](C x) { return x.b.logical(x.e.is_wide(x.b.length(x.b.atomic(x[0])))); }},
+      {".keeps_fields", [](C x) { return x.b.logical(x.e.assumptions.keeps_fields(x.site)); }},
+      {".is_wide",
+       [](C x) { return x.b.logical(x.e.loops.is_wide(x.b.length(x.b.atomic(x[0])))); }},
       {".assume", assume},
       {".bounds", bounds},
       {".proven", proven}};

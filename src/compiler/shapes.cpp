@@ -1,6 +1,7 @@
 #include <utility>
 
-#include "compiler/evaluator.h"
+#include "compiler/join.h"
+#include "compiler/part.h"
 
 namespace clmonte::compiler {
 namespace {

@@ -2,7 +2,9 @@
 // docs/architecture.md describes each. Their results have no attributes.
 #include <cmath>
 
+#include "compiler/elementwise.h"
 #include "compiler/evaluator.h"
+#include "compiler/primitives.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -275,7 +277,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".only_where", only_where},
       {".join", concatenate},
       {".keep", keep},
-      {".select", [](C x) { return x.e.select(x[0], x[1], x[2]); }},
+      {".select", [](C x) { return select(x.b, x[0], x[1], x[2]); }},
       {".reduce", reduce},
       {".put", put},
       {".grow", grow},

@@ -1,4 +1,3 @@
-// Conditions, early exits, and the joins after them.
 #include <algorithm>
 #include <cmath>
 
@@ -66,7 +65,7 @@ void spare_arrays(const Merged& result, const State& before,
 
 }  // namespace
 
-Expr Evaluator::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
+Expr Paths::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
   if (b.mode(x) >= Mode::String) b.fail({"argument is not interpretable as logical"});
   if (x->kind == Value::Host && b.host.length(x->object) == 1) {
     const double value = b.host.number(x->object, 0);
@@ -78,7 +77,7 @@ Expr Evaluator::truth(Ref x, const Frame& frame, const std::string& if_not_singl
   return decided ? b.program.constant(Type::Logical, holds->range.lo) : holds;
 }
 
-Expr Evaluator::condition(Ref x, const Frame& frame) {
+Expr Paths::condition(Ref x, const Frame& frame) {
   Expr holds = truth(x, frame, "the condition has length > 1");
   if (!holds->range.maybe_na) return holds;
   if (holds->kind == ir::Node::Constant) b.fail({"missing value where TRUE/FALSE needed"});
@@ -87,7 +86,7 @@ Expr Evaluator::condition(Ref x, const Frame& frame) {
 }
 
 // Frames after the first `frames_before` began within the construct. Only closures can need them.
-Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_before) {
+Ref Paths::join(std::vector<Edge>& edges, const State& before, int frames_before) {
   if (edges.empty()) throw Unreachable{};
   if (edges.size() == 1) {
     b.state = std::move(edges[0].state);
@@ -98,7 +97,7 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
     intersect(after, edges[i].state);
     after.variables.insert(edges[i].state.variables.begin(), edges[i].state.variables.end());
   }
-  int needed = std::max(frames_before, lasting_.frames);
+  int needed = std::max(frames_before, e.promises.lasting_frames());
   for (const Edge& edge : edges) needed = std::max(needed, edge.value->newest_frame);
   after.variables.erase(after.variables.lower_bound({needed + 1, ""}), after.variables.end());
 
@@ -111,7 +110,8 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
                                   &edge.state);
     }
     if (!entry.any([first = value](Ref x) { return x != first; })) continue;
-    for (Arrival& arrival : entry.arrivals) arrival.first = settled(arrival.first, *arrival.second);
+    for (Arrival& arrival : entry.arrivals)
+      arrival.first = Promises::settled(arrival.first, *arrival.second);
     if (entry.any([](Ref x) { return x == nullptr; })) {
       value = b.marker(Value::Unset);
       continue;
@@ -142,7 +142,7 @@ Ref Evaluator::join(std::vector<Edge>& edges, const State& before, int frames_be
   return read_slots(b, merged.back().shape);
 }
 
-Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
+Ref Paths::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   if (holds->kind == ir::Node::Constant) return holds->value != 0 ? yes() : no();
   const Temporarily<size_t> deeper(branch_depth_, branch_depth_ + 1);
   if (branch_depth_ > kMaxBranchDepth) {
@@ -152,7 +152,7 @@ Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   if (b.state.known.size() > kMaxKnown) b.state.known.clear();
   Statement* statement = b.emit(Statement::If, {holds});
   const State before = b.state;
-  const int frames_before = frame_count();
+  const int frames_before = e.variables.frame_count();
   std::vector<Edge> edges;
   for (const auto& [block, arm] :
        {std::pair{&statement->body, &yes}, {&statement->otherwise, &no}}) {
@@ -168,9 +168,9 @@ Ref Evaluator::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   return join(edges, before, frames_before);
 }
 
-Ref Evaluator::only_if(const std::function<Expr()>& holds, const Thunk& body, bool& guarded) {
+Ref Paths::only_if(const std::function<Expr()>& holds, const Thunk& body, bool& guarded) {
   const State before = b.state;
-  const int frames_before = frame_count();
+  const int frames_before = e.variables.frame_count();
   Statement* statement = b.program.statement(Statement::If);
   std::vector<Edge> edges;
   Ref value = nullptr;
@@ -199,10 +199,10 @@ Ref Evaluator::only_if(const std::function<Expr()>& holds, const Thunk& body, bo
 }
 
 // Most regions are never left early, so the Scope is put around their statements only if one is.
-Ref Evaluator::region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body) {
+Ref Paths::region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body) {
   Region region{&frame};
   const auto start = static_cast<std::ptrdiff_t>(b.block->size());
-  const int frames_before = frame_count();
+  const int frames_before = e.variables.frame_count();
   State before;
   before.current = b.state.current;
   try {
@@ -234,13 +234,26 @@ Ref Evaluator::region(std::vector<Region*>& stack, const Frame& frame, const Thu
   return value;
 }
 
-void Evaluator::leave(std::vector<Region*>& stack, const Frame& frame, Ref value) {
+void Paths::leave(std::vector<Region*>& stack, const Frame& frame, Ref value) {
   const auto owner = std::find_if(stack.rbegin(), stack.rend(),
                                   [&](const Region* region) { return region->frame == &frame; });
   if (owner == stack.rend()) b.refuse("There is no loop or function for it to leave.");
-  note_effect(frame);
+  e.promises.note_effect(frame);
   (*owner)->exits.push_back({b.block, std::move(b.state), value, true});
   throw Unreachable{};
+}
+
+Checkpoint::Checkpoint(Builder& b, const Paths& paths)
+    : b_(b), state_(b.state), statements_(b.block->size()) {
+  for (const auto* stack : {&paths.returns, &paths.breaks, &paths.nexts}) {
+    for (Region* region : *stack) exits_.emplace_back(region, region->exits.size());
+  }
+}
+
+void Checkpoint::restore() const {
+  b_.state = state_;
+  b_.block->resize(statements_);
+  for (const auto& [region, size] : exits_) region->exits.resize(size);
 }
 
 }  // namespace clmonte::compiler

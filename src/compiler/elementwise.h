@@ -1,0 +1,13 @@
+// The rows of the operation table on R's vectors: recycling, run-time types and attributes.
+#pragma once
+
+#include "compiler/part.h"
+
+namespace clmonte::compiler {
+
+Ref elementwise(Evaluator& e, const std::string& name, std::vector<Ref> operands, Site site);
+
+// `yes` where `holds` is TRUE and `no` elsewhere, without attributes.
+Ref select(Builder& b, Ref holds, Ref yes, Ref no);
+
+}  // namespace clmonte::compiler
