@@ -1,21 +1,12 @@
 // The frame of the apply family's kernels. The generated source first defines ON_GPU, DRAWS,
 // SHARES_ROUNDS, and INTERLEAVED if neighbouring work items are to take neighbouring scratch cells.
+// Macros also use the kernel's arguments, which src/codegen/task_arguments.h lists and explains.
 #ifndef CLMONTE_TASKS_CL
 #define CLMONTE_TASKS_CL
 
 #include <clmonte/cells.cl>
 #include <clmonte/generator.cl>
 #include <clmonte/reductions.cl>
-
-// In the order of Launch::start(). A launch runs `count` tasks, from number `first` on. `fuel` is
-// the work that each work item may do. task_stages.cl uses the rest from `frames` on.
-#define TASK_ARGUMENTS                                                                             \
-  __global Status *status, __global long *failures, __global const uint *jumps,                    \
-      __global const long *table, __global long *arena, const long scratch_cells,                  \
-      const long first, const long count, const ulong seed0, const ulong seed1, const ulong seed2, \
-      long fuel, __global long *frames, const long frame_cells, __global long *partials,           \
-      const long pieces, const long first_group, const int stage, __global long *helper_arena,     \
-      const long helper_cells, __global int *claims, const int stamp, const ulong unshared
 
 typedef struct {
   int failures;

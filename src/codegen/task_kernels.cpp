@@ -2,6 +2,7 @@
 #include <map>
 
 #include "codegen/statements.h"
+#include "codegen/task_arguments.h"
 #include "codegen/task_plan.h"
 
 namespace clmonte::codegen {
@@ -9,6 +10,15 @@ namespace {
 
 std::string flag(const std::string& name, bool value) {
   return "#define " + name + (value ? " 1\n" : " 0\n");
+}
+
+std::string common_arguments() {
+#define DECLARE_BUFFER(type, name) ", __global " #type "* " #name
+#define DECLARE_VALUE(type, name) ", " #type " " #name
+  const std::string list = CLMONTE_TASK_ARGUMENTS(DECLARE_BUFFER, DECLARE_VALUE);
+#undef DECLARE_BUFFER
+#undef DECLARE_VALUE
+  return "#define TASK_ARGUMENTS" + list.substr(1) + "\n";
 }
 
 class TaskKernels {
@@ -41,7 +51,7 @@ class TaskKernels {
     if (!program_.uses_double()) source += "#define CLMONTE_FP64 0\n";
     // Which products a driver fuses with sums depends on the code around them, and a task must give
     // the same bits in a kernel that pauses as in one that doesn't.
-    source += "#pragma OPENCL FP_CONTRACT OFF\n" + plan_.bindings.preamble();
+    source += "#pragma OPENCL FP_CONTRACT OFF\n" + plan_.bindings.preamble() + common_arguments();
     if (plan_.stops.empty()) {
       source += kernel("tasks", "  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n");
     } else {

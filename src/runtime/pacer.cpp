@@ -21,6 +21,22 @@ constexpr double kMarkerShare = 0.25;
 // The first elements may be cheaper than the rest, as missing values are.
 constexpr double kMostGrowth = 8;
 
+// A chunk grows by at most the first factor, and shrinks by the second when its fuel runs out.
+constexpr double kMostChunkGrowth = 64;
+constexpr double kChunkShrinkage = 16;
+
+// A task that needs longer than this gets a kernel that can pause, which takes time to build.
+constexpr double kLongestLaunch = 3 * kLaunchSeconds;
+
+// The first fuel lasts this long by the guess. A card with few units for doubles is far slower than
+// the guess, so a GPU starts with little.
+constexpr double kFirstGpuSeconds = 0.05;
+constexpr double kFirstPauseSeconds = 0.02;
+constexpr double kMostFuelGrowth = 16;
+constexpr double kMostPauseChange = 4;
+constexpr double kMostFuel = 1e15;
+constexpr double kFuelForFewRounds = 200;
+
 }  // namespace
 
 Pacer::Pacer(const DeviceInfo& device, const Queue& queue)
@@ -62,6 +78,42 @@ void Pacer::queued(double work) {
   seconds_since_marker_ = 0;
   if (const auto earlier = std::exchange(marker_, queue_.mark())) queue_.wait(earlier.get());
   check_interrupt();
+}
+
+void ChunkSize::guess(const Pacer& pacer, double task_work, double at_most) {
+  if (tasks_ == 0) tasks_ = std::min(kLaunchSeconds * pacer.guessed_speed() / task_work, at_most);
+}
+
+void ChunkSize::took(double count, double seconds) {
+  const double fitting = count * std::min(kLaunchSeconds / seconds, kMostChunkGrowth);
+  // A last chunk that was short and quick says nothing against the size.
+  tasks_ = seconds < kLaunchSeconds && count < tasks_ ? std::max(tasks_, fitting) : fitting;
+}
+
+void ChunkSize::ran_out_of_fuel(double count) { tasks_ = count / kChunkShrinkage; }
+
+Fuel::Fuel(double item_speed, bool is_gpu)
+    : until_failure_(item_speed * (is_gpu ? kFirstGpuSeconds : kLongestLaunch)),
+      until_pause_(item_speed * kFirstPauseSeconds) {}
+
+void Fuel::pause_often() {
+  pauses_often_ = true;
+  until_pause_ = kFuelForFewRounds;
+}
+
+int64_t Fuel::amount(bool can_pause) const {
+  return static_cast<int64_t>(std::min(can_pause ? until_pause_ : until_failure_, kMostFuel));
+}
+
+bool Fuel::add(double seconds) {
+  if (seconds > kLongestLaunch / 2) return false;
+  until_failure_ *= std::min(kLongestLaunch / seconds, kMostFuelGrowth);
+  return true;
+}
+
+void Fuel::paused_after(double seconds) {
+  if (pauses_often_) return;
+  until_pause_ *= std::clamp(kLaunchSeconds / seconds, 1 / kMostPauseChange, kMostPauseChange);
 }
 
 }  // namespace clmonte

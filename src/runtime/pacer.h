@@ -2,6 +2,7 @@
 // one that takes seconds, and after Ctrl-C the next call waits for all that was queued.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -47,6 +48,45 @@ class Pacer {
   size_t pieces_launched_ = 0;
   Handle<cl_event> marker_;
   double seconds_since_marker_ = 0;  // by the guess
+};
+
+// How many tasks to launch together, when only the clock can tell how long they take.
+class ChunkSize {
+ public:
+  // Does nothing once there is a size. `task_work` is a rough count of instructions.
+  void guess(const Pacer& pacer, double task_work, double at_most);
+  double tasks() const { return tasks_; }
+
+  // What became of a chunk of `count` tasks.
+  void took(double count, double seconds);
+  void ran_out_of_fuel(double count);
+
+ private:
+  double tasks_ = 0;
+};
+
+// A kernel has no clock. So a loop that may be long counts its instructions against the work item's
+// fuel, and fails or pauses when that is spent. The host's clock then corrects the amount.
+class Fuel {
+ public:
+  // `item_speed` is a guess at the instructions a second of one work item.
+  Fuel(double item_speed, bool is_gpu);
+
+  // For tests: a loop that can pause does so every few rounds.
+  void pause_often();
+
+  int64_t amount(bool can_pause) const;
+
+  // After a work item that can't pause ran out in a launch of `seconds`. False, with nothing added,
+  // if that was already about as long as a launch may be.
+  bool add(double seconds);
+  // After work items paused in a launch of `seconds`.
+  void paused_after(double seconds);
+
+ private:
+  double until_failure_;
+  double until_pause_;
+  bool pauses_often_ = false;
 };
 
 }  // namespace clmonte

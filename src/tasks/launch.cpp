@@ -45,32 +45,53 @@ double Setup::task_bytes() const {
   return static_cast<double>(8 * (learnt.scratch_cells + plan.frame_cells) + partial_bytes(plan));
 }
 
+std::vector<Arg> TaskArguments::in_order() const {
+#define LIST_FIELD(type, name) name,
+  return {CLMONTE_TASK_ARGUMENTS(LIST_FIELD, LIST_FIELD)};
+#undef LIST_FIELD
+}
+
 Launch::Launch(const Setup& setup, const Chunk& chunk)
     : setup_(setup),
       learnt_(setup.learnt),
       context_(setup.context),
       plan_(setup.plan),
       chunk_(chunk),
-      count_(static_cast<size_t>(chunk.count)),
-      status_buffer_(context_.allocate(sizeof status_)) {}
+      count_(static_cast<size_t>(chunk.count)) {
+  const StreamState& words = setup.seed;
+  const auto pair = [&](size_t i) { return words[2 * i] | uint64_t{words[2 * i + 1]} << 32; };
+  arguments_.status = context_.allocate(sizeof status_);
+  arguments_.jumps = jump_table(context_);
+  arguments_.table = setup.inputs.table;
+  arguments_.scratch_cells = learnt_.scratch_cells;
+  arguments_.first = chunk.first;
+  arguments_.count = chunk.count;
+  arguments_.seed0 = pair(0);
+  arguments_.seed1 = pair(1);
+  arguments_.seed2 = pair(2);
+  arguments_.frame_cells = static_cast<int64_t>(plan_.frame_cells);
+  arguments_.pieces = 1;
+  arguments_.helper_cells = learnt_.helper_cells;
+  arguments_.unshared = learnt_.unshared;
+}
 
 std::vector<FailureRecord> Launch::run() {
   write_status();
   plan_.stops.empty() ? run_whole_tasks() : run_to_stops();
   std::vector<FailureRecord> failures(status_.failures);
   if (failures.empty()) return failures;
-  context_.read(failures_, 0, failures.data(), failures.size() * sizeof(FailureRecord));
+  context_.read(arguments_.failures, 0, failures.data(), failures.size() * sizeof(FailureRecord));
   std::sort(failures.begin(), failures.end(), [](auto& a, auto& b) { return a.task < b.task; });
   return failures;
 }
 
 void Launch::write_status() {
-  context_.write(status_buffer_, 0, &status_, sizeof status_);
+  context_.write(arguments_.status, 0, &status_, sizeof status_);
   written_ = std::chrono::steady_clock::now();
 }
 
 double Launch::wait() {
-  context_.read(status_buffer_, 0, &status_, sizeof status_);
+  context_.read(arguments_.status, 0, &status_, sizeof status_);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - written_;
   longest_wait_ = std::max(longest_wait_, taken.count());
   check_interrupt();
@@ -82,32 +103,9 @@ size_t Launch::group_for(const std::string& kernel, size_t wanted) const {
 }
 
 void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
-  const StreamState& words = setup_.seed;
-  const auto seed = [&](size_t i) { return words[2 * i] | uint64_t{words[2 * i + 1]} << 32; };
-  const double fuel = plan_.pauses && stamp_ == 0 ? learnt_.pause_fuel : learnt_.fuel;
-  std::vector<Arg> args = {status_buffer_,
-                           failures_,
-                           jump_table(context_),
-                           setup_.inputs.table,
-                           arena_,
-                           learnt_.scratch_cells,
-                           chunk_.first,
-                           chunk_.count,
-                           seed(0),
-                           seed(1),
-                           seed(2),
-                           static_cast<int64_t>(std::min(fuel, 1e15)),
-                           frames_,
-                           static_cast<int64_t>(plan_.frame_cells),
-                           partials_,
-                           pieces_,
-                           first_group_,
-                           stage_,
-                           helper_arena_,
-                           learnt_.helper_cells,
-                           claims_,
-                           stamp_,
-                           learnt_.unshared};
+  const bool is_helper = arguments_.stamp != 0;
+  arguments_.fuel = learnt_.fuel.amount(plan_.pauses && !is_helper);
+  std::vector<Arg> args = arguments_.in_order();
   for (size_t k = 0; k < chunk_.outputs.size(); ++k) {
     args.emplace_back(chunk_.outputs[k].buffer());
     args.emplace_back(chunk_.rooms[k]);
@@ -128,8 +126,8 @@ void Launch::run_whole_tasks() {
       std::min(count_, power_of_two_below(std::min(wanted, setup_.memory_budget() / item_bytes)));
   const size_t group = group_for("tasks", items < 256 * device.compute_units ? kWarp : 128);
   const size_t padded = whole_warps(device, divide_up(items, group) * group);
-  arena_ = context_.allocate(padded * item_bytes);
-  failures_ = context_.allocate(padded * sizeof(FailureRecord));
+  arguments_.arena = context_.allocate(padded * item_bytes);
+  arguments_.failures = context_.allocate(padded * sizeof(FailureRecord));
   start("tasks", items, group);
   wait();
 }
@@ -137,22 +135,20 @@ void Launch::run_whole_tasks() {
 // Each pass serves the stages in turn, and then the tasks that paused.
 void Launch::run_to_stops() {
   const size_t padded = plan_.stages.empty() ? whole_warps(context_.device(), count_) : count_;
-  arena_ = context_.allocate(padded * 8 * learnt_.scratch_cells);
-  failures_ = context_.allocate(count_ * sizeof(FailureRecord));
-  frames_ = context_.allocate(count_ * 8 * plan_.frame_cells);
-  partials_ = context_.allocate(count_ * partial_bytes(plan_));
+  arguments_.arena = context_.allocate(padded * 8 * learnt_.scratch_cells);
+  arguments_.failures = context_.allocate(count_ * sizeof(FailureRecord));
+  arguments_.frames = context_.allocate(count_ * 8 * plan_.frame_cells);
+  arguments_.partials = context_.allocate(count_ * partial_bytes(plan_));
   for (control(0);; control(-1)) {
     for (const Stage& stage : plan_.stages) {
-      stage_ = static_cast<int32_t>(plan_.stops.at(stage.statement));
-      if (stage.rounds && (learnt_.unshared >> stage_ % 64 & 1) != 0) continue;
+      arguments_.stage = static_cast<int32_t>(plan_.stops.at(stage.statement));
+      if (stage.rounds && (learnt_.unshared >> arguments_.stage % 64 & 1) != 0) continue;
       stage.rounds ? share_rounds(stage) : share_elements(stage);
-      control(stage_);
+      control(arguments_.stage);
     }
     const double taken = wait();
     if (status_.gave_up != 0 || (status_.waiting == 0 && status_.paused == 0)) return;
-    if (status_.paused != 0 && plan_.layout != codegen::Layout::Pauses) {
-      learnt_.pause_fuel *= std::clamp(kLaunchSeconds / taken, 0.25, 4.0);
-    }
+    if (status_.paused != 0) learnt_.fuel.paused_after(taken);
     status_.waiting = status_.paused = 0;
     write_status();
   }
@@ -160,19 +156,20 @@ void Launch::run_to_stops() {
 
 void Launch::control(int32_t stage) {
   if (stage < 0 && !plan_.pauses) return;
-  stage_ = stage;
-  start("control", count_ * (stamp_ != 0 ? pieces_ : 1), group_for("control", kWarp));
+  arguments_.stage = stage;
+  start("control", count_ * (arguments_.stamp != 0 ? arguments_.pieces : 1),
+        group_for("control", kWarp));
 }
 
 void Launch::share_elements(const Stage& stage) {
   const DeviceInfo& device = context_.device();
-  const std::string name = "stage_" + std::to_string(stage_);
+  const std::string name = "stage_" + std::to_string(arguments_.stage);
   const size_t group = group_for(name, 256);
   const double group_work = stage.work / static_cast<double>(stage.pieces);
-  pieces_ = static_cast<int64_t>(stage.pieces);
+  arguments_.pieces = static_cast<int64_t>(stage.pieces);
   context_.pacer().run({stage.pieces * count_, group_work, 8 * device.compute_units},
                        [&](size_t first, size_t groups) {
-                         first_group_ = static_cast<int64_t>(first);
+                         arguments_.first_group = static_cast<int64_t>(first);
                          start(name, groups * group, group);
                        });
 }
@@ -180,21 +177,21 @@ void Launch::share_elements(const Stage& stage) {
 void Launch::share_rounds(const Stage& stage) {
   const size_t helper_bytes = 8 * std::max<size_t>(learnt_.helper_cells, 1);
   const size_t fit = setup_.memory_budget() / helper_bytes / count_;
-  pieces_ = static_cast<int64_t>(std::clamp<size_t>(fit, 1, stage.pieces));
-  helper_arena_ = nullptr;  // so that the pool can hand it out again
-  helper_arena_ =
-      context_.allocate(whole_warps(context_.device(), count_ * pieces_) * helper_bytes);
-  if (!claims_ || stamps_used_ + pieces_ >= INT32_MAX) {
+  arguments_.pieces = static_cast<int64_t>(std::clamp<size_t>(fit, 1, stage.pieces));
+  arguments_.helper_arena = nullptr;  // so that the pool can hand it out again
+  arguments_.helper_arena =
+      context_.allocate(whole_warps(context_.device(), count_ * arguments_.pieces) * helper_bytes);
+  if (!arguments_.claims || stamps_used_ + arguments_.pieces >= INT32_MAX) {
     const size_t bytes = 4 * count_ * std::max<size_t>(learnt_.scratch_cells, 1);
     const int32_t unclaimed = 0;
-    claims_ = context_.allocate(bytes);
-    context_.fill(claims_, &unclaimed, sizeof unclaimed, bytes);
+    arguments_.claims = context_.allocate(bytes);
+    context_.fill(arguments_.claims, &unclaimed, sizeof unclaimed, bytes);
     stamps_used_ = 0;
   }
-  stamp_ = static_cast<int32_t>(stamps_used_ + 1);
-  stamps_used_ += pieces_;
-  control(stage_);
-  stamp_ = 0;
+  arguments_.stamp = static_cast<int32_t>(stamps_used_ + 1);
+  stamps_used_ += arguments_.pieces;
+  control(arguments_.stage);
+  arguments_.stamp = 0;
 }
 
 }  // namespace clmonte::tasks

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <vector>
 
+#include "codegen/task_arguments.h"
 #include "codegen/task_plan.h"
 #include "ops/array.h"
 #include "rng/mrg31k3p.h"
@@ -33,10 +34,9 @@ struct Experience {
 
   int64_t scratch_cells;
   int64_t helper_cells;
-  double fuel;            // for a work item that can't pause
-  double pause_fuel;      // for one that can
+  Fuel fuel;
   uint64_t unshared = 0;  // a bit for each stop, modulo 64, whose helpers gave up
-  double chunk_size = 0;
+  ChunkSize chunk_size;
   std::vector<int64_t> rooms = {};
 };
 
@@ -52,6 +52,17 @@ struct Setup {
   size_t memory_budget() const;
   // What a task needs beside its outputs.
   double task_bytes() const;
+};
+
+// A field for each of the arguments that all kernels of a task have.
+struct TaskArguments {
+#define BUFFER_FIELD(type, name) Buffer name;
+#define VALUE_FIELD(type, name) cl_##type name = 0;
+  CLMONTE_TASK_ARGUMENTS(BUFFER_FIELD, VALUE_FIELD)
+#undef BUFFER_FIELD
+#undef VALUE_FIELD
+
+  std::vector<Arg> in_order() const;
 };
 
 class Launch {
@@ -89,13 +100,7 @@ class Launch {
   std::chrono::steady_clock::time_point written_;
   double longest_wait_ = 0;
   int64_t stamps_used_ = 0;
-
-  // What TASK_ARGUMENTS in tasks.cl names.
-  Buffer status_buffer_, failures_, arena_, frames_, partials_, helper_arena_, claims_;
-  int64_t pieces_ = 1;
-  int64_t first_group_ = 0;
-  int32_t stage_ = 0;
-  int32_t stamp_ = 0;
+  TaskArguments arguments_;
 };
 
 }  // namespace clmonte::tasks

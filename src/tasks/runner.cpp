@@ -7,9 +7,6 @@
 namespace clmonte::tasks {
 namespace {
 
-// A task that needs longer than this gets a kernel that can pause, which takes time to build.
-constexpr double kLongestLaunch = 3 * kLaunchSeconds;
-
 // A slot in tasks.cl counts its cells in 32 bits.
 int64_t checked_cells(int64_t needed) {
   if (needed <= INT32_MAX) return needed;
@@ -35,12 +32,12 @@ codegen::Target target_of(const Context& context) {
   return {context.device().is_gpu, context.lanes(), context.device().compute_units};
 }
 
-// A card with few units for doubles is far slower than the guess, so it starts with little fuel.
 Experience::Experience(const codegen::TaskPlan& plan, const codegen::Target& target)
     : scratch_cells(static_cast<int64_t>(plan.scratch_cells)),
       helper_cells(static_cast<int64_t>(plan.helper_cells)),
-      fuel(target.item_speed() * (target.is_gpu ? 0.05 : kLongestLaunch)),
-      pause_fuel(plan.layout == codegen::Layout::Pauses ? 200 : target.item_speed() * 0.02) {}
+      fuel(target.item_speed(), target.is_gpu) {
+  if (plan.layout == codegen::Layout::Pauses) fuel.pause_often();
+}
 
 TaskRunner::TaskRunner(Context& context, const codegen::TaskPlan& plan, bool uses_double,
                        const StreamState& seed, Experience& learnt)
@@ -69,14 +66,12 @@ double TaskRunner::most_tasks() const {
   return std::max(1.0, std::floor(static_cast<double>(setup_.memory_budget()) / bytes));
 }
 
-// Later chunks go by the clock.
-double TaskRunner::first_size() const {
+void TaskRunner::guess_chunk_size() {
   double work = plan_.work;
   for (const codegen::Stage& stage : plan_.stages) work += stage.work;
-  const double size = kLaunchSeconds * setup_.context.pacer().guessed_speed() / work;
   // The work of a metered loop may be any multiple of the guess.
   const auto trial = static_cast<double>(target_.items_at_once()) * (target_.is_gpu ? 1 : 16);
-  return plan_.meters.empty() ? size : std::min(size, trial);
+  learnt_.chunk_size.guess(setup_.context.pacer(), work, plan_.meters.empty() ? HUGE_VAL : trial);
 }
 
 Chunk TaskRunner::new_chunk(int64_t first, int64_t count) const {
@@ -90,11 +85,11 @@ Chunk TaskRunner::new_chunk(int64_t first, int64_t count) const {
 
 std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
                                            const std::function<void(const Chunk&)>& deliver) {
-  double& size = learnt_.chunk_size;
-  if (size == 0) size = first_size();
+  guess_chunk_size();
+  ChunkSize& size = learnt_.chunk_size;
   for (int64_t done = 0; done < count;) {
-    const double tasks =
-        std::min({std::max(size, fewest_tasks()), most_tasks(), static_cast<double>(count - done)});
+    const double tasks = std::min(
+        {std::max(size.tasks(), fewest_tasks()), most_tasks(), static_cast<double>(count - done)});
     const auto start = std::chrono::steady_clock::now();
     const Chunk chunk = new_chunk(first + done, static_cast<int64_t>(tasks));
     Launch launch(setup_, chunk);
@@ -103,28 +98,19 @@ std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
     if (failures.empty()) {
       deliver(chunk);
       done += chunk.count;
-      // A last chunk that was short and quick says nothing against the size.
-      const double fitting = tasks * std::min(kLaunchSeconds / taken.count(), 64.0);
-      size = taken.count() < kLaunchSeconds && tasks < size ? std::max(size, fitting) : fitting;
+      size.took(tasks, taken.count());
     } else if (failures.front().number >= 0) {
       return failures;
     } else if (failures.front().number == codegen::kGaveUp) {
       relieve_helpers(failures.front(), launch.longest_wait());
     } else if (failures.front().number != codegen::kTooLong) {
       make_room(failures);
-    } else if (!add_fuel(launch.longest_wait())) {
-      size = tasks / 16;
+    } else if (!learnt_.fuel.add(launch.longest_wait())) {
+      size.ran_out_of_fuel(tasks);
       if (tasks <= static_cast<double>(target_.items_at_once())) return failures;
     }
   }
   return {};
-}
-
-// False if the fuel already lasted for about as long as a launch may.
-bool TaskRunner::add_fuel(double seconds) {
-  if (seconds > kLongestLaunch / 2) return false;
-  learnt_.fuel *= std::min(kLongestLaunch / seconds, 16.0);
-  return true;
 }
 
 void TaskRunner::make_room(const std::vector<FailureRecord>& failures) {
@@ -147,7 +133,7 @@ void TaskRunner::relieve_helpers(const FailureRecord& failure, double seconds) {
   const size_t most_cells = setup_.memory_budget() / 8 / 64;
   if (reason == codegen::kScratchFull && static_cast<size_t>(needed) < most_cells) {
     learnt_.helper_cells = ample_cells(learnt_.helper_cells, needed);
-  } else if (reason != codegen::kTooLong || !add_fuel(seconds)) {
+  } else if (reason != codegen::kTooLong || !learnt_.fuel.add(seconds)) {
     learnt_.unshared |= uint64_t{1} << stop % 64;
   }
 }

@@ -25,8 +25,7 @@ class TaskRunner {
   Chunk new_chunk(int64_t first, int64_t count) const;
   double fewest_tasks() const;
   double most_tasks() const;
-  double first_size() const;
-  bool add_fuel(double seconds);
+  void guess_chunk_size();
   void make_room(const std::vector<FailureRecord>& failures);
   void relieve_helpers(const FailureRecord& failure, double seconds);
 
