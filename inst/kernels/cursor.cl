@@ -53,7 +53,7 @@ static int draw_index(Stream* stream, int count, __global const uint* jumps) {
     const uint carry = folded >= modulus;
     const uint rest = folded - (carry ? modulus : 0);
     if (rest >= n || rest >= modulus % n) return (uint)(product >> 31) + carry + 1;
-    stream_skip(&trial, 1UL << 62, jumps);
+    stream_skip(&trial, (ulong)1 << 62, jumps);
     Stream copy = trial;
     z = stream_next(&copy);
   }
