@@ -269,6 +269,22 @@ bytes_to_host <- function(words) {
     .Call(`_clmonte_bytes_to_host`, words)
 }
 
+draw_on_host <- function(state, name, count, a, b, in_double) {
+    .Call(`_clmonte_draw_on_host`, state, name, count, a, b, in_double)
+}
+
+deal_on_host <- function(state, cards, count) {
+    .Call(`_clmonte_deal_on_host`, state, cards, count)
+}
+
+state_from_seed <- function(seed) {
+    .Call(`_clmonte_state_from_seed`, seed)
+}
+
+rounded_to_float <- function(x) {
+    .Call(`_clmonte_rounded_to_float`, x)
+}
+
 language_from_table <- function(table) {
     .Call(`_clmonte_language_from_table`, table)
 }

@@ -1,9 +1,10 @@
-# Runs tasks in R's interpreter. Only their draws go to the device, one call at a time, through the
-# code that makes them in a compiled task.
+# Runs tasks in R's interpreter, with R's random functions redirected to those of replay-draws.R.
 
 replay_tasks <- function(job, tasks) {
   stream <- new.env()
-  redirects <- if (length(tasks) > 0) c(draw_redirects(job, stream), order_redirects())
+  # Only a task that draws needs to ask the device.
+  delayedAssign("double", computes_in_double(job), assign.env = stream)
+  redirects <- if (length(tasks) > 0) c(draw_redirects(stream), order_redirects())
   lapply(tasks, function(task) {
     stream$state <- later_stream(job$seed, task - 1)
     index <- if (task <= .Machine$integer.max) as.integer(task) else task
@@ -11,19 +12,13 @@ replay_tasks <- function(job, tasks) {
   })
 }
 
-# For each random function, a stand-in that draws from `stream` and moves it on.
-draw_redirects <- function(job, stream) {
-  table <- language()$table
-  draw <- table$definition[[match(".replayed_draw", table$name)]]
-  lapply(table$own[match(random_functions, table$name)], function(own) {
-    stand_in <- function(...) {
-      args <- list(...)
-      job[c("fun", "total", "seed")] <- list(function(i) draw(own, args), 1, stream$state)
-      drawn <- task_values(run_tasks(job), 1)[[1]]
-      stream$state <- drawn[[2]]
-      drawn[[1]]
-    }
-    list(own = own, stand_in = stand_in)
+computes_in_double <- function(job) {
+  job$double && deviceHasDouble(NULL, if (is.null(job$context)) currentContext() else job$context)
+}
+
+draw_redirects <- function(stream) {
+  lapply(random_functions, function(name) {
+    list(own = own_function(name), stand_in = host_random_function(name, stream))
   })
 }
 

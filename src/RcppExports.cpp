@@ -767,6 +767,53 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// draw_on_host
+SEXP draw_on_host(SEXP state, const std::string& name, double count, SEXP a, SEXP b, bool in_double);
+RcppExport SEXP _clmonte_draw_on_host(SEXP stateSEXP, SEXP nameSEXP, SEXP countSEXP, SEXP aSEXP, SEXP bSEXP, SEXP in_doubleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< bool >::type in_double(in_doubleSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_on_host(state, name, count, a, b, in_double));
+    return rcpp_result_gen;
+END_RCPP
+}
+// deal_on_host
+SEXP deal_on_host(SEXP state, int cards, int count);
+RcppExport SEXP _clmonte_deal_on_host(SEXP stateSEXP, SEXP cardsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< int >::type cards(cardsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(deal_on_host(state, cards, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// state_from_seed
+SEXP state_from_seed(int seed);
+RcppExport SEXP _clmonte_state_from_seed(SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(state_from_seed(seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// rounded_to_float
+SEXP rounded_to_float(SEXP x);
+RcppExport SEXP _clmonte_rounded_to_float(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(rounded_to_float(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // language_from_table
 SEXP language_from_table(const Rcpp::List& table);
 RcppExport SEXP _clmonte_language_from_table(SEXP tableSEXP) {
@@ -927,6 +974,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
     {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
     {"_clmonte_bytes_to_host", (DL_FUNC) &_clmonte_bytes_to_host, 1},
+    {"_clmonte_draw_on_host", (DL_FUNC) &_clmonte_draw_on_host, 6},
+    {"_clmonte_deal_on_host", (DL_FUNC) &_clmonte_deal_on_host, 3},
+    {"_clmonte_state_from_seed", (DL_FUNC) &_clmonte_state_from_seed, 1},
+    {"_clmonte_rounded_to_float", (DL_FUNC) &_clmonte_rounded_to_float, 1},
     {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
     {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
     {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},

@@ -82,8 +82,6 @@ typedef struct {
 
 #define SEED_STREAM stream_of(seed0, seed0 >> 32, seed1, seed1 >> 32, seed2, seed2 >> 32)
 
-static int stream_word(Stream stream, long which) { return ((const uint*)&stream)[which]; }
-
 // Whole tasks: each work item runs its share, one after another.
 #define BEGIN_TASKS                                                                         \
   const int helping = 0;                                                                    \

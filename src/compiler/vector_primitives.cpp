@@ -254,12 +254,6 @@ Ref seed(const Call& x) {
   return x.b.null();
 }
 
-Ref stream_state(const Call& x) {
-  Builder& b = x.b;
-  Expr word = b.call(".word", {skip(b, b.index(0)), b.program.position()});
-  return b.vector(b.program.map(b.index(6), word));
-}
-
 }  // namespace
 
 const std::map<std::string, Primitive>& vector_primitives() {
@@ -282,8 +276,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".put", put},
       {".grow", grow},
       {".draw", draw},
-      {".seed", seed},
-      {".stream_state", stream_state}};
+      {".seed", seed}};
   return table;
 }
 

@@ -30,7 +30,6 @@ void add_conversions(Table& table) {
        {".index", "x", "r>x", "real_to_index($0)", "", ranges::position},
        {".real", "x", "i>r", "$0 == NA_INT ? NA_REAL : (real)$0", "(real)$0", ranges::same},
        {".real", "x", "x>r", "(real)$0", "", ranges::same},
-       {".word", "stream k", "sx>i", "stream_word($0, $1)", "", nullptr, 1, "tasks"},
        {".is_true", "x", "t>l", "$0 == 1", "$0", ranges::is_true}});
 }
 

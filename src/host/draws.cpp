@@ -1,0 +1,63 @@
+#include "host/draws.h"
+
+#include <unordered_map>
+#include <vector>
+
+#include "host/samplers.h"
+#include "ir/operations.h"
+
+namespace clmonte::host {
+namespace {
+
+// The shuffle of Fisher and Yates, as in inst/library/sampling.R. `moved` maps a place, from 0, to
+// the card that has been put there, or to 0 if the place still has its own.
+template <typename Places>
+void shuffle(StreamState& stream, Places moved, int cards, int* dealt, int count) {
+  const Sampler sample_index = in_double::find_sampler("index");
+  const auto card_at = [&](int place) { return moved[place] != 0 ? moved[place] : place + 1; };
+  for (int k = 0; k < count; ++k) {
+    double drawn[2];
+    sample_index(stream, cards - k, 0, drawn);
+    const int other = k + static_cast<int>(drawn[0] - 1);
+    dealt[k] = card_at(other);
+    moved[other] = card_at(k);
+  }
+}
+
+}  // namespace
+
+void draw(StreamState& stream, const std::string& name, bool in_double, Parameter a, Parameter b,
+          double* values, size_t count) {
+  static const Jump next_block = Jump::one_step().times(ir::kBlockSteps);
+  const Sampler sample = in_double ? in_double::find_sampler(name) : in_float::find_sampler(name);
+  const ir::Spacing spacing = ir::find_sampler(name).spacing;
+  StreamState block = stream;
+  double drawn[2];
+  for (size_t i = 0; i < count; ++i) {
+    if (spacing == ir::Spacing::Pair && i % 2 == 1) {
+      values[i] = drawn[1];
+    } else if (spacing == ir::Spacing::Blocks) {
+      if (i % ir::kBlockElements == 0) {
+        block = stream;
+        stream = next_block(stream);
+      }
+      sample(block, a[i], b[i], drawn);
+      values[i] = drawn[0];
+    } else {
+      sample(stream, a[i], b[i], drawn);
+      values[i] = drawn[0];
+    }
+  }
+}
+
+void deal(StreamState& stream, int cards, int* dealt, int count) {
+  if (cards / 64 <= count) {
+    shuffle(stream, std::vector<int>(cards), cards, dealt, count);
+  } else {
+    shuffle(stream, std::unordered_map<int, int>(), cards, dealt, count);
+  }
+}
+
+StreamState seeded_state(int seed) { return in_double::seeded_state(seed); }
+
+}  // namespace clmonte::host

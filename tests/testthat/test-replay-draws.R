@@ -1,0 +1,126 @@
+skip_without_device()
+
+# Calls of every random function, in terms of a task's count `n` and its parameters `a`, `b` and `p`.
+drawing_calls <- alist(
+  runif(1), runif(n, a, b), rnorm(1), rnorm(n, sd = b, a), rexp(n), rexp(1, a), rlnorm(n, a, p),
+  rweibull(n, a, b), rcauchy(n, a, b), rlogis(n, a, b), rgamma(n, a, b), rgamma(1, sc = b, a),
+  rbeta(n, a, b), rchisq(n, a), rt(n, a), rf(n, a, b), rbinom(n, round(10 * a), p), rpois(n, a),
+  rgeom(n, p), rnbinom(n, a, p), rnbinom(n, a, mu = b), rhyper(n, 20 * a, 20 * b, 10 * a),
+  rnorm(c(7, 7, 7), rnorm(2), rexp(1)), rpois(2, numeric()), rpois(1, 3e9),
+  sample(n + 1), sample(letters, n %% 27), sample(c(x = 2, y = 5), n, TRUE), sample.int(2e9, n),
+  sample(1.5e9, n, replace = TRUE), sample(50, 1), sample(3, n, TRUE, c(1, 0, n)),
+  sample(n + 9, 4, prob = seq_len(n + 9)), rmultinom(n %% 3, n, c(u = 1, v = 0, w = n, z = 2)),
+  set.seed(n), runif(2)
+)
+
+# The stream's next uniform follows each call, to show that it stands in the same place.
+drawing_task <- function(calls) {
+  values <- lapply(calls, function(call) bquote(list(.(call), runif(1))))
+  eval(bquote(function(case) with(case, list(..(values))), splice = TRUE), globalenv())
+}
+
+drawing_cases <- function(count, a, b, p) {
+  withr::with_seed(1, lapply(seq_len(count), function(i) {
+    list(n = sample(c(0:3, 64, 65, 131), 1), a = a(2), b = b(1), p = p(3))
+  }))
+}
+
+# All the calls at once would give a result more parts than it may have.
+expect_same_draws <- function(...) {
+  for (calls in split(drawing_calls, seq_along(drawing_calls) > 22)) expect_same_calls(calls, ...)
+}
+
+expect_same_calls <- function(calls, cases, tolerance, ...) {
+  FUN <- drawing_task(calls)
+  compiled <- withr::with_seed(1, lapplyGpu(cases, FUN, ...))
+  replayed <- withr::with_seed(1, suppressWarnings(
+    lapplyGpu(cases, FUN, ..., .replay = seq_along(cases))
+  ))
+  for (k in seq_along(calls)) {
+    on_device <- lapply(compiled, `[[`, k)
+    on_host <- lapply(replayed, `[[`, k)
+    label <- deparse1(calls[[k]])
+    shape <- function(x) list(typeof(x[[1]]), attributes(x[[1]]), is.na(x[[1]]))
+    expect_identical(lapply(on_host, shape), lapply(on_device, shape), label = label)
+    expect_identical(lapply(on_host, `[[`, 2), lapply(on_device, `[[`, 2), label = label)
+    x <- unlist(lapply(on_host, `[[`, 1))
+    y <- unlist(lapply(on_device, `[[`, 1))
+    differs <- if (is.double(y)) x != y & !(abs(x / y - 1) < tolerance) else x != y
+    expect_identical(x[which(differs)], y[which(differs)], label = label)
+  }
+}
+
+spread <- function(n) exp(runif(n, -1, 6))
+
+test_that("the calls here cover every random function", {
+  expect_setequal(vapply(drawing_calls, function(call) deparse(call[[1]]), ""), random_functions)
+})
+
+test_that("the host draws what the device draws, for valid and invalid parameters", {
+  skip_if_not(deviceHasDouble())
+  local_quick_builds()
+  awkward <- function(n) sample(c(NA, NaN, Inf, -Inf, -1, 0, 0.5, 1, 2), n, TRUE)
+  valid <- drawing_cases(100, spread, spread, runif)
+  expect_same_draws(c(valid, drawing_cases(100, awkward, awkward, awkward)), 1e-10)
+})
+
+test_that("the host draws what the device draws in single precision", {
+  local_quick_builds()
+  expect_same_draws(drawing_cases(20, spread, spread, runif), 1e-3, .type = "float")
+})
+
+test_that("a draw fails in a replay as it does on the device", {
+  local_quick_builds()
+  calls <- alist(
+    runif(-x), rnorm(x / 0), sample(x, 3), sample(x, 1, prob = 1), sample.int(x - 2, 1),
+    sample(x, prob = c(1, -x)), sample(x, prob = c(0, x)), sample(x, 1, prob = c(x, NA)),
+    sample.int(x * 2e9, 1), rmultinom(1, x * 2e9, 1:2), rmultinom(1, 1, c(0, x - 2)),
+    set.seed(x * 2e9), rgamma(1, x, 2, 3), rnbinom(1, x)
+  )
+  FUN <- eval(bquote(splice = TRUE, function(k, x) {
+    switch(k, ..(lapply(calls, function(call) call("length", call))))
+  }))
+  for (k in seq_along(calls)) {
+    failure <- function(...) {
+      conditionMessage(expect_error(mapplyGpu(FUN, c(k, 99L), 2:3, ...), class = "clmonte_task"))
+    }
+    expect_match(failure(), suppressWarnings(failure(.replay = 1)), fixed = TRUE)
+  }
+  expect_error(sapplyGpu(1, function(i) rt(1, 2, 3), .replay = 1), class = "clmonte_unsupported")
+  expect_error(sapplyGpu(1, function(i) rt(1, "2"), .replay = 1), class = "clmonte_unsupported")
+})
+
+test_that("arguments may be missing, or on the device", {
+  local_quick_builds()
+  weights <- g(c(1, 2, 5))
+  shuffled <- function(x, size) sample(x, size)
+  expect_as_replayed(1:3, function(i) {
+    c(shuffled(4), sample(3, , TRUE), sample(weights, 2, prob = weights), rnorm(3, weights))
+  })
+})
+
+test_that("a replay's draws launch nothing, and leave R's generator alone", {
+  stream <- list2env(list(state = 1:6, double = TRUE))
+  withr::local_seed(1)
+  before <- list(.Random.seed, programs_built())
+  first <- host_random_function("rgamma", stream)(3, 2)
+  expect_false(identical(stream$state, 1:6))
+  stream$state <- 1:6
+  expect_identical(host_random_function("rgamma", stream)(3, 2), first)
+  expect_identical(list(.Random.seed, programs_built()), before)
+})
+
+test_that("the host has every primitive that the random functions can reach", {
+  library <- host_library(TRUE)
+  reached <- character()
+  visit <- function(name) {
+    reached <<- c(reached, name)
+    if (!identical(environment(library[[name]]), library)) {
+      return()
+    }
+    used <- setdiff(grep("^[.][a-z]", all.names(body(library[[name]])), value = TRUE), ".x")
+    for (helper in used) if (!helper %in% reached) visit(helper)
+  }
+  for (name in random_functions) visit(name)
+  expect_identical(setdiff(reached, names(library)), character())
+})
