@@ -4,12 +4,6 @@
 source(file.path(dirname(suite_path), "harness", "corpus.R"), local = TRUE)
 corpus$ar1_arima_sim <- NULL
 
-seconds_for <- function(expr) {
-  start <- Sys.time()
-  force(expr)
-  as.double(Sys.time()) - as.double(start)
-}
-
 gains <- vapply(names(corpus), FUN.VALUE = 0, function(name) {
   FUN <- corpus[[name]]$FUN
   X <- rep_len(corpus[[name]]$X, scaled(2^21, 2^14))

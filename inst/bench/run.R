@@ -1,15 +1,23 @@
-# Times the installed package beside its peers: Rscript inst/bench/run.R [suite ...]
+# Times the installed package beside its peers: Rscript inst/bench/run.R [suite ...] [switch ...]
 #
 # A suite is any other R file in this folder. It calls the functions of harness/measure.R, and may
-# have a Python file of the same name for peers in Python.
+# have a Python file of the same name for peers in Python. studies.R describes the switches.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 folder <- dirname(gsub("~+~", " ", script, fixed = TRUE))
 available <- setdiff(tools::file_path_sans_ext(dir(folder, "[.]R$")), "run")
-suites <- commandArgs(trailingOnly = TRUE)
+arguments <- commandArgs(trailingOnly = TRUE)
+switches <- arguments[startsWith(arguments, "--")]
+suites <- setdiff(arguments, switches)
 if (length(suites) == 0) suites <- available
 if (!all(suites %in% available)) {
   stop("the suites are: ", toString(available), call. = FALSE)
+}
+if (!all(grepl("^--(only|without)=.", switches))) {
+  stop("the switches are --only=<names> and --without=<names>", call. = FALSE)
+}
+if (length(switches) > 0 && !identical(suites, "studies")) {
+  stop("only the suite `studies` takes switches", call. = FALSE)
 }
 
 library(clmonte, warn.conflicts = FALSE)
@@ -20,7 +28,10 @@ cat(sprintf(
 ))
 
 for (suite in suites) {
-  harness <- list2env(list(suite_path = file.path(folder, suite)), parent = globalenv())
+  harness <- list2env(
+    list(suite_path = file.path(folder, suite), switches = switches),
+    parent = globalenv()
+  )
   sys.source(file.path(folder, "harness", "measure.R"), harness)
   sys.source(file.path(folder, paste0(suite, ".R")), new.env(parent = harness))
   cat("\n## ", suite, "\n\n", sep = "")

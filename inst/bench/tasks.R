@@ -12,11 +12,9 @@ for (count in c(10, many)) {
   measure(work, "dqrng", sapply(seq_len(count), with_dqrng), needs = "dqrng")
 }
 
-# The drivers' caches of kernels start empty, as on a new machine.
-caches <- paste0(c("CUDA_CACHE_PATH=", "POCL_CACHE_DIR="), tempfile())
 first_call <- system2(
   file.path(R.home("bin"), "R"), "--no-echo --vanilla",
-  stdout = TRUE, env = caches,
+  stdout = TRUE, env = empty_caches(),
   input = c(
     "library(clmonte, warn.conflicts = FALSE)",
     "cat(system.time(sapplyGpu(1:10, function(x) mean(rnorm(1000000))))[['elapsed']])"

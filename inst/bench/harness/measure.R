@@ -1,12 +1,35 @@
-# What a suite calls: scaled(), measure(), record() and python_peers(). run.R sets `suite_path`.
+# What a suite calls, chiefly scaled(), measure(), record() and python_peers(). run.R sets
+# `suite_path` and `switches`.
 
-python_file <- paste0(suite_path, ".py")
 results <- new.env()
 results$rows <- NULL
 
 # The first size on a GPU, and the second on a CPU device.
 scaled <- function(gpu, cpu) {
   if (clmonte::currentDevice()$device_type == "gpu") gpu else cpu
+}
+
+# The names that follow a switch, as in --only=a,b. Each must be one of `choices`.
+switch_values <- function(name, choices) {
+  given <- switches[startsWith(switches, paste0("--", name, "="))]
+  values <- unique(unlist(strsplit(sub("^[^=]*=", "", given), ",", fixed = TRUE)))
+  if (!all(values %in% choices)) stop("--", name, " takes: ", toString(choices), call. = FALSE)
+  values
+}
+
+# Variables for system2() that give the drivers empty caches of kernels, as on a new machine.
+empty_caches <- function() {
+  dir.create(folder <- tempfile())
+  drivers <- c("CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR", "XDG_CACHE_HOME")
+  paste0(drivers, "=", shQuote(folder))
+}
+
+# The time of one run, until the device has finished.
+seconds_for <- function(expr) {
+  start <- Sys.time()
+  force(expr)
+  clmonte:::finish_device()
+  as.double(Sys.time()) - as.double(start)
 }
 
 # Times `expr` and files it under the row `work` and the column `who`, unless the package that it
@@ -55,23 +78,30 @@ median_seconds <- function(expr, env) {
   if (runs < 2) once else stats::median(replicate(runs, run()))
 }
 
-# Runs the suite's Python file, which finds the named numbers in `...` in `peers.sizes`. Its rows
-# take their units from this package's rows of the same name.
-python_peers <- function(...) {
+# Runs the suite's Python file, which finds the named numbers of `sizes` in `peers.sizes`. Gives the
+# work, who, seconds and amount of each line of results.
+python_results <- function(sizes, env = character()) {
   python <- Filter(nzchar, Sys.which(c("python", "python3")))
   if (length(python) == 0) {
-    return(invisible())
+    return(list())
   }
   gc()
   clmonte:::trim_pool()
-  sizes <- c(..., on_gpu = scaled(1, 0))
+  sizes <- c(sizes, on_gpu = scaled(1, 0))
   lines <- system2(
-    python[[1]], c("-B", shQuote(python_file), paste0(names(sizes), "=", sizes)),
-    stdout = TRUE
+    python[[1]], c("-B", shQuote(paste0(suite_path, ".py")), paste0(names(sizes), "=", sizes)),
+    stdout = TRUE, env = env
   )
-  for (row in strsplit(grep("^result\t", lines, value = TRUE), "\t")) {
-    unit <- results$rows$unit[match(row[2], results$rows$work)]
-    record(row[2], row[3], as.double(row[4]), as.double(row[5]), unit)
+  lapply(strsplit(grep("^result\t", lines, value = TRUE), "\t"), function(row) {
+    list(work = row[2], who = row[3], seconds = as.double(row[4]), amount = as.double(row[5]))
+  })
+}
+
+# Files those results. They take their units from this package's rows of the same name.
+python_peers <- function(...) {
+  for (row in python_results(c(...))) {
+    unit <- results$rows$unit[match(row$work, results$rows$work)]
+    record(row$work, row$who, row$seconds, row$amount, unit)
   }
 }
 

@@ -68,4 +68,9 @@ def measure(work, who, function, amount="nan"):
     once()
     runs = max(1, min(7, int(1.5 / once())))
     seconds = statistics.median(once() for _ in range(runs))
+    record(work, who, seconds, amount)
+
+
+def record(work, who, seconds, amount="nan"):
+    """Reports a time that was taken some other way."""
     print("result", work, who, seconds, amount, sep="\t", flush=True)
