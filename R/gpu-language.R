@@ -91,7 +91,7 @@ NULL
 # The roxygen text of the lists of functions, from the table that the compiler uses.
 function_sections <- function() {
   name <- language()$table$name
-  on_host <- name %in% host_functions
+  on_host <- lengths(language()$table$definition) == 0 & !name %in% native_functions()
   listed <- function(names) {
     names <- sort(names[!startsWith(names, ".")], method = "radix")
     strwrap(paste0(paste0("`", names, "`", collapse = ", "), "."), 100)

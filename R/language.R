@@ -1,40 +1,6 @@
 # The functions that tasks may call. Each is written in C++, or in R in inst/library, where the
 # compiler inlines it like a user's helper. ?gpu_language is generated from the same table.
 
-# What draws numbers. R never computes these ahead, and a replay redirects them to the device.
-random_functions <- c(
-  "runif", "rnorm", "rexp", "rlnorm", "rgamma", "rbeta", "rchisq", "rt", "rf", "rbinom", "rpois",
-  "rgeom", "rnbinom", "rweibull", "rcauchy", "rlogis", "sample", "sample.int", "set.seed",
-  "rmultinom", "rhyper"
-)
-
-# Their definitions decide which arguments to evaluate, and how often.
-lazy_functions <- c(
-  "ifelse", "replicate", "with", "local", "subset", "match.arg", "lm", "stop", "warning"
-)
-
-# They name an argument after the variable that it is.
-labelling_functions <- c("cbind", "rbind", "table", "data.frame")
-
-# They call other functions or have an effect, so R can't be left to compute them.
-acting_functions <- c(
-  "for", "while", "repeat", "function", "<-", "=", "<<-", "return", "break", "next", "stop",
-  "warning", "lapply", "sapply", "vapply", "mapply", "apply", "tapply", "Reduce", "Map", "Filter",
-  "Position", "Find", "Negate", "Vectorize", "do.call", "match.fun", "outer", "sweep", "lm", "aov",
-  "ave", "ecdf", "rank", "chisq.test", "glm", "optimize", "optimise", "uniroot", "combn"
-)
-
-# Functions without effects, which R computes if their arguments are the same in every task.
-host_functions <- c(
-  "aperm", "attributes", "attributes<-", "besselI", "besselJ", "besselK", "binomial", "chartr",
-  "convolve", "data.matrix", "dmultinom", "dsignrank", "dwilcox", "expand.grid", "format",
-  "formatC", "gl", "gsub", "intToUtf8", "kronecker", "make.names", "make.unique", "merge",
-  "pbirthday", "pmatch", "poisson", "poly", "ppoints", "psignrank", "ptukey", "pwilcox",
-  "qbirthday", "qhyper", "qr", "qsignrank", "qtukey", "qwilcox", "rowsum", "spline", "sprintf",
-  "strrep", "strsplit", "strtoi", "sub", "substring", "svd", "toString", "toeplitz", "trimws",
-  "utf8ToInt"
-)
-
 # R's own function of that name, or NULL.
 own_function <- function(name) {
   for (package in c("base", "stats", "utils")) {
@@ -51,31 +17,35 @@ language_table <- function() {
   on_host <- basename(files) == "host.R"
   helpers <- new.env(parent = baseenv())
   sys.source(files[on_host], helpers, keep.source = FALSE)
-  definitions <- do.call(c, lapply(files[!on_host], read_definitions))
-  name <- unique(c(names(definitions), native_functions(), host_functions, sort(names(helpers))))
-  own <- lapply(name, function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x))
+  library <- read_library(files[!on_host])
+  declarations <- library$declarations
+  declarations[names(helpers)] <- list(declaration(effects = "none"))
+  name <- unique(c(names(library$definitions), native_functions(), sort(names(declarations))))
+  declarations[setdiff(name, names(declarations))] <- list(declaration())
   exported <- getNamespaceExports(topenv())
   list(
     name = name,
-    own = own,
+    own = lapply(name, function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x)),
     masking = lapply(name, function(x) if (x %in% exported) get(x)),
-    definition = unname(definitions[name]),
-    signature = lapply(own, function(f) if (is.primitive(f)) args(f) else f),
-    pure = lengths(own) > 0 & !name %in% c(random_functions, acting_functions),
-    labels = name %in% labelling_functions,
-    lazy = name %in% lazy_functions
+    definition = unname(library$definitions[name]),
+    declaration = unname(declarations[name])
   )
 }
 
-# A library file only assigns functions. They are never called by R, and see only its constants.
-read_definitions <- function(file) {
-  definitions <- list()
-  for (assignment in parse(file, keep.source = FALSE)) {
-    value <- assignment[[3]]
-    definitions[[as.character(assignment[[2]])]] <-
-      if (is.name(value)) definitions[[as.character(value)]] else eval(value, baseenv())
+# A library file declares and assigns functions. R never calls them, and they see only its constants.
+read_library <- function(files) {
+  definitions <- declarations <- list()
+  for (code in do.call(c, lapply(files, parse, keep.source = FALSE))) {
+    if (identical(code[[1]], quote(declare))) {
+      declared <- read_declaration(code)
+      declarations[declared$names] <- list(declared$declaration)
+    } else {
+      value <- code[[3]]
+      definitions[[as.character(code[[2]])]] <-
+        if (is.name(value)) definitions[[as.character(value)]] else eval(value, baseenv())
+    }
   }
-  definitions
+  list(definitions = definitions, declarations = declarations)
 }
 
 # Read at first use, so that loading the package stays quick.
@@ -90,25 +60,39 @@ language <- local({
   }
 })
 
-# What the compiler asks of R. src/glue/tasks/session.cpp calls these by name, with code wrapped in a list.
+# One field of every function's declaration.
+declared <- function(field, table = language()$table) lapply(table$declaration, `[[`, field)
 
-is_part_of_r <- function(namespace) {
-  getNamespaceName(namespace) %in% c(
-    "base", "stats", "utils", "methods", "graphics", "grDevices", "tools", "parallel", "clmonte"
+# The names of the functions that have these effects.
+functions_with <- function(effects, table = language()$table) {
+  table$name[unlist(declared("effects", table)) %in% effects]
+}
+
+# All that the compiler knows of the function in a row of the table.
+describe_function <- function(table, row) {
+  name <- table$name[[row]]
+  own <- table$own[[row]]
+  declaration <- table$declaration[[row]]
+  generic <- generic_of(name, own)
+  list(
+    own = own,
+    definition = table$definition[[row]],
+    signature = if (!startsWith(name, ".")) signature_of(own, generic$name, declaration$like),
+    declaration = declaration,
+    generic = generic$name,
+    group = generic$group,
+    needs_class = generic$needs_class
   )
 }
 
-quote_code <- function(wrapped) {
-  lines <- deparse(wrapped[[1]], width.cutoff = 80L, nlines = 2L)
-  paste0(trimws(lines[1]), if (length(lines) > 1) " ...")
-}
-
-failure_of <- function(wrapped) {
-  tryCatch(
-    {
-      eval(wrapped[[1]], globalenv())
-      "interrupted"
-    },
-    error = conditionMessage
-  )
+# The closure whose formals R matches a call against. NULL for a primitive.
+signature_of <- function(own, generic, like) {
+  if (typeof(own) != "closure") {
+    return(NULL)
+  }
+  if (!"UseMethod" %in% all.names(body(own))) {
+    return(own)
+  }
+  method <- utils::getS3method(generic, like, optional = TRUE, envir = environment(own))
+  if (is.null(method)) own else method
 }

@@ -41,7 +41,7 @@ new_host_library <- function(double) {
   list2env(host_primitives(library, double), library)
   table <- language()$table
   wanted <- lengths(table$definition) > 0 & !table$name %in% names(library) &
-    (startsWith(table$name, ".") | table$name %in% random_functions)
+    (startsWith(table$name, ".") | table$name %in% functions_with("draws"))
   bind <- function(name, definition) {
     force(definition)
     delayedAssign(name, host_definition(definition, library, double), assign.env = library)

@@ -17,7 +17,7 @@ computes_in_double <- function(job) {
 }
 
 draw_redirects <- function(stream) {
-  lapply(random_functions, function(name) {
+  lapply(functions_with("draws"), function(name) {
     list(own = own_function(name), stand_in = host_random_function(name, stream))
   })
 }
@@ -27,7 +27,8 @@ draw_redirects <- function(stream) {
 order_redirects <- function() {
   table <- language()$table
   closures <- vapply(table$own, typeof, "") == "closure"
-  inlined <- closures & table$pure & !table$lazy & lengths(table$definition) > 0
+  strict <- table$name %in% functions_with("none") & lengths(declared("lazy")) == 0
+  inlined <- closures & strict & lengths(table$definition) > 0
   lapply(table$own[inlined], function(own) {
     stand_in <- function(...) {
       for (k in seq_len(if (...length() > 1) ...length() else 0)) {
@@ -88,7 +89,7 @@ redirected_closure <- function(x, redirects) {
 # R skips other values when it looks for a function, so functions get a layer of their own.
 redirected_scope <- function(f, redirects) {
   home <- environment(f)
-  used <- unique(c(words_in(formals(f)), words_in(body(f)), random_functions))
+  used <- unique(c(words_in(formals(f)), words_in(body(f)), functions_with("draws")))
   functions <- new.env(parent = home)
   values <- new.env(parent = functions)
   for (name in setdiff(used[nchar(used, "bytes") <= 256], c("", "..."))) {

@@ -53,8 +53,9 @@ abort_task <- function(failure) {
     if (failure$kind == "step_limit") "If the loop does end, raise `options(clmonte.max_steps)`.",
     sprintf("After the same `set.seed()`, `.replay = %s` runs that task in R.", task)
   )
+  verdict <- if (failure$kind == "unsupported") "was refused" else "failed"
   abort(
-    unique(c(failure$kind, "task")), sprintf("task %s failed: %s", task, message), hints,
+    unique(c(failure$kind, "task")), sprintf("task %s %s: %s", task, verdict, message), hints,
     task = failure$failed
   )
 }

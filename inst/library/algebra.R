@@ -39,6 +39,7 @@
   if (.assume(as_row) || as_row) .matrix(x, 1L, n) else .matrix(x, n, 1L)
 }
 
+declare(`%*%`, crossprod, tcrossprod, effects = "none", classes = numbers, dims = 2)
 `%*%` <- function(x, y) {
   if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && min(.size(x), .size(y)) != 1L) {
     stop("non-conformable arguments")
@@ -118,6 +119,10 @@ tcrossprod <- function(x, y = NULL) {
     .is_true(norm(a) * norm(.substitute(reduced, diag(1, n), n)) * tol > 1)
 }
 
+declare(
+  solve, det, chol, backsolve, forwardsolve, chol2inv, norm,
+  effects = "none", classes = c(numbers, frames), dims = 2
+)
 solve <- function(a, b, tol = 2.220446049250313e-16) {
   a <- as.matrix(a)
   n <- .square_size(a)

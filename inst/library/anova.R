@@ -37,11 +37,16 @@
   )
 }
 
+declare(anova, effects = "none", classes = fits, like = "lm")
 anova <- function(object, ...) {
   if (!.absent(names(list(...)))) .refuse("Only the models can be given, without names.")
   if (.size(list(...)) == 0L) .sequential_anova(object) else .nested_anova(list(object, ...))
 }
 
+declare(
+  aov,
+  effects = "calls", classes = c(frames, "formula"), options = c("contrasts", "na.action")
+)
 aov <- function(formula, data = NULL) .set(lm(formula, data), class = c("aov", "lm"))
 
 .aov_summary <- function(object) {

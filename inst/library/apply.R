@@ -67,6 +67,10 @@
   .set(data, names = labels)
 }
 
+declare(
+  lapply, sapply, vapply, mapply, Map, Reduce, Filter, Position, Find,
+  effects = "calls", classes = objects, dims = Inf, not_flags = c("simplify", "SIMPLIFY")
+)
 lapply <- function(X, FUN, ...) {
   FUN <- match.fun(FUN)
   if (!.has_fields(X)) {
@@ -145,6 +149,7 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   if (.known(.size(X)) && .size(X) == 0L) empty() else .collect(.size(X), one, labels, FALSE, empty)
 }
 
+declare(replicate, effects = "calls", lazy = "expr")
 replicate <- function(n, expr, simplify = "array") {
   body <- .thunk(expr)
   count <- .size_argument(n, "length")
@@ -172,6 +177,7 @@ mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)
 
 Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
 
+declare(apply, effects = "calls", classes = c(numbers, frames), dims = 2)
 apply <- function(X, MARGIN, FUN, ...) {
   FUN <- match.fun(FUN)
   if (is.null(dim(X))) stop("dim(X) must have a positive length")
@@ -234,6 +240,7 @@ Find <- function(f, x, right = FALSE, nomatch = NULL) {
   if (at > 0L) x[[at]] else nomatch
 }
 
+declare(Vectorize, Negate, effects = "calls")
 Vectorize <- function(FUN) {
   FUN <- match.fun(FUN)
   function(...) mapply(FUN, ...)

@@ -84,6 +84,7 @@
   .copy_attributes(.replace_at(parts[[1L]], cells, parts[[2L]]), x)
 }
 
+declare(`[<-`, `[[<-`, replace, effects = "none", classes = objects, dims = Inf)
 `[<-` <- function(x, i, j, value) {
   if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)
@@ -110,6 +111,7 @@
 
 replace <- function(x, list, values) `[<-`(x, list, value = values)
 
+declare(`length<-`, effects = "none", classes = vectors, dims = 2)
 `length<-` <- function(x, value) {
   kept <- .positions(.size_argument(value, "length"))
   labels <- if (!is.null(names(x))) .select(kept <= .size(x), .take(names(x), kept), "")

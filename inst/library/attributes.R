@@ -23,6 +23,10 @@
 
 .is_1d <- function(x) .known(.size(.attr(x, "dim"))) && .size(.attr(x, "dim")) == 1L
 
+declare(
+  names, levels, nlevels, unclass, attr, dim, nrow, ncol, NROW, NCOL,
+  effects = "none", classes = "any", dims = Inf
+)
 names <- function(x) {
   if (.is_1d(x)) {
     .margin_names(x, 1L)
@@ -31,6 +35,10 @@ names <- function(x) {
   }
 }
 
+declare(
+  `names<-`, setNames, unname, `levels<-`, structure, `dim<-`,
+  effects = "none", classes = objects, dims = Inf
+)
 `names<-` <- function(x, value) {
   if (.size(value) > .size(x)) stop("'names' attribute must be the same length as the vector")
   if (.type(x) == "list" && !.is_open(x) && !.known(value)) {
@@ -85,6 +93,10 @@ NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
   .set(x, dim = if (!is.null(value)) as.integer(value), names = labels, dimnames = NULL)
 }
 
+declare(
+  dimnames, rownames, colnames, `dimnames<-`, `rownames<-`, `colnames<-`,
+  effects = "none", classes = objects, dims = 2
+)
 dimnames <- function(x) {
   if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
   .attr(x, "dimnames")

@@ -152,9 +152,11 @@
   parts
 }
 
+declare(rbind, cbind, effects = "none", classes = c(vectors, frames), dims = 2, labels = TRUE)
 rbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 1L)
 cbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 2L)
 
+declare(as.data.frame, effects = "none", classes = c(numbers, frames), dims = 2)
 as.data.frame <- function(x) {
   if (is.data.frame(x)) {
     return(x)

@@ -122,6 +122,7 @@
   parts
 }
 
+declare(c, append, effects = "none", classes = objects, dims = Inf)
 c <- function(..., recursive = FALSE, use.names = TRUE) {
   parts <- .named_as_single(list(...))
   if (recursive) unlist(parts, TRUE, use.names) else .combine(parts, use.names)

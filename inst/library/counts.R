@@ -28,6 +28,7 @@
   x
 }
 
+declare(chisq.test, effects = "calls", classes = c(vectors, frames), dims = 2)
 chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), length(x)),
                        rescale.p = FALSE) {
   x <- .contingency(x, y)
@@ -67,6 +68,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
 }
 
+declare(prop.test, binom.test, effects = "none", classes = numbers, dims = 2)
 prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.95,
                       correct = TRUE) {
   if (is.matrix(x)) {

@@ -16,6 +16,11 @@
 
 .nan_unless <- function(valid, value) .select(valid, value, NaN)
 
+declare(
+  runif, rnorm, rlnorm, rexp, rweibull, rcauchy, rlogis, rgamma, rbeta, rchisq, rt, rf, rbinom,
+  rpois, rgeom, rnbinom,
+  effects = "draws", classes = numbers, dims = Inf
+)
 runif <- function(n, min = 0, max = 1) {
   n <- .draw_count(n)
   u <- .draw("unif", n)
@@ -132,6 +137,7 @@ rnbinom <- function(n, size, prob, mu) {
   }
 }
 
+declare(dnbinom, pnbinom, qnbinom, effects = "none", classes = numbers, dims = Inf)
 dnbinom <- function(x, size, prob, mu, log = FALSE) {
   if (.is_by_prob(missing(prob), missing(mu))) {
     .dnbinom(x, size, prob, log)

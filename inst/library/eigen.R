@@ -36,6 +36,7 @@
   a
 }
 
+declare(eigen, effects = "none", classes = c(numbers, frames), dims = 2)
 eigen <- function(x, symmetric = NULL, only.values = FALSE) {
   a <- unname(.real_matrix(as.matrix(x)))
   .square_size(a)

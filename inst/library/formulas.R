@@ -131,4 +131,5 @@
   .design(frame$layout, c(list(NULL), variables), frame$levels, n)$x
 }
 
+declare(I, effects = "none", classes = "any", dims = Inf)
 I <- function(x) x

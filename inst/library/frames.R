@@ -15,6 +15,7 @@
   .set(columns, class = .either(oldClass(model), "data.frame"), row.names = c(NA, -rows))
 }
 
+declare(data.frame, effects = "none", classes = vectors, dims = 2, labels = TRUE)
 data.frame <- function(..., stringsAsFactors = FALSE) {
   columns <- list(...)
   if (is.null(names(columns)) || any(names(columns) == "")) .refuse("Name every column.")
@@ -72,6 +73,7 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
   x
 }
 
+declare(subset, effects = "calls", classes = c(vectors, frames), dims = 2, lazy = "subset")
 subset <- function(x, subset) {
   if (is.data.frame(x)) {
     code <- .thunk(subset)

@@ -33,6 +33,10 @@
   y
 }
 
+declare(
+  glm,
+  effects = "calls", classes = c(frames, "formula", "family"), options = c("contrasts", "na.action")
+)
 glm <- function(formula, family, data = NULL) {
   if (missing(family)) .refuse("Use `lm()` for a normal response.")
   family <- .glm_family(family)

@@ -10,6 +10,7 @@
 
 .is_near_whole <- function(x) abs(x - round(x)) <= 1e-7 * pmax(1, abs(x))
 
+declare(dhyper, phyper, effects = "none", classes = numbers, dims = Inf)
 dhyper <- function(x, m, n, k, log = FALSE) {
   value <- .log_hyper(x, round(m), round(n), round(k))
   whole <- .is_true(.is_near_whole(m) & .is_near_whole(n) & .is_near_whole(k))
@@ -105,6 +106,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE) {
   .select(urn$variance >= 1 & sure, min(max(count, urn$least), urn$most), NA_real_)
 }
 
+declare(rhyper, effects = "draws", classes = numbers, dims = 2)
 # By inversion of one uniform.
 rhyper <- function(nn, m, n, k) {
   count <- .draw_count(nn)
@@ -117,6 +119,7 @@ rhyper <- function(nn, m, n, k) {
   .as_counts(counts, .parameter(k, count))
 }
 
+declare(fisher.test, effects = "none", classes = c(vectors, frames), dims = 2)
 fisher.test <- function(x, y = NULL, alternative = "two.sided") {
   counts <- if (is.null(y)) as.matrix(x) else table(x, y)
   if (!is.matrix(counts) || .nrow(counts) != 2L || .ncol(counts) != 2L) {

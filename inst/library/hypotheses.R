@@ -91,6 +91,10 @@
   list(means = means, difference = means[[1L]] - means[[2L]], stderr = sqrt(variance), df = df)
 }
 
+declare(
+  t.test, var.test, cor.test,
+  effects = "none", classes = c(vectors, frames, "formula"), dims = 2, options = "na.action"
+)
 t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                    var.equal = FALSE, conf.level = 0.95, data = NULL) {
   if (.size(mu) != 1L || is.na(mu)) stop("'mu' must be a single number")
@@ -171,6 +175,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   )
 }
 
+declare(p.adjust, effects = "none", classes = numbers, dims = 2)
 p.adjust <- function(p, method = "holm") {
   method <- .choice(method, c("holm", "hochberg", "bonferroni", "BH", "BY", "fdr", "none"))
   values <- .real(.numeric(p))

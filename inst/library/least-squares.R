@@ -68,6 +68,7 @@
   if (.holds(fit$kept)) table else table[fit$kept, , drop = FALSE]
 }
 
+declare(lm.fit, effects = "none", classes = numbers, dims = 2)
 lm.fit <- function(x, y) {
   if (!is.matrix(x) || NCOL(y) != 1L) .refuse("It needs a matrix and a vector.")
   if (.size(y) != .nrow(x)) stop("incompatible dimensions")

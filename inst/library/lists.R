@@ -88,6 +88,7 @@
   }
 }
 
+declare(`$`, `$<-`, effects = "none", classes = objects, dims = Inf)
 `$` <- function(x, name) {
   if (.type(x) != "list") {
     if (!is.null(x)) stop("$ operator is invalid for atomic vectors")
@@ -190,6 +191,7 @@
   .type(x) == "list" && !.is_open(x) && .known(.size(x)) && (!.known(x) || length(x) <= 100L)
 }
 
+declare(as.list, lengths, unlist, modifyList, effects = "none", classes = objects, dims = Inf)
 as.list <- function(x) {
   if (.type(x) == "list") {
     if (!.is_open(x) && !.absent(.attr(x, "names")) && .assume(!is.null(x))) x <- .never_null(x)
@@ -241,6 +243,7 @@ modifyList <- function(x, val) {
   x
 }
 
+declare(with, local, effects = "calls", classes = objects, lazy = "expr")
 with <- function(data, expr) {
   code <- .thunk(expr)
   .evaluate(.code(code), .fixed(data), code)

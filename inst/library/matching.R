@@ -76,6 +76,10 @@
   })
 }
 
+declare(
+  match, `%in%`, is.element, setdiff, union, intersect, setequal,
+  effects = "none", classes = vectors, dims = Inf
+)
 match <- function(x, table, nomatch = NA_integer_) {
   if (.type(x) == "list" || .type(table) == "list") .refuse("Lists can't be matched.")
   codes <- .comparable(x, table)
@@ -91,6 +95,7 @@ match <- function(x, table, nomatch = NA_integer_) {
 `%in%` <- function(x, table) !is.na(match(x, table))
 is.element <- function(el, table) el %in% table
 
+declare(duplicated, anyDuplicated, unique, effects = "none", classes = vectors, dims = 2)
 duplicated <- function(x, fromLast = FALSE) {
   if (.type(x) == "list" || is.matrix(x)) .refuse("Only the elements of a vector can be compared.")
   codes <- if (fromLast) rev(.codes(x)) else .codes(x)
@@ -119,6 +124,7 @@ intersect <- function(x, y) {
 }
 setequal <- function(x, y) all(x %in% y) && all(y %in% x)
 
+declare(rle, inverse.rle, effects = "none", classes = "rle")
 rle <- function(x) {
   if (!is.vector(x)) stop("'x' must be a vector of an atomic type")
   k <- seq_along(x)
@@ -142,6 +148,7 @@ inverse.rle <- function(x) rep(x$values, x$lengths)
   choices[[at]]
 }
 
+declare(match.arg, effects = "calls", lazy = "arg")
 match.arg <- function(arg, choices) {
   if (missing(choices)) choices <- .default_of(arg)
   force(arg)

@@ -1,5 +1,9 @@
 # Elementwise functions that are more than a row of the operation table.
 
+declare(
+  log, round, signif, bitwAnd, bitwOr, bitwXor, pmin, pmax, cumsum, cumprod, cummax, cummin,
+  effects = "none", classes = numbers, dims = Inf
+)
 log <- function(x, base) {
   if (missing(base)) {
     .log(x)
@@ -95,6 +99,7 @@ cumprod <- function(x) {
 cummax <- function(x) .cumulative_extreme(x, .pmax)
 cummin <- function(x) .cumulative_extreme(x, .pmin)
 
+declare(diff, findInterval, effects = "none", classes = numbers, dims = 2)
 diff <- function(x, lag = 1L, differences = 1L) {
   if (lag < 1L || differences < 1L) stop("'lag' and 'differences' must be integers >= 1")
   if (!.known(differences)) .refuse("`differences` must be the same in every task.")

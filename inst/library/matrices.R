@@ -5,6 +5,7 @@
 
 .divide_up <- function(n, by) .extent(if (by == 0L) 0L else (n + by - 1L) %/% by)
 
+declare(matrix, array, effects = "none", classes = vectors, dims = Inf)
 matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NULL) {
   data <- as.vector(data)
   if (.type(data) == "list") .refuse("A matrix can't hold a list.")
@@ -31,6 +32,11 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
   if (is.null(dimnames)) result else `names<-`(result, dimnames[[1L]])
 }
 
+declare(
+  as.matrix, drop, t, row, col, upper.tri, lower.tri, diag, `diag<-`, rowSums, colSums, rowMeans,
+  colMeans,
+  effects = "none", classes = c(vectors, frames), dims = 2
+)
 as.matrix <- function(x) {
   if (identical(oldClass(x), "dist")) {
     return(.distance_matrix(x))
@@ -130,6 +136,7 @@ colSums <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "sum", na.rm)
 rowMeans <- function(x, na.rm = FALSE) .margin_summary(x, 1L, "mean", na.rm)
 colMeans <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "mean", na.rm)
 
+declare(outer, sweep, effects = "calls", classes = c(vectors, frames), dims = 2)
 # This and sweep() use only functions that R computes ahead where the arguments are known.
 outer <- function(X, Y, FUN = "*", ...) {
   if (is.matrix(X) || is.matrix(Y)) .refuse("Arrays have at most two dimensions.")
@@ -143,6 +150,7 @@ outer <- function(X, Y, FUN = "*", ...) {
   }
   matrix(values, length(X), length(Y), dimnames = labels)
 }
+declare(`%o%`, effects = "none", classes = numbers, dims = 2)
 `%o%` <- function(X, Y) outer(X, Y)
 
 sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {

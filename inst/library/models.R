@@ -4,6 +4,11 @@
 # An argument that is looked up among the columns of the data first.
 .in_data <- function(code, data) .evaluate(.code(code), data, code)
 
+declare(
+  lm,
+  effects = "calls", classes = c(frames, "formula"), lazy = c("subset", "weights"),
+  options = c("contrasts", "na.action")
+)
 lm <- function(formula, data = NULL, subset, weights) {
   force(data)
   frame <- .model_frame(
@@ -28,6 +33,10 @@ lm <- function(formula, data = NULL, subset, weights) {
   .set(result, class = "lm", partial = TRUE)
 }
 
+declare(
+  coef, coefficients, residuals, resid, fitted, fitted.values, df.residual,
+  effects = "none", classes = records
+)
 coef <- function(object) object$coefficients
 coefficients <- coef
 residuals <- function(object) object$residuals
@@ -43,6 +52,7 @@ df.residual <- function(object) object$df.residual
   object$.fit
 }
 
+declare(nobs, deviance, sigma, vcov, confint, AIC, BIC, effects = "none", classes = fits)
 nobs <- function(object) length(.fit_of(object)$residuals)
 deviance <- function(object) sum(.fit_of(object)$residuals^2)
 sigma <- function(object) sqrt(deviance(object) / object$df.residual)
@@ -66,6 +76,7 @@ confint <- function(object, parm, level = 0.95) {
   if (missing(parm)) limits else limits[parm, , drop = FALSE]
 }
 
+declare(summary, effects = "none", classes = c(numbers, fits), dims = 2)
 summary <- function(object) {
   if (.type(object) != "list") {
     return(.vector_summary(object))
@@ -103,6 +114,7 @@ summary <- function(object) {
 # The variance of the fitted value at each row of `x`, over that of one observation.
 .leverage <- function(fit, x) .bare(rowSums((x %*% .inverse_root(fit))^2))
 
+declare(predict, effects = "none", classes = c(fits, frames), like = "lm")
 predict <- function(object, newdata = NULL, interval = "none", level = 0.95, type = "link") {
   fit <- .fit_of(object, c("lm", "aov", if (missing(interval)) "glm"))
   frame <- object$.frame

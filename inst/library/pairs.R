@@ -1,5 +1,6 @@
 # Functions of all pairs or subsets.
 
+declare(dist, effects = "none", classes = c(numbers, frames), dims = 2)
 # The result lacks R's call and labels, so it is marked as partial.
 dist <- function(x, method = "euclidean") {
   x <- .real_matrix(as.matrix(x))
@@ -31,6 +32,7 @@ dist <- function(x, method = "euclidean") {
   .matrix(.select(grid$row == grid$column, 0, .take(.bare(x), at)), n, n, labels, labels)
 }
 
+declare(combn, effects = "calls", classes = numbers, dims = 2)
 combn <- function(x, m, FUN = NULL, simplify = TRUE, ...) {
   if (.known(x) && .known(m) && is.null(FUN)) {
     return(.in_r_combn(x, m, simplify))

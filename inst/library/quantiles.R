@@ -1,6 +1,7 @@
 # Medians and quantiles. Their arithmetic follows the order of R's, so that a statistic ties with
 # the same statistic computed outside the task.
 
+declare(median, quantile, IQR, mad, fivenum, effects = "none", classes = numbers, dims = Inf)
 median <- function(x, na.rm = FALSE) {
   x <- .without_na(.numeric(x), na.rm)
   n <- .size(x)
@@ -88,6 +89,7 @@ fivenum <- function(x, na.rm = TRUE) {
   .at(sorted, floor(depths)) / 2 + .at(sorted, ceiling(depths)) / 2
 }
 
+declare(ecdf, effects = "calls", classes = numbers, dims = Inf)
 ecdf <- function(x) {
   sorted <- sort(.numeric(x))
   if (.size(sorted) == 0L) stop("'x' must have 1 or more non-missing values")

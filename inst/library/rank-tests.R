@@ -72,6 +72,10 @@
   .symmetric_p_value(side, (excess - correct * towards / 2) / sqrt(test$variance), pnorm)
 }
 
+declare(
+  wilcox.test, kruskal.test,
+  effects = "none", classes = c(vectors, frames, "formula"), dims = 2, options = "na.action"
+)
 wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                         exact = NULL, correct = TRUE, data = NULL) {
   samples <- .samples(x, y, data)

@@ -99,6 +99,10 @@
   .between(found, 1L, n)
 }
 
+declare(
+  sample.int, sample, rmultinom, set.seed,
+  effects = "draws", classes = c(vectors, frames), dims = Inf
+)
 sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   size <- .size_argument(size, "size")
   n <- .size_argument(n, "n")

@@ -1,7 +1,9 @@
 # Sequences and repetition.
 
+declare(seq_len, `:`, seq, seq.int, sequence, effects = "none", classes = numbers, dims = Inf)
 seq_len <- function(length.out) .count(.positions(.size_argument(length.out, "length.out")))
 
+declare(seq_along, effects = "none", classes = objects, dims = Inf)
 seq_along <- function(along.with) {
   n <- .size(along.with)
   if (.known(n)) seq_len(n) else .count(.positions(n))
@@ -126,6 +128,7 @@ seq.int <- function(from, to, by, length.out = NULL, along.with) {
   at
 }
 
+declare(rep, rep_len, rep.int, effects = "none", classes = vectors, dims = Inf)
 rep <- function(x, times = 1L, length.out = NA, each = 1L) {
   if (.type(x) == "list") {
     return(x[rep(seq_along(x), times, length.out, each)])

@@ -1,5 +1,6 @@
 # Time series and interpolation.
 
+declare(filter, embed, approx, effects = "none", classes = numbers, dims = 2)
 filter <- function(x, filter, method = "convolution", sides = 2L, circular = FALSE, init = NULL) {
   if (!.absent(dim(x))) .refuse("Only one series is supported.")
   times <- .either(.attr(x, "tsp"), c(1, length(x), 1))

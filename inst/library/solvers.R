@@ -62,6 +62,7 @@
   }
 }
 
+declare(optimize, optimise, uniroot, effects = "calls")
 optimize <- function(f, interval, ..., lower = min(interval), upper = max(interval),
                      maximum = FALSE, tol = .Machine$double.eps^0.25) {
   if (!.known(maximum)) .refuse("`maximum` must be the same in every task.")

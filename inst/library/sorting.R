@@ -105,6 +105,10 @@
   })
 }
 
+declare(
+  order, sort, sort.int, is.unsorted,
+  effects = "none", classes = vectors, dims = Inf, not_flags = c("na.last", "decreasing")
+)
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
   parts <- list(...)
   keys <- list()
@@ -154,6 +158,7 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   low
 }
 
+declare(rank, effects = "calls", classes = vectors, dims = Inf, not_flags = "na.last")
 rank <- function(x, na.last = TRUE, ties.method = "average") {
   if (!isTRUE(na.last) && !identical(na.last, "keep")) {
     .refuse("`na.last` must be TRUE or \"keep\".")

@@ -71,6 +71,10 @@
 
 .association_method <- function(method) .choice(method, c("pearson", "kendall", "spearman"))
 
+declare(
+  cov, cor, cov2cor, var, sd, acf, mahalanobis,
+  effects = "none", classes = c(numbers, frames), dims = 2
+)
 cov <- function(x, y = NULL, use = "everything", method = "pearson") {
   measure <- switch(.association_method(method),
     pearson = .covariance,
@@ -131,6 +135,10 @@ mahalanobis <- function(x, center, cov, inverted = FALSE) {
   .set(.bare(rowSums(gaps %*% precision * gaps)), names = rownames(points))
 }
 
+declare(
+  scale,
+  effects = "none", classes = c(numbers, frames), dims = 2, not_flags = c("center", "scale")
+)
 scale <- function(x, center = TRUE, scale = TRUE) {
   x <- .real_matrix(as.matrix(x))
   shift <- if (isTRUE(center)) colMeans(x, na.rm = TRUE) else if (!isFALSE(center)) center
@@ -144,6 +152,7 @@ scale <- function(x, center = TRUE, scale = TRUE) {
   .set(x, `scaled:center` = shift, `scaled:scale` = spread)
 }
 
+declare(na.omit, complete.cases, effects = "none", classes = c(vectors, frames), dims = 2)
 na.omit <- function(object) {
   if (.size(dim(object)) != 2L) {
     return(object[!is.na(object)])

@@ -65,6 +65,10 @@
   }
 }
 
+declare(
+  nchar, nzchar, toupper, tolower, substr, startsWith, endsWith, grepl, paste, paste0,
+  effects = "none", classes = vectors, dims = 2, options = c("scipen", "OutDec")
+)
 nchar <- function(x) .on_strings(x, nchar)
 nzchar <- function(x) .bare(.on_strings(x, nzchar))
 toupper <- function(x) .on_strings(x, toupper)

@@ -11,6 +11,10 @@
   .without_na(if (.size(parts) == 1L) .field(parts, 1L) else do.call(c, parts), na.rm)
 }
 
+declare(
+  sum, prod, min, max, range, any, all,
+  effects = "none", classes = c(numbers, frames), dims = Inf
+)
 sum <- function(..., na.rm = FALSE) {
   x <- .pooled(list(...), na.rm)
   if (.type(x) == "logical" && .proven(!is.na(x))) {
@@ -61,6 +65,7 @@ all <- function(..., na.rm = FALSE) .verdict(.truths(list(...), na.rm, TRUE), "a
   if (na.rm) .select(is.na(x), neutral, x) else x
 }
 
+declare(mean, weighted.mean, which.min, which.max, effects = "none", classes = numbers, dims = Inf)
 mean <- function(x, trim = 0, na.rm = FALSE) {
   x <- .without_na(.numeric(x), na.rm)
   if (missing(trim) || .known(trim) && trim <= 0) {
@@ -92,6 +97,7 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
   .reduce(.select(mask, .positions(.size(mask)), .as(4503599627370496, "index")), "index_min")
 }
 
+declare(which, arrayInd, effects = "none", classes = numbers, dims = 2)
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
   if (!is.logical(x)) stop("argument to 'which' is not logical")
   mask <- .as(x, "logical")

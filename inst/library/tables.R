@@ -18,6 +18,10 @@
   .keep(sorted, !.is_true(sorted == .take(sorted, .positions(.size(sorted)) - 1L)))
 }
 
+declare(
+  factor, as.factor, droplevels, tabulate, cut,
+  effects = "none", classes = vectors, dims = Inf
+)
 factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
   if (missing(levels)) {
     levels <- .distinct(x)
@@ -75,6 +79,7 @@ tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
   )
 }
 
+declare(table, effects = "none", classes = c(vectors, frames), dims = 2, labels = TRUE)
 table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   if (!missing(exclude) || useNA != "no" || !missing(deparse.level)) {
     .refuse("`exclude`, `useNA` and `deparse.level` are not supported.")
@@ -93,6 +98,7 @@ table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   .table_of(tabulate(crossed$cells, crossed$size), .set(lapply(factors, levels), names = dnn))
 }
 
+declare(proportions, prop.table, effects = "none", classes = numbers, dims = 2)
 proportions <- function(x, margin = NULL) {
   if (.absent(margin)) {
     x / sum(x)
@@ -125,6 +131,7 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
   list(cells = .cycle(crossed$cells, n), size = crossed$size, margins = lapply(factors, levels))
 }
 
+declare(tapply, ave, effects = "calls", classes = c(vectors, frames), dims = 2)
 tapply <- function(X, INDEX, FUN, ...) {
   FUN <- match.fun(FUN)
   groups <- .grouping(INDEX, .size(X))
@@ -153,6 +160,7 @@ ave <- function(x, ..., FUN = mean) {
   result
 }
 
+declare(split, effects = "none", classes = c(vectors, frames), dims = 2)
 split <- function(x, f) {
   f <- as.factor(f)
   if (!.known(levels(f))) .refuse("Give the groups fixed levels, with `factor(f, levels = )`.")

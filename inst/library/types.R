@@ -48,7 +48,17 @@
   .extent(n)
 }
 
+declare(
+  length, is.numeric, anyNA, `is.na<-`, identical,
+  effects = "none", classes = objects, dims = Inf
+)
 length <- function(x) .count(.size(x))
+declare(
+  is.null, is.logical, is.integer, is.double, is.character, is.list, is.function, is.atomic,
+  is.factor, is.ordered, is.data.frame, is.array, is.matrix, is.vector, typeof, storage.mode, mode,
+  oldClass, inherits, class, isTRUE, isFALSE,
+  effects = "none", classes = "any", dims = Inf
+)
 is.null <- function(x) .tag(x) == 0L
 is.logical <- function(x) .tag(x) == 1L
 is.integer <- function(x) .tag(x) == 2L
@@ -106,6 +116,7 @@ identical <- function(x, y) {
   same
 }
 
+declare(all.equal, effects = "none", classes = numbers, dims = Inf, like = "numeric")
 # Where R would describe the differences this gives NA, which is as good for isTRUE().
 all.equal <- function(target, current, tolerance = 1.5e-8) {
   x <- .real(.numeric(target))
@@ -134,11 +145,19 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
   }
 }
 
+declare(
+  as.numeric, as.double, as.integer, as.logical, as.vector, `storage.mode<-`,
+  effects = "none", classes = objects, dims = Inf
+)
 as.numeric <- function(x) .convert(x, "double", as.numeric)
 as.double <- as.numeric
 as.integer <- function(x) .convert(x, "integer", as.integer)
 as.logical <- function(x) .convert(if (is.factor(x)) as.character(x) else x, "logical", as.logical)
 
+declare(
+  as.character,
+  effects = "none", classes = vectors, dims = Inf, options = c("scipen", "OutDec")
+)
 as.character <- function(x) {
   if (is.factor(x)) {
     .take(levels(x), x)
@@ -172,6 +191,10 @@ as.vector <- function(x, mode = "any") {
 
 `storage.mode<-` <- function(x, value) .copy_attributes(as.vector(x, value), x)
 
+declare(
+  vector, numeric, double, integer, logical, character,
+  effects = "none", classes = numbers, dims = 2
+)
 vector <- function(mode = "logical", length = 0L) {
   if (!.known(mode)) .refuse("`mode` must be the same in every task.")
   n <- .size_argument(length, "length")

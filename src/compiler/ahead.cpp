@@ -1,29 +1,86 @@
+#include "base/error.h"
 #include "compiler/evaluator.h"
+#include "compiler/purity.h"
 
 namespace clmonte::compiler {
+namespace {
 
-Ref Ahead::fold(Object function, const Named<Ref>& args) {
+// Null unless the argument has been computed, on the host and with no effect.
+Ref known_value(Builder& b, Ref argument) {
+  const Promise* promise = argument->promise;
+  Ref value = Promises::settled(argument, b.state);
+  const bool is_plain = promise == nullptr || !(promise->has_code || promise->has_effect);
+  const bool known = value != nullptr && value->kind == Value::Host;
+  return is_plain && known && b.mode(value) != Mode::Function ? value : nullptr;
+}
+
+// A helper may read captured variables, so its value is no literal.
+Ref from_helper(Builder& b, Ref folded) {
+  return folded->kind == Value::Host ? b.from_host(folded->object, false, true) : folded;
+}
+
+}  // namespace
+
+Ref Ahead::fold(Object function, const Named<Ref>& args, Purity purity, Object environment) {
   Named<Object> objects;
-  bool literal = true;
+  bool literal = purity == Purity::Proved;
   for (const auto& [name, value] : args) {
     const bool known = value->kind == Value::Host && b.mode(value) != Mode::Function;
     if (!known && value->kind != Value::Missing) return nullptr;
     literal = literal && (value->literal || !known);
     objects.emplace_back(name, value->object);
   }
-  std::string error;
-  Object result = b.host.call(function, objects, error);
-  if (result == nullptr) b.fail({error});
-  return b.from_host(result, literal, true);
+  const Outcome outcome = b.host.call(function, objects, environment, purity);
+  if (outcome.varies) return nullptr;
+  if (outcome.value == nullptr) b.fail({outcome.error});
+  return b.from_host(outcome.value, literal, true);
 }
 
-// A function from outside the task is left to R if its arguments are known, once compiling it has
-// shown that it draws nothing, has no effect and ends.
-Ref Ahead::call_helper(Ref closure, const Named<Ref>& args, Site site) {
+// Computes the arguments sooner than R would, and takes that back unless nothing can tell.
+std::optional<Named<Ref>> Ahead::known_values(const Named<Ref>& args) {
+  const Checkpoint start(b, e.paths);
+  Named<Ref> values;
+  for (const auto& [name, argument] : args) {
+    const Syntax* syntax = argument->promise != nullptr ? argument->promise->syntax : nullptr;
+    if (unknown_.count(syntax) != 0) break;
+    Ref value = nullptr;
+    try {
+      e.promises.force(argument);
+      value = known_value(b, argument);
+    } catch (const Unreachable&) {
+      value = nullptr;
+    } catch (const Error& error) {
+      if (error.kind() != "unsupported") throw;
+    }
+    if (value == nullptr) {
+      if (syntax != nullptr) unknown_.insert(syntax);
+      break;
+    }
+    values.emplace_back(name, value);
+  }
+  if (values.size() == args.size()) return values;
+  start.restore();
+  return std::nullopt;
+}
+
+// Inlining every call of a recursion would take far longer than R takes to run them.
+Ref Ahead::fold_recursion(Ref closure, const Named<Ref>& args) {
+  if (std::find(running_.begin(), running_.end(), closure->object) == running_.end() ||
+      !calls_only_pure_functions(b.host, closure->object)) {
+    return nullptr;
+  }
+  const std::optional<Named<Ref>> values = known_values(args);
+  return values ? fold(closure->object, *values, Purity::Scanned) : nullptr;
+}
+
+// Compiling the helper shows whether it draws, has an effect or may not end.
+Ref Ahead::call_helper(Ref closure, const Named<Ref>& args, Site site, Frame* caller) {
+  if (Ref folded = fold_recursion(closure, args)) return from_helper(b, folded);
+  const Pushed<Object> running(running_, closure->object);
   const size_t statements = b.block->size();
   const auto failures = static_cast<std::ptrdiff_t>(b.failures.size());
   const int draws = b.draws;
-  Ref result = e.calls.call_closure(closure, args, site);
+  Ref result = e.calls.call_closure(closure, args, site, caller);
   const auto may_not_end = [](const Failure& failure) { return failure.kind == "step_limit"; };
   if (result->kind == Value::Host || result->newest_frame != 0 || b.draws != draws ||
       result->attributes.count("class") != 0 ||
@@ -32,18 +89,16 @@ Ref Ahead::call_helper(Ref closure, const Named<Ref>& args, Site site) {
   }
   Named<Ref> values;
   for (const auto& [name, argument] : args) {
-    const Promise* promise = argument->promise;
-    Ref value = Promises::settled(argument, b.state);
-    const bool is_plain = promise == nullptr || !(promise->has_code || promise->has_effect);
-    if (!is_plain || value == nullptr || value->kind != Value::Host) return result;
-    if (b.mode(value) == Mode::Function) return result;
-    values.emplace_back(name, value);
+    values.emplace_back(name, known_value(b, argument));
+    if (values.back().second == nullptr) return result;
   }
+  // A generic may have found a method that only the task has.
+  if (e.methods.task_has_methods()) return result;
+  Ref folded = fold(closure->object, values, Purity::Proved, calling_environment(caller));
+  if (folded == nullptr) return result;
   b.block->resize(statements);
   b.state.known.clear();
-  // It may read captured variables, so the result is no literal.
-  Ref folded = fold(closure->object, values);
-  return folded->kind == Value::Host ? b.from_host(folded->object, false, true) : folded;
+  return from_helper(b, folded);
 }
 
 }  // namespace clmonte::compiler

@@ -32,8 +32,9 @@ Ref Builder::marker(Value::Kind kind) {
   return keep(value);
 }
 
-Ref Builder::builtin(const std::string& name) {
+Ref Builder::builtin(const std::string& name, bool public_use) {
   Value value;
+  value.public_use = public_use;
   value.kind = Value::Builtin;
   value.name = name;
   return keep(std::move(value));
@@ -218,6 +219,15 @@ void Builder::refuse(const std::string& reason) const {
   hints.emplace_back(
       "Compute it before the call and use the result. See ?gpu_language for what is supported.");
   throw Error("unsupported", "can't run `" + call + "` on the device.", hints);
+}
+
+void Builder::refuse_unless(Expr holds, const std::string& reason) {
+  if (holds->range.hi < 1) refuse(reason);
+  check(holds, {reason, {}, "unsupported"});
+}
+
+void Builder::refuse_if_withheld(Ref x) const {
+  if (x->kind == Value::Withheld) refuse("The part `" + x->name + "` is not computed in a task.");
 }
 
 }  // namespace clmonte::compiler

@@ -18,7 +18,7 @@ class Builder {
     return &definitions_.emplace_back(std::move(definition));
   }
   Ref marker(Value::Kind kind);
-  Ref builtin(const std::string& name);
+  Ref builtin(const std::string& name, bool public_use = false);
   Ref make_list(std::vector<Ref> fields);
 
   // Host values, in lowering.cpp.
@@ -30,6 +30,9 @@ class Builder {
   bool is_null(Ref x) const { return x->kind == Value::Host && host.mode(x->object) == Mode::Null; }
   Ref known_if_constant(Ref x);
   Mode mode(Ref x) const;
+  // Null if `x` lacks it. A host value stays where it is.
+  Ref attribute(Ref x, const std::string& name);
+  std::vector<std::string> classes(Ref x);
   // The string that `x` must be known to be.
   std::string known_string(Ref x);
   // A host vector or list as the device sees it. Other values stay as they are.
@@ -73,6 +76,9 @@ class Builder {
   [[noreturn]] void fail_missing() { fail({"an argument is missing, with no default"}); }
   // Refuses the user's call that is being compiled.
   [[noreturn]] void refuse(const std::string& reason) const;
+  // Refuses now if `holds` is known to be false, and otherwise in the tasks where it is.
+  void refuse_unless(Expr holds, const std::string& reason);
+  void refuse_if_withheld(Ref x) const;
 
   Host& host;
   ir::Program& program;

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "compiler/declarations.h"
 #include "compiler/elementwise.h"
 #include "compiler/evaluator.h"
+#include "compiler/matching.h"
 #include "compiler/primitives.h"
 
 namespace clmonte::compiler {
@@ -15,6 +17,12 @@ Primitive find_primitive(const std::string& name) {
   return nullptr;
 }
 
+// Whether it is written in C++.
+bool is_native(const std::string& name) {
+  return find_primitive(name) != nullptr || forms().count(name) != 0 ||
+         !ir::find_operations(name).empty();
+}
+
 Value closure_of(const Definition* definition, const std::string& name) {
   Value value;
   value.kind = Value::Closure;
@@ -23,37 +31,13 @@ Value closure_of(const Definition* definition, const std::string& name) {
   return value;
 }
 
-// For each argument, the formal that it matches: by name, by a name's beginning, then by position.
-// The rest get formals.size().
-std::vector<size_t> match(const Named<const Syntax*>& formals, const Named<Ref>& args) {
-  const size_t none = formals.size();
-  size_t dots = 0;
-  while (dots < none && formals[dots].first != "...") ++dots;
-  std::vector<size_t> chosen(args.size(), none);
-  std::vector<bool> taken(none);
-  const auto pass = [&](size_t candidates, const auto& fits) {
-    for (size_t a = 0; a < args.size(); ++a) {
-      for (size_t f = 0; f < candidates && chosen[a] == none; ++f) {
-        if (taken[f] || f == dots || !fits(args[a].first, formals[f].first)) continue;
-        chosen[a] = f;
-        taken[f] = true;
-      }
-    }
-  };
-  using Name = const std::string&;
-  pass(none, [](Name arg, Name formal) { return arg == formal; });
-  pass(dots, [](Name arg, Name formal) { return !arg.empty() && formal.rfind(arg, 0) == 0; });
-  pass(dots, [](Name arg, Name /*formal*/) { return arg.empty(); });
-  return chosen;
-}
-
 }  // namespace
 
 Ref Calls::as_function(Ref x, const std::string& name) {
   if (b.mode(x) != Mode::Function) b.fail({"attempt to apply non-function"});
   if (x->kind != Value::Host) return x;
   const std::string known = b.host.builtin_name(x->object);
-  if (!known.empty()) return b.builtin(known);
+  if (!known.empty()) return b.builtin(known, true);
   const Definition* definition = b.host.definition(x->object);
   if (definition == nullptr) b.refuse("");
   // The apply family's function is known to the user by its place, not by the name it has inside.
@@ -83,45 +67,98 @@ Ref Calls::eval_call(const Syntax* call, Frame& frame, bool wanted) {
     const auto form = forms().find(function->name);
     if (form != forms().end()) return form->second(e, call, frame, wanted);
   }
-  return apply(function, arguments(call, frame), within(frame.site, call));
+  return apply(function, arguments(call, frame), within(frame.site, call), &frame);
 }
 
-Ref Calls::apply(Ref function, Named<Ref> args, Site site) {
-  if (function->kind != Value::Closure) return apply_builtin(function->name, std::move(args), site);
-  return function->object != nullptr ? e.ahead.call_helper(function, args, site)
-                                     : call_closure(function, args, site);
+Ref Calls::apply(Ref function, Named<Ref> args, Site site, Frame* caller) {
+  if (function->kind != Value::Closure) {
+    return function->public_use ? apply_public(function->name, std::move(args), site, caller)
+                                : apply_builtin(function->name, std::move(args), site, caller);
+  }
+  return function->object != nullptr ? e.ahead.call_helper(function, args, site, caller)
+                                     : call_closure(function, args, site, caller);
 }
 
-Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site) {
+const Builtin& Calls::find_builtin(const std::string& name) {
   const Builtin* known = b.host.builtin(name);
   if (known == nullptr) b.refuse("It needs `" + name + "`, which is not supported.");
-  if (!known->lazy) {
-    for (auto& [label, value] : args) {
-      const Promise* promise = known->labels && label.empty() ? value->promise : nullptr;
-      value = e.promises.force(value);
-      // The columns of a data frame keep their own names.
-      if (promise != nullptr && promise->syntax->kind == Syntax::Symbol &&
-          b.mode(value) != Mode::List) {
-        label = promise->syntax->name;
-      }
-    }
-    // Replacing a part of an environment would be a side effect.
-    const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&
-                        !args.empty() && b.mode(args[0].second) == Mode::Other;
-    if (Ref folded = known->pure && !writes ? e.ahead.fold(known->function, args) : nullptr) {
-      // A list that grows in a loop may have to be opened, which only the library can do.
-      const bool grows = name == "[[<-" || name == "c" || name == "append";
-      if (!grows || e.loops.depth() == 0 || b.mode(folded) != Mode::List) return folded;
+  return *known;
+}
+
+void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
+  const std::vector<bool> lazy = lazy_arguments(b, function, args);
+  for (size_t a = 0; a < args.size(); ++a) {
+    if (lazy[a]) continue;
+    auto& [label, value] = args[a];
+    const Promise* promise = function.declared.labels && label.empty() ? value->promise : nullptr;
+    value = e.promises.force(value);
+    // The columns of a data frame keep their own names.
+    if (promise != nullptr && promise->syntax->kind == Syntax::Symbol &&
+        b.mode(value) != Mode::List) {
+      label = promise->syntax->name;
     }
   }
-  if (known->library != nullptr)
-    return call_closure(b.keep(closure_of(known->library, name)), args, site);
+}
+
+Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
+  force_arguments(find_builtin(name), args);
+  Ref folded = fold_builtin(name, args, Purity::Proved, nullptr);
+  return folded != nullptr ? folded : run_builtin(name, args, site, caller);
+}
+
+Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
+  const Builtin& function = find_builtin(name);
+  force_arguments(function, args);
+  Ref method = e.methods.users_method(function, args, caller);
+  const std::string inner = method == nullptr ? b.host.inner_method(function.function) : "";
+  // A formula, a method or an environment can make even a pure function run any code.
+  const auto is_inert = [&](const auto& arg) {
+    return arg.second->kind != Value::Host || b.host.is_inert(arg.second->object);
+  };
+  const bool proved = function.declared.effects == Declaration::None && method == nullptr &&
+                      inner.empty() && std::all_of(args.begin(), args.end(), is_inert);
+  if (method == nullptr || method->kind == Value::Host) {
+    if (Ref folded = fold_builtin(name, args, proved ? Purity::Proved : Purity::Unproved, caller))
+      return folded;
+  }
+  if (method != nullptr) return apply(as_function(method, name), std::move(args), site, caller);
+  if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
+  if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
+  return run_builtin(name, declared_arguments(b, function, args), site, caller);
+}
+
+// Null if the call is not one to leave to R.
+Ref Calls::fold_builtin(const std::string& name, const Named<Ref>& args, Purity purity,
+                        Frame* caller) {
+  const Builtin& function = find_builtin(name);
+  const Declaration& declared = function.declared;
+  // Without a definition, trying it in R is the only way to run a function that calls another.
+  const bool may_try =
+      declared.effects == Declaration::Calls && function.library == nullptr && !is_native(name);
+  // Replacing a part of an environment would be a side effect.
+  const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&
+                      !args.empty() && b.mode(args[0].second) == Mode::Other;
+  if ((declared.effects != Declaration::None && !may_try) || !declared.lazy.empty() || writes ||
+      function.function == nullptr) {
+    return nullptr;
+  }
+  Ref folded = e.ahead.fold(function.function, args, purity, calling_environment(caller));
+  // A list that grows in a loop may have to be opened, which only the library can do.
+  const bool grows = (name == "[[<-" || name == "c" || name == "append") && e.loops.depth() != 0;
+  return folded != nullptr && grows && b.mode(folded) == Mode::List ? nullptr : folded;
+}
+
+Ref Calls::run_builtin(const std::string& name, const Named<Ref>& args, Site site, Frame* caller) {
+  if (const Definition* definition = find_builtin(name).library) {
+    return call_closure(b.keep(closure_of(definition, name)), args, site, caller);
+  }
   if (const Primitive primitive = find_primitive(name)) {
-    return b.known_if_constant(primitive({e, b, args, site}));
+    return b.known_if_constant(primitive({e, b, args, site, caller}));
   }
   if (!ir::find_operations(name).empty()) return call_operation(name, args, site);
-  b.refuse(known->pure ? "`" + name + "` works only on values that are the same in every task."
-                       : "");
+  b.refuse(is_native(name) ? ""
+                           : "`" + name + "` works only on values that are the same in every " +
+                                 "task, and only if it draws nothing.");
 }
 
 // The operands are matched against R's own function, so that its names and defaults hold.
@@ -129,12 +166,13 @@ Ref Calls::call_operation(const std::string& name, const Named<Ref>& args, Site 
   const ir::Operation& row = *ir::find_operations(name).front();
   std::vector<Ref> operands;
   const auto is_positional = [](const auto& arg) { return arg.first.empty(); };
-  if (name[0] == '.' ||
+  const Definition* signature = find_builtin(name).signature;
+  if (signature == nullptr ||
       (row.arity() <= 2 && std::all_of(args.begin(), args.end(), is_positional))) {
     for (const auto& arg : args) operands.push_back(arg.second);
     return elementwise(e, name, operands, site);
   }
-  Frame& frame = e.variables.new_frame(b.keep(closure_of(&b.host.signature(name), name)), site);
+  Frame& frame = e.variables.new_frame(b.keep(closure_of(signature, name)), site);
   match_arguments(frame, args);
   const std::vector<std::string> used = row.operand_names();
   for (const std::string& formal : used) operands.push_back(e.variables.read(formal, frame));
@@ -149,7 +187,7 @@ Ref Calls::call_operation(const std::string& name, const Named<Ref>& args, Site 
 
 void Calls::match_arguments(Frame& frame, const Named<Ref>& args) {
   const auto& formals = frame.definition->formals;
-  const std::vector<size_t> chosen = match(formals, args);
+  const std::vector<size_t> chosen = match_formals(b, formals, args);
   for (size_t a = 0; a < args.size(); ++a) {
     const auto& [name, value] = args[a];
     if (chosen[a] < formals.size()) {
@@ -177,8 +215,10 @@ Ref Calls::run(Frame& frame) {
                         [&] { return e.eval(frame.definition->body, frame); });
 }
 
-Ref Calls::call_closure(Ref closure, const Named<Ref>& args, Site site) {
+Ref Calls::call_closure(Ref closure, const Named<Ref>& args, Site site, Frame* caller) {
   Frame& frame = e.variables.new_frame(closure, site);
+  frame.caller = caller;
+  if (!frame.in_library) frame.args = args;
   match_arguments(frame, args);
   return run(frame);
 }

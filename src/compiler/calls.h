@@ -15,13 +15,20 @@ class Calls : public Part {
   // The call's arguments as promises, with `...` spliced in.
   Named<Ref> arguments(const Syntax* call, Frame& frame);
 
-  Ref apply(Ref function, Named<Ref> args, Site site);
-  Ref apply_builtin(const std::string& name, Named<Ref> args, Site site);
-  Ref call_closure(Ref closure, const Named<Ref>& args, Site site);
+  // `caller` is the frame that makes the call, where R looks for methods.
+  Ref apply(Ref function, Named<Ref> args, Site site, Frame* caller = nullptr);
+  // A call from the library or the compiler, which keep to what each definition handles.
+  Ref apply_builtin(const std::string& name, Named<Ref> args, Site site, Frame* caller = nullptr);
+  Ref call_closure(Ref closure, const Named<Ref>& args, Site site, Frame* caller);
   // Compiles the body of a frame whose variables are in place.
   Ref run(Frame& frame);
 
  private:
+  const Builtin& find_builtin(const std::string& name);
+  Ref apply_public(const std::string& name, Named<Ref> args, Site site, Frame* caller);
+  void force_arguments(const Builtin& function, Named<Ref>& args);
+  Ref fold_builtin(const std::string& name, const Named<Ref>& args, Purity purity, Frame* caller);
+  Ref run_builtin(const std::string& name, const Named<Ref>& args, Site site, Frame* caller);
   void match_arguments(Frame& frame, const Named<Ref>& args);
   Ref call_operation(const std::string& name, const Named<Ref>& args, Site site);
 };

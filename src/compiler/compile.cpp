@@ -18,6 +18,10 @@ class ResultWriter {
 
   Result write(Ref value) {
     if (is_open(value)) value = e_.calls.apply_builtin(".fixed", {{"", value}}, outputs_.size());
+    if (value->kind == Value::Withheld) {
+      b_.refuse("A task can't return a whole fit, test or `dist`, as its part `" + value->name +
+                "` is not computed. Return the parts that you need.");
+    }
     Result result;
     if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
       result.constant = value->object;
@@ -26,9 +30,6 @@ class ResultWriter {
     if (value->kind != Value::Atomic && value->kind != Value::List) {
       b_.refuse(
           "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
-    }
-    if (value->attributes.count("partial") != 0) {
-      b_.refuse("A task can't return a whole fit, test or `dist`. Return the parts that you need.");
     }
     if (value->kind == Value::Atomic) result.data = write_data(value);
     result.text = value->text;

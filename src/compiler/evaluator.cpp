@@ -7,6 +7,7 @@ namespace {
 constexpr size_t kMaxDepth = 600;
 constexpr size_t kMaxNodes = 2000000;
 constexpr int kMaxFrames = 500000;
+constexpr size_t kCallsBetweenInterrupts = 8192;
 
 }  // namespace
 
@@ -29,6 +30,7 @@ Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   if (b.program.node_count() > kMaxNodes || variables.frame_count() > kMaxFrames) {
     b.refuse("The task is too large once its calls are inlined.");
   }
+  if (++calls_seen_ % kCallsBetweenInterrupts == 0) b.host.check_interrupt();
   const Promises::Mark start = promises.mark();
   Ref value = calls.eval_call(syntax, frame, wanted);
   if (value->newest_frame <= start.frames) promises.forget_since(start);

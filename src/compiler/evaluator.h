@@ -7,6 +7,7 @@
 #include "compiler/assumptions.h"
 #include "compiler/calls.h"
 #include "compiler/loops.h"
+#include "compiler/methods.h"
 #include "compiler/paths.h"
 #include "compiler/promises.h"
 #include "compiler/variables.h"
@@ -25,6 +26,7 @@ class Evaluator {
   Variables variables{*this, b};
   Promises promises{*this, b};
   Calls calls{*this, b};
+  Methods methods{*this, b};
   Ahead ahead{*this, b};
   Paths paths{*this, b};
   Assumptions assumptions{*this, b};
@@ -32,6 +34,7 @@ class Evaluator {
 
  private:
   size_t depth_ = 0;
+  size_t calls_seen_ = 0;
 };
 
 }  // namespace clmonte::compiler

@@ -173,8 +173,9 @@ Ref argument_count(Evaluator& e, const Syntax* /*call*/, Frame& frame, bool /*wa
 Ref dollar(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   const Syntax* field = argument(e, call, 1);
   Ref name = field->kind == Syntax::Symbol ? e.b.strings({field->name}) : e.eval(field, frame);
-  return e.calls.apply_builtin("$", {{"", e.eval(argument(e, call, 0), frame)}, {"", name}},
-                               within(frame.site, call));
+  return e.calls.apply(e.b.builtin("$", !frame.in_library),
+                       {{"", e.eval(argument(e, call, 0), frame)}, {"", name}},
+                       within(frame.site, call), &frame);
 }
 
 Ref from_package(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*wanted*/) {
@@ -200,6 +201,13 @@ Ref recall(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   self.frame = frame.parent;
   self.name = frame.name;
   return e.calls.apply(e.b.keep(self), e.calls.arguments(call, frame), within(frame.site, call));
+}
+
+Ref use_method(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  if (call->args.size() != 1) e.b.refuse("Only its argument `generic` is supported.");
+  const std::string generic = e.b.known_string(e.eval(argument(e, call, 0), frame));
+  e.paths.leave(e.paths.returns, frame,
+                e.methods.use_method(generic, frame, within(frame.site, call)));
 }
 
 // .when(holds, value) is Paths::only_if(): a list of the value and whether it is guarded.
@@ -240,6 +248,7 @@ const std::map<std::string, Form>& forms() {
                                                     {"::", from_package},
                                                     {"stopifnot", stop_if_not},
                                                     {"Recall", recall},
+                                                    {"UseMethod", use_method},
                                                     {".when", when}};
   return table;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -42,13 +43,48 @@ struct Definition {
   }
 };
 
+// What a function's `declare()` in inst/library says. R/language.R describes the fields. Each
+// default is the safe one.
+struct Declaration {
+  enum Effects : uint8_t { Unknown, None, Draws, Calls, Control };
+
+  Effects effects = Unknown;
+  std::set<std::string> lazy;
+  std::set<std::string> classes;
+  double dims = 0;
+  std::set<std::string> not_flags;
+  bool labels = false;
+};
+
+// How R chooses among the S3 methods of one of its functions.
+struct Generic {
+  std::string name;          // "" if it has no methods
+  std::string group;         // such as "Ops"
+  bool needs_class = false;  // R's internal generics look only at objects with a class attribute
+};
+
 // A function of R that the compiler knows.
 struct Builtin {
   Object function = nullptr;            // R's own, if there is one
   const Definition* library = nullptr;  // its definition in inst/library, if any
-  bool pure = false;                    // R may compute it when no argument depends on the task
-  bool labels = false;                  // it names an argument after the variable that it is
-  bool lazy = false;                    // its definition decides what to evaluate
+  // The formals that R matches a call against. Null for a primitive, which has rules of its own.
+  const Definition* signature = nullptr;
+  Declaration declared;
+  Generic generic;
+};
+
+// How sure it is that a call gives the same value every time.
+enum class Purity : uint8_t {
+  Proved,    // it is, and the compiler has seen all that it reads
+  Scanned,   // it calls only pure functions, but may read any variable
+  Unproved,  // it may run code that nobody has looked at
+};
+
+// What came of a call that R computed.
+struct Outcome {
+  Object value = nullptr;  // null after an error, or if it `varies`
+  std::string error;
+  bool varies = false;  // it drew a random number, or gave another value the second time
 };
 
 struct Sequence {
@@ -75,13 +111,23 @@ class Host {
   virtual Object exported(const std::string& package, const std::string& name) = 0;
   // The builtin that a function is, or "".
   virtual std::string builtin_name(Object function) = 0;
-  virtual const Definition& signature(const std::string& builtin) = 0;
+  // The S3 method of that name that `generic` finds when it is called in `environment`, or null.
+  // Here and in call(), a null environment stands for R's own code.
+  virtual Object method(const std::string& name, Object environment, Object generic) = 0;
+  // Whether a method is one of those that the library reproduces.
+  virtual bool is_standard(Object method) = 0;
+  // The name of a user's method that R's code for `function` may come to call, or "".
+  virtual std::string inner_method(Object function) = 0;
   virtual const Syntax* syntax(Object expression) = 0;
   virtual std::string deparse(Object expression) = 0;
-  // Null, with `error` set, if the call fails. A null argument is an empty one.
-  virtual Object call(Object function, const Named<Object>& args, std::string& error) = 0;
+  // A null argument is an empty one. R's generator is left as it was.
+  virtual Outcome call(Object function, const Named<Object>& args, Object environment,
+                       Purity purity) = 0;
+  virtual void check_interrupt() = 0;
 
   virtual Mode mode(Object x) = 0;
+  // Whether `x` holds no code, function or environment, and no class with methods of its own.
+  virtual bool is_inert(Object x) = 0;
   virtual size_t length(Object x) = 0;
   virtual bool identical(Object x, Object y) = 0;
   virtual Named<Object> attributes(Object x) = 0;
@@ -97,5 +143,14 @@ class Host {
   virtual Object make(Mode mode, double value) = 0;
   virtual Object make(const std::vector<std::string>& strings) = 0;
 };
+
+// The classes that an object may have when it comes from R. The library reproduces their methods,
+// where any other could give `+` or `[` a new meaning.
+inline bool is_known_class(const std::string& name) {
+  static const std::set<std::string> known = {"factor", "ordered", "table",      "ts",  "AsIs",
+                                              "rle",    "htest",   "data.frame", "tbl", "tbl_df",
+                                              "lm",     "list",    "summary.lm"};
+  return known.count(name) != 0;
+}
 
 }  // namespace clmonte::compiler

@@ -11,14 +11,6 @@ namespace {
 // Computed vectors up to this length, such as c(p, 1 - p), are passed as scalars.
 constexpr size_t kMaxUnpacked = 4;
 
-// The library reproduces the methods of these. Any other could give `+` or `[` a new meaning.
-bool is_known_class(const std::string& name) {
-  static const std::set<std::string> known = {"factor", "ordered", "table",      "ts",  "AsIs",
-                                              "rle",    "htest",   "data.frame", "tbl", "tbl_df",
-                                              "lm",     "list",    "summary.lm"};
-  return known.count(name) != 0;
-}
-
 }  // namespace
 
 Ref Builder::from_host(Object object, bool literal, bool derived) {
@@ -42,6 +34,25 @@ std::string Builder::known_string(Ref x) {
     refuse("It needs a single string that is the same in every task.");
   }
   return host.text(x->object, 0);
+}
+
+Ref Builder::attribute(Ref x, const std::string& name) {
+  if (x->kind == Value::Host) {
+    for (const auto& [key, object] : host.attributes(x->object)) {
+      if (key == name) return from_host(object, x->literal, true);
+    }
+  }
+  const auto found = x->attributes.find(name);
+  return found == x->attributes.end() ? nullptr : found->second;
+}
+
+std::vector<std::string> Builder::classes(Ref x) {
+  Ref names = attribute(x, "class");
+  if (names == nullptr) return {};
+  if (names->kind != Value::Host) refuse("The class must be the same in every task.");
+  std::vector<std::string> all(host.length(names->object));
+  for (size_t i = 0; i < all.size(); ++i) all[i] = host.text(names->object, i);
+  return all;
 }
 
 Expr Builder::lower_number(Type type, double value, bool literal) {

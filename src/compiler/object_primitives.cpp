@@ -36,15 +36,10 @@ Ref size(const Call& x) {
 }
 
 Ref get_attribute(const Call& x) {
-  Builder& b = x.b;
-  const std::string name = b.known_string(x[1]);
-  if (x[0]->kind == Value::Host) {
-    for (const auto& [key, object] : b.host.attributes(x[0]->object)) {
-      if (key == name) return b.from_host(object, x[0]->literal, true);
-    }
-  }
-  const auto found = x[0]->attributes.find(name);
-  return found == x[0]->attributes.end() ? b.null() : found->second;
+  Ref found = x.b.attribute(x[0], x.b.known_string(x[1]));
+  if (found == nullptr) return x.b.null();
+  x.b.refuse_if_withheld(found);
+  return found;
 }
 
 // `x` itself where nothing changes, so that it stays known.
@@ -62,6 +57,22 @@ Ref set_attributes(const Call& x) {
     if (x.b.is_null(x[i])) attributes.erase(x.args[i].first);
   }
   return with_attributes(x.b, x[0], std::move(attributes));
+}
+
+// Adds the attributes of the second argument, other than those named by the rest.
+Ref add_attributes(const Call& x) {
+  std::map<std::string, Ref> attributes = x.b.lower(x[1])->attributes;
+  for (size_t i = 2; i < x.args.size(); ++i) attributes.erase(x.b.known_string(x[i]));
+  const auto& own = x.b.lower(x[0])->attributes;
+  attributes.insert(own.begin(), own.end());
+  return with_attributes(x.b, x[0], std::move(attributes));
+}
+
+Ref withheld(const Call& x) {
+  Value value;
+  value.kind = Value::Withheld;
+  value.name = x.b.known_string(x[0]);
+  return x.b.keep(value);
 }
 
 Ref bare(const Call& x) {
@@ -109,6 +120,7 @@ Ref get_field(const Call& x) {
   Ref field = list->fields[field_number(x, list->fields.size())];
   if (field->kind == Value::Clash)
     x.b.refuse("The field is of a different kind on different paths.");
+  x.b.refuse_if_withheld(field);
   return field;
 }
 
@@ -132,7 +144,8 @@ Ref do_call(const Call& x) {
   const size_t list = x.args[0].first == "args" || x.args[1].first == "what" ? 0 : 1;
   const Named<Ref> what = {x.args[1 - list]};
   Ref function = match_function({x.e, x.b, what, x.site});
-  if (!is_open(x[list])) return x.e.calls.apply(function, named_fields(x.b, x[list]), x.site);
+  if (!is_open(x[list]))
+    return x.e.calls.apply(function, named_fields(x.b, x[list]), x.site, x.caller);
   Ref name = x.b.strings({function->kind == Value::Builtin ? function->name : ""});
   return x.e.calls.apply_builtin(".call_on_open", {{"", name}, {"", function}, {"", x[list]}},
                                  x.site);
@@ -167,9 +180,12 @@ Ref message_part(const Call& x, Ref argument) {
   }
 }
 
+// An error that R would give too, or a refusal that a task meets while it runs.
+template <bool refusal>
 Ref stop(const Call& x) {
   Builder& b = x.b;
   Failure failure;
+  if (refusal) failure.kind = "unsupported";
   for (const auto& [name, argument] : x.args) {
     if (name == "call." || name == "domain") continue;
     Ref part = message_part(x, argument);
@@ -241,6 +257,8 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".set", set_attributes},
       {".copy_attributes",
        [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
+      {".add_attributes", add_attributes},
+      {".withheld", withheld},
       {".bare", bare},
       {"list", make_list},
       {".field", get_field},
@@ -250,7 +268,8 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".code", code_of},
       {".evaluate", evaluate},
       {".strings", [](C x) { return x.b.from_host(x.b.host.strings(), false); }},
-      {"stop", stop},
+      {"stop", stop<false>},
+      {".refuse_task", stop<true>},
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
       {".unroll", unroll},
       {".keeps_fields", [](C x) { return x.b.logical(x.e.assumptions.keeps_fields(x.site)); }},

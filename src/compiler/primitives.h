@@ -13,6 +13,7 @@ struct Call {
   Builder& b;
   const Named<Ref>& args;
   Site site;
+  Frame* caller = nullptr;
 
   Ref operator[](size_t i) const {
     if (i >= args.size()) b.fail_missing();

@@ -30,13 +30,15 @@ struct Value {
     Missing,   // an empty argument
     Unset,     // a variable that only some paths assign, and that nothing was yet seen to read
     Bottom,    // such a variable that is read, on a path that has not assigned it
-    Clash      // of different kinds on different paths
+    Clash,     // of different kinds on different paths
+    Withheld   // the part `name` of a fit or test, which R has and the library does not compute
   };
 
   Kind kind = Host;
   Object object = nullptr;
-  bool literal = false;  // follows from the source alone, so it may be written into the kernel
-  bool derived = false;  // computed in the task's code
+  bool literal = false;     // follows from the source alone, so it may be written into the kernel
+  bool derived = false;     // computed in the task's code
+  bool public_use = false;  // a Builtin that the user's code named, so its declaration is enforced
 
   Expr scalar = nullptr;
   const ir::Vector* vector = nullptr;
@@ -79,10 +81,17 @@ struct Frame {
   const Definition* definition = nullptr;
   std::string name;
   bool in_library = false;
+  Frame* caller = nullptr;  // null if the call came from the compiler itself
+  Named<Ref> args;          // as they were passed, for UseMethod()
   Named<Ref> dots;
   std::map<std::string, bool> supplied;  // the formals that were matched, and if not to nothing
   std::set<std::string> assigned;        // the user's formals that are no longer missing()
 };
+
+// Where R should look for the methods of a call that `caller` makes. Null stands for R's own code.
+inline Object calling_environment(const Frame* caller) {
+  return caller != nullptr && !caller->in_library ? caller->environment : nullptr;
+}
 
 using Variable = std::pair<int, std::string>;  // its frame and name
 
@@ -148,6 +157,8 @@ struct Failure {
 
   std::string message;
   std::vector<Ref> values = {};
+  // "task" is an error that R would give too. "unsupported" is a refusal and "step_limit" a limit,
+  // where R would have gone on.
   std::string kind = "task";
   std::optional<Site> assumption = {};  // if set, no error: compile again without it
   const Syntax* call = nullptr;

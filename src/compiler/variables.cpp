@@ -61,7 +61,9 @@ Ref Variables::read(const std::string& name, Frame& frame) {
     return e.promises.force(passed[number - 1].second);
   }
   Ref value = local(frame, name) != nullptr ? read_local(name, frame) : read_outer(name, frame);
+  if (value == nullptr && name == ".Generic") b.refuse("Only R can run a method for a group.");
   if (value == nullptr) b.fail({"object '" + name + "' not found"});
+  b.refuse_if_withheld(value);
   return value;
 }
 
@@ -179,7 +181,7 @@ void Variables::assign(const Syntax* target, Ref value, Frame& frame, bool outer
   }
   args.emplace_back("value", value);
   Ref updated =
-      e.calls.apply(find_function(getter + "<-", frame), args, within(frame.site, target));
+      e.calls.apply(find_function(getter + "<-", frame), args, within(frame.site, target), &frame);
   assign(object, updated, frame, outer);
 }
 

@@ -94,8 +94,7 @@ test_that("what is the same in every task is computed once, by R", {
 })
 
 test_that("nothing that draws, calls a function or has an effect is left to R", {
-  table <- language()$table
-  pure <- table$name[table$pure & lengths(table$definition) > 0 & !startsWith(table$name, ".")]
+  pure <- grep("^[^.]", functions_with("none"), value = TRUE)
   takes <- function(names) {
     Filter(function(name) any(names %in% names(formals(args(own_function(name))))), pure)
   }

@@ -2,17 +2,31 @@ library_files <- list.files(system.file("library", package = "clmonte"), full.na
 
 test_that("no function is defined twice, since the second would be ignored", {
   defined <- unlist(lapply(library_files, function(file) {
-    vapply(parse(file, keep.source = FALSE), function(code) as.character(code[[2]]), "")
+    code <- Filter(function(code) code[[1]] == "<-", parse(file, keep.source = FALSE))
+    vapply(code, function(code) as.character(code[[2]]), "")
   }))
   expect_equal(defined[duplicated(defined)], character())
-  expect_equal(intersect(host_functions, c(defined, native_functions())), character())
 })
 
-test_that("every public name is a function of R, and the special lists have no strays", {
+test_that("every public function is declared once", {
+  code <- do.call(c, lapply(library_files, parse, keep.source = FALSE))
+  calls <- Filter(function(code) code[[1]] == "declare", code)
+  names <- unlist(lapply(calls, function(code) read_declaration(code)$names))
+  expect_equal(names[duplicated(names)], character())
+  expect_equal(grep("^[^.]", functions_with("unknown"), value = TRUE), character())
+})
+
+test_that("a lazy argument is one that the definition has", {
+  table <- language()$table
+  for (row in which(lengths(declared("lazy")) > 0 & lengths(table$definition) > 0)) {
+    formals <- names(formals(table$definition[[row]]))
+    expect_equal(setdiff(table$declaration[[row]]$lazy, formals), character())
+  }
+})
+
+test_that("every public name is a function of R", {
   table <- language()$table
   expect_equal(table$name[lengths(table$own) == 0 & !startsWith(table$name, ".")], character())
-  special <- c(random_functions, lazy_functions, labelling_functions, acting_functions)
-  expect_equal(setdiff(special, table$name), character())
 })
 
 test_that("the library calls no helper that does not exist", {

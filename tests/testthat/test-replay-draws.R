@@ -53,7 +53,8 @@ expect_same_calls <- function(calls, cases, tolerance, ...) {
 spread <- function(n) exp(runif(n, -1, 6))
 
 test_that("the calls here cover every random function", {
-  expect_setequal(vapply(drawing_calls, function(call) deparse(call[[1]]), ""), random_functions)
+  called <- vapply(drawing_calls, function(call) deparse(call[[1]]), "")
+  expect_setequal(called, functions_with("draws"))
 })
 
 test_that("the host draws what the device draws, for valid and invalid parameters", {
@@ -121,6 +122,6 @@ test_that("the host has every primitive that the random functions can reach", {
     used <- setdiff(grep("^[.][a-z]", all.names(body(library[[name]])), value = TRUE), ".x")
     for (helper in used) if (!helper %in% reached) visit(helper)
   }
-  for (name in random_functions) visit(name)
+  for (name in functions_with("draws")) visit(name)
   expect_identical(setdiff(reached, names(library)), character())
 })

@@ -1,4 +1,4 @@
-// The functions that tasks may call, as R's load_language() lists them.
+// The functions that tasks may call, as R's language_table() lists them.
 #pragma once
 
 #include "glue/tasks/syntax.h"
@@ -11,17 +11,17 @@ class Language {
 
   const compiler::Builtin* builtin(const std::string& name);
   std::string name_of(SEXP function) const;
-  // The formals of R's own function.
-  const compiler::Definition& signature(const std::string& name);
 
  private:
+  // A function is described at its first use, since a task needs few of them.
   struct Entry {
-    compiler::Builtin builtin;
-    SEXP definition;
-    SEXP signature;
+    R_xlen_t row;
+    std::optional<compiler::Builtin> builtin = {};
+    Rcpp::RObject description = {};  // keeps the signature alive
   };
 
-  const compiler::Definition& in_library(SEXP closure);
+  void describe(Entry& entry);
+  const compiler::Definition* in_library(SEXP closure);
 
   Rcpp::List table_;  // keeps all the functions alive
   SyntaxCache code_;

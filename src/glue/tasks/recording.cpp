@@ -1,6 +1,10 @@
 #include "glue/tasks/recording.h"
 
 #include <algorithm>
+#include <clocale>
+
+#include "glue/r_versions.h"
+#include "glue/tasks/lookup.h"
 
 namespace clmonte {
 
@@ -22,8 +26,15 @@ bool is_plain(SEXP x, double& budget) {
   for (R_xlen_t i = 0; budget > 0 && TYPEOF(x) == VECSXP && i < XLENGTH(x); ++i) {
     if (!is_plain(VECTOR_ELT(x, i), budget)) return false;
   }
+  for (const auto& attribute : stored_attributes(x)) {
+    if (!is_plain(attribute.second, budget)) return false;
+  }
   return budget > 0;
 }
+
+SEXP all_options() { return Rf_eval(Rf_install(".Options"), R_BaseEnv); }
+
+std::vector<SEXP> lasting_environments() { return {R_BaseEnv, R_BaseNamespace}; }
 
 size_t number_of(std::vector<SEXP>& environments, SEXP environment) {
   const auto found = std::find(environments.begin(), environments.end(), environment);
@@ -34,21 +45,44 @@ size_t number_of(std::vector<SEXP>& environments, SEXP environment) {
 
 }  // namespace
 
-Recording::Recording(Language& language, Context& context, bool uses_double, SEXP function)
-    : Session(language, context, uses_double), environments_{R_BaseEnv} {
-  note({0, "", true}, function);
+SessionSettings::SessionSettings()
+    : options_(Rf_shallow_duplicate(all_options())), locale_(std::setlocale(LC_ALL, nullptr)) {}
+
+bool SessionSettings::are_current() const {
+  SEXP now = all_options();
+  SEXP then = options_;
+  for (; now != R_NilValue && then != R_NilValue; now = CDR(now), then = CDR(then)) {
+    const bool same =
+        CAR(now) == CAR(then) || R_compute_identical(CAR(now), CAR(then), 16) != FALSE;
+    if (TAG(now) != TAG(then) || !same) return false;
+  }
+  return now == then && locale_ == std::setlocale(LC_ALL, nullptr);
 }
 
-bool Recording::is_users_closure(SEXP x) {
-  return TYPEOF(x) == CLOSXP && builtin_name(to_object(x)).empty();
+Recording::Recording(Language& language, Context& context, bool uses_double, SEXP function)
+    : Session(language, context, uses_double), environments_(lasting_environments()) {
+  workspace_methods();
+  note({0, R_NilValue, Kind::Function}, function);
+}
+
+bool Recording::is_users_closure(SEXP x) const {
+  return TYPEOF(x) == CLOSXP && language().name_of(x).empty();
 }
 
 // The compiler gets the copy, which nothing else can reach.
 void Recording::note(Read read, SEXP& value) {
   double budget = kMostElements;
-  if (is_users_closure(value)) {
+  read.found = value != nullptr;
+  if (!read.found) {
+    read.value = R_NilValue;
+  } else if (is_users_closure(value) &&
+             !(read.kind == Kind::Method && is_standard(to_object(value)))) {
     read.home = number_of(environments_, call_base("environment", value));
     read.value = call_base("environment<-", value, R_EmptyEnv);
+    // A task can read a function's attributes too.
+    for (const auto& [name, attribute] : stored_attributes(value)) {
+      checkable_ = checkable_ && (name == Rf_install("srcref") || is_plain(attribute, budget));
+    }
   } else if (Rf_isFunction(value) != FALSE) {
     read.value = value;
   } else if (is_plain(value, budget)) {
@@ -59,15 +93,32 @@ void Recording::note(Read read, SEXP& value) {
   reads_.push_back(std::move(read));
 }
 
-Object Recording::lookup(Object environment, const std::string& name, bool function) {
-  const auto [answer, added] = answers_.emplace(std::tuple{environment, name, function}, nullptr);
-  if (!added) return answer->second;
-  SEXP value = to_sexp(Session::lookup(environment, name, function));
+Object Recording::record(Read read, SEXP environment, Object answer) {
+  SEXP value = to_sexp(answer);
   const size_t known = environments_.size();
-  const size_t number = number_of(environments_, to_sexp(environment));
-  checkable_ = checkable_ && value != nullptr && number < known;
-  if (checkable_) note({number, name, function}, value);
-  return answer->second = to_object(value);
+  read.environment = number_of(environments_, environment);
+  checkable_ = checkable_ && read.environment < known;
+  if (checkable_) note(std::move(read), value);
+  return to_object(value);
+}
+
+Object Recording::lookup(Object environment, const std::string& name, bool function) {
+  const Kind kind = function ? Kind::Function : Kind::Variable;
+  const auto [answer, added] = answers_.emplace(std::tuple{environment, name, kind}, nullptr);
+  if (!added) return answer->second;
+  return answer->second = record({0, Rf_install(name.c_str()), kind}, to_sexp(environment),
+                                 Session::lookup(environment, name, function));
+}
+
+Object Recording::method(const std::string& name, Object environment, Object generic) {
+  SEXP table = method_table(to_sexp(generic));
+  // Two packages may each have a generic of one name.
+  const std::string key = name + " " + std::to_string(reinterpret_cast<uintptr_t>(table));
+  const auto [answer, added] =
+      answers_.emplace(std::tuple{environment, key, Kind::Method}, nullptr);
+  if (!added) return answer->second;
+  return answer->second = record({0, Rf_install(name.c_str()), Kind::Method, table},
+                                 home_of(environment), Session::method(name, environment, generic));
 }
 
 Object Recording::exported(const std::string& package, const std::string& name) {
@@ -78,22 +129,28 @@ Object Recording::exported(const std::string& package, const std::string& name) 
 
 bool Recording::finish() { return release_closures() < 10 * kMostElements && checkable_; }
 
-bool Recording::is_same(const Read& read, SEXP value, std::vector<SEXP>& environments) {
-  if (!read.home) {
-    return Rf_isFunction(read.value) != FALSE ? value == read.value
-                                              : identical_bits(value, read.value);
+bool Recording::is_same(const Read& read, SEXP value, std::vector<SEXP>& environments) const {
+  if (value == nullptr || !read.found) return value == nullptr && !read.found;
+  if (read.home) {
+    return is_users_closure(value) && identical_bits(value, read.value) &&
+           number_of(environments, call_base("environment", value)) == *read.home;
   }
-  return is_users_closure(value) && identical_bits(value, read.value) &&
-         number_of(environments, call_base("environment", value)) == *read.home;
+  if (Rf_isFunction(read.value) == FALSE) return identical_bits(value, read.value);
+  // An S4 generic stays the same object when it gains a method.
+  return value == read.value && (Rf_isS4(value) == FALSE || !is_users_closure(value));
 }
 
 bool Recording::matches(SEXP function) {
-  std::vector<SEXP> environments = {R_BaseEnv};
-  bool same = is_same(reads_.front(), function, environments);
+  std::vector<SEXP> environments = lasting_environments();
+  bool same = settings_.are_current() && is_same(reads_.front(), function, environments) &&
+              workspace_methods() == find_workspace_methods();
   for (auto read = reads_.begin() + 1; same && read != reads_.end(); ++read) {
-    SEXP value = find(environments[read->environment], read->name, read->function);
-    const Rcpp::Shield<SEXP> safe(value == nullptr ? R_NilValue : value);
-    same = value != nullptr && is_same(*read, value, environments);
+    SEXP scope = environments[read->environment];
+    const Binding found = read->kind == Kind::Method
+                              ? Binding{find_method(read->symbol, scope, read->table)}
+                              : find_variable(scope, read->symbol, read->kind == Kind::Function);
+    const Rcpp::Shield<SEXP> safe(found.value == nullptr ? R_NilValue : found.value);
+    same = found.active_in == nullptr && is_same(*read, found.value, environments);
   }
   return same;
 }

@@ -1,15 +1,59 @@
 #include "glue/tasks/session.h"
 
 #include "glue/r_versions.h"
+#include "glue/tasks/lookup.h"
 
 namespace clmonte {
 
 using compiler::Object;
+using compiler::Outcome;
+using compiler::Purity;
+
+namespace {
+
+// Puts R's generator back as it was, however the scope is left.
+class GeneratorGuard {
+ public:
+  GeneratorGuard() {
+    // Starting the generator is no draw, so it must not look like one.
+    if (state() == R_NilValue) {
+      GetRNGstate();
+      PutRNGstate();
+    }
+    before_ = state();
+    MARK_NOT_MUTABLE(before_);
+  }
+  GeneratorGuard(const GeneratorGuard&) = delete;
+  GeneratorGuard& operator=(const GeneratorGuard&) = delete;
+  ~GeneratorGuard() {
+    if (has_moved()) Rf_defineVar(R_SeedsSymbol, before_, R_GlobalEnv);
+  }
+
+  bool has_moved() const {
+    SEXP now = state();
+    return now != before_ && R_compute_identical(now, before_, 0) == FALSE;
+  }
+
+ private:
+  static SEXP state() {
+    const bool exists = R_existsVarInFrame(R_GlobalEnv, R_SeedsSymbol) != FALSE;
+    return exists ? Rf_eval(R_SeedsSymbol, R_GlobalEnv) : R_NilValue;
+  }
+
+  Rcpp::RObject before_;
+};
+
+}  // namespace
+
+SEXP Session::home_of(Object environment) {
+  return environment != nullptr ? to_sexp(environment) : R_BaseNamespace;
+}
 
 Session::Session(Language& language, Context& context, bool uses_double)
     : language_(language),
       context_(context),
       uses_double_(uses_double),
+      compute_ahead_(package_function("compute_ahead")),
       kept_(Rf_cons(R_NilValue, R_NilValue)) {}
 
 Object Session::keep(SEXP x) {
@@ -28,22 +72,57 @@ double Session::release_closures() {
 }
 
 Object Session::lookup(Object environment, const std::string& name, bool function) {
-  SEXP value = find(to_sexp(environment), name, function);
-  return value == nullptr ? nullptr : keep(value);
+  const Binding found = find_variable(to_sexp(environment), Rf_install(name.c_str()), function);
+  if (found.active_in == nullptr) return found.value == nullptr ? nullptr : keep(found.value);
+  const Outcome read =
+      call(keep(find_variable(R_BaseEnv, Rf_install("get"), true).value),
+           {{"", make({name})}, {"", keep(found.active_in)}}, nullptr, Purity::Unproved);
+  if (read.value == nullptr) {
+    throw Error(
+        "unsupported", "can't read `" + name + "` on the device.",
+        {read.varies ? "It is an active binding that draws, or that gives a new value each time."
+                     : "It is an active binding that fails: " + read.error});
+  }
+  note_hidden_read();
+  const bool fits = !function || mode(read.value) == Mode::Function;
+  return fits ? read.value
+              : Session::lookup(to_object(parent_environment(found.active_in)), name, true);
 }
 
-SEXP Session::find(SEXP environment, const std::string& name, bool function) {
-  SEXP symbol = Rf_install(name.c_str());
-  for (SEXP scope = environment; scope != R_EmptyEnv; scope = parent_environment(scope)) {
-    if (R_existsVarInFrame(scope, symbol) == FALSE) continue;
-    if (symbol == R_DotsSymbol) {
-      const Rcpp::Shield<SEXP> all(Rf_lang2(Rf_findFun(Rf_install("list"), R_BaseEnv), symbol));
-      return Rcpp::Rcpp_fast_eval(all, scope);
-    }
-    SEXP value = Rcpp::Rcpp_fast_eval(symbol, scope);
-    if (!function || Rf_isFunction(value) != FALSE) return value;
+std::string Session::builtin_name(Object function) {
+  const auto [entry, added] = builtin_names_.emplace(function, "");
+  if (added) entry->second = language_.name_of(to_sexp(function));
+  return entry->second;
+}
+
+Object Session::method(const std::string& name, Object environment, Object generic) {
+  SEXP found =
+      find_method(Rf_install(name.c_str()), home_of(environment), method_table(to_sexp(generic)));
+  return found == nullptr ? nullptr : keep(found);
+}
+
+bool Session::is_standard(Object method) {
+  const auto [entry, added] = standard_.emplace(method, false);
+  if (added)
+    entry->second = Rcpp::as<bool>(package_function("is_standard_method")(to_sexp(method)));
+  return entry->second;
+}
+
+const std::vector<std::string>& Session::workspace_methods() {
+  if (!workspace_methods_) workspace_methods_ = find_workspace_methods();
+  return *workspace_methods_;
+}
+
+std::string Session::inner_method(Object function) {
+  if (function == nullptr || TYPEOF(to_sexp(function)) != CLOSXP || workspace_methods().empty())
+    return "";
+  const auto [entry, added] = inner_methods_.emplace(function, "");
+  if (added) {
+    entry->second = Rcpp::as<std::string>(
+        package_function("inner_method")(to_sexp(function), workspace_methods()));
   }
-  return nullptr;
+  if (!entry->second.empty()) note_hidden_read();
+  return entry->second;
 }
 
 const compiler::Definition* Session::definition(Object function) {
@@ -63,9 +142,11 @@ std::string Session::deparse(Object expression) {
   return Rcpp::as<std::string>(package_function("quote_code")(wrapped));
 }
 
-Object Session::call(Object function, const compiler::Named<Object>& args, std::string& error) {
-  Object& result = results_[{function, args}];
-  if (result != nullptr) return result;
+Outcome Session::call(Object function, const compiler::Named<Object>& args, Object environment,
+                      Purity purity) {
+  const auto key = std::make_tuple(function, args, environment);
+  const auto earlier = results_.find(key);
+  if (earlier != results_.end()) return earlier->second;
   const Rcpp::Shield<SEXP> code(Rf_lcons(to_sexp(function), R_NilValue));
   SEXP last = code;
   for (const auto& [name, object] : args) {
@@ -75,12 +156,17 @@ Object Session::call(Object function, const compiler::Named<Object>& args, std::
     last = SETCDR(last, Rf_cons(value, R_NilValue));
     if (!name.empty()) SET_TAG(last, Rf_install(name.c_str()));
   }
-  // Catching a condition costs ten times as much as most of these calls, so only a failure does it.
-  int failed = 0;
-  SEXP value = R_tryEvalSilent(code, R_GlobalEnv, &failed);
-  if (failed == 0) return result = keep(value);
-  error = Rcpp::as<std::string>(package_function("failure_of")(Rcpp::List::create(SEXP(code))));
-  return nullptr;
+  if (purity != Purity::Proved) note_hidden_read();
+
+  const GeneratorGuard generator;
+  const Rcpp::List wrapped = Rcpp::List::create(SEXP(code));
+  const Rcpp::RObject result(
+      compute_ahead_(wrapped, home_of(environment), purity == Purity::Unproved));
+  Outcome outcome;
+  outcome.varies = result.isNULL() || generator.has_moved();
+  if (!outcome.varies && TYPEOF(result) == STRSXP) outcome.error = Rcpp::as<std::string>(result);
+  if (!outcome.varies && TYPEOF(result) == VECSXP) outcome.value = keep(VECTOR_ELT(result, 0));
+  return results_[key] = outcome;
 }
 
 }  // namespace clmonte

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "glue/tasks/language.h"
 #include "runtime/context.h"
@@ -22,20 +23,21 @@ class Session : public compiler::Host {
   }
   const compiler::Definition* definition(Object function) override;
   Object exported(const std::string& package, const std::string& name) override;
-  std::string builtin_name(Object function) override {
-    return language_.name_of(to_sexp(function));
-  }
-  const compiler::Definition& signature(const std::string& name) override {
-    return language_.signature(name);
-  }
+  std::string builtin_name(Object function) override;
+  Object method(const std::string& name, Object environment, Object generic) override;
+  bool is_standard(Object method) override;
+  std::string inner_method(Object function) override;
   const compiler::Syntax* syntax(Object expression) override {
     return code_.syntax(to_sexp(expression));
   }
   std::string deparse(Object expression) override;
-  Object call(Object function, const compiler::Named<Object>& args, std::string& error) override;
+  compiler::Outcome call(Object function, const compiler::Named<Object>& args, Object environment,
+                         compiler::Purity purity) override;
+  void check_interrupt() override { Rcpp::checkUserInterrupt(); }
 
   // session_values.cpp
   Mode mode(Object x) override;
+  bool is_inert(Object x) override;
   size_t length(Object x) override;
   bool identical(Object x, Object y) override;
   compiler::Named<Object> attributes(Object x) override;
@@ -49,8 +51,13 @@ class Session : public compiler::Host {
   Object make(const std::vector<std::string>& strings) override;
 
  protected:
-  // As lookup(), but the caller protects the result.
-  static SEXP find(SEXP environment, const std::string& name, bool function);
+  const Language& language() const { return language_; }
+  // A null environment stands for R's own code.
+  static SEXP home_of(Object environment);
+  // Called when the compiler has come to depend on something that it can't name.
+  virtual void note_hidden_read() {}
+  // The names of the functions in the workspace that may be methods for R's own classes.
+  const std::vector<std::string>& workspace_methods();
   // Stops keeping closures alive, and returns how many elements the other kept objects have.
   double release_closures();
 
@@ -62,10 +69,16 @@ class Session : public compiler::Host {
   Context& context_;
   bool uses_double_;
   SyntaxCache code_;
+  Rcpp::Function compute_ahead_;
   Rcpp::RObject kept_;  // a pairlist, which grows after its first cell
 
   // The compiler goes over a loop several times, and R should compute each value once.
-  std::map<std::pair<Object, compiler::Named<Object>>, Object> results_;
+  std::map<std::tuple<Object, compiler::Named<Object>, Object>, compiler::Outcome> results_;
+  std::unordered_map<Object, std::string> builtin_names_;
+  std::unordered_map<Object, std::string> inner_methods_;
+  std::unordered_map<Object, bool> standard_;
+  std::unordered_map<Object, bool> inert_;
+  std::optional<std::vector<std::string>> workspace_methods_;
   std::unordered_map<Object, compiler::Data> data_;
   std::unordered_map<Object, compiler::Named<Object>> attributes_;
   std::map<std::pair<Mode, double>, Object> numbers_;

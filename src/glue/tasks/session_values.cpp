@@ -58,6 +58,24 @@ Mode Session::mode(Object x) {
   }
 }
 
+bool Session::is_inert(Object x) {
+  const Mode kind = mode(x);
+  if (kind > Mode::List) return false;
+  if (kind != Mode::List && !has_attributes(to_sexp(x))) return true;
+  const auto found = inert_.find(x);
+  if (found != inert_.end()) return found->second;
+  bool inert = true;
+  for (const auto& [name, attribute] : attributes(x)) {
+    inert = inert && is_inert(attribute);
+    for (size_t i = 0; name == "class" && i < length(attribute); ++i) {
+      inert = inert && compiler::is_known_class(text(attribute, i));
+    }
+  }
+  for (size_t i = 0; inert && kind == Mode::List && i < length(x); ++i)
+    inert = is_inert(field(x, i));
+  return inert_[x] = inert;
+}
+
 size_t Session::length(Object x) {
   return mode(x) == Mode::Device ? array_of(to_sexp(x)).length() : Rf_xlength(to_sexp(x));
 }

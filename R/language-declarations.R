@@ -1,0 +1,45 @@
+# What the library says of each function that users may call, in a `declare()` above its definition:
+#
+#   declare(sum, prod, effects = "none", classes = numbers, dims = 2)
+#
+# The compiler refuses a call that goes beyond the declaration, so every default is the safe one.
+#
+#   effects    "none": R may compute it ahead. "draws": it takes random numbers. "calls": it may run
+#              the user's code. "control": it changes variables, or the flow. Or else "unknown".
+#   lazy       the arguments that the definition computes when it chooses, and "..." for the rest
+#   classes    the classes of arguments that the definition treats as R does, or "any"
+#   dims       the most dimensions that an argument may have
+#   options    the options that R's function reads. The definition honours or refuses each.
+#   not_flags  arguments that default to TRUE or FALSE but take other values too
+#   labels     whether it names an argument after the variable that it is
+#   like       the class of the S3 method whose arguments the definition takes
+declaration <- function(effects = "unknown", lazy = character(), classes = character(), dims = 0,
+                        options = character(), not_flags = character(), labels = FALSE,
+                        like = "default") {
+  as.list(environment())
+}
+
+# Names that a declaration may use for sets of classes.
+class_sets <- local({
+  factors <- c("factor", "ordered")
+  tables <- c("table", "summaryDefault")
+  numbers <- c(tables, "ts", "AsIs", "dist")
+  frames <- c("data.frame", "tbl_df", "tbl", "anova")
+  fits <- c("lm", "aov", "glm")
+  records <- c(
+    fits, "htest", "rle", "list", "listof", "summary.lm", "summary.aov", "summary.glm", "acf", "eigen"
+  )
+  vectors <- c(numbers, factors)
+  objects <- c(vectors, frames, records)
+  as.list(environment())
+})
+
+# The `names` of the functions in a call of declare(), and their `declaration`.
+read_declaration <- function(code) {
+  args <- as.list(code)[-1]
+  is_field <- nzchar(names(args))
+  list(
+    names = vapply(args[!is_field], as.character, ""),
+    declaration = do.call(declaration, lapply(args[is_field], eval, class_sets, baseenv()))
+  )
+}

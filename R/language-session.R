@@ -1,0 +1,23 @@
+# What the compiler asks of R. src/glue/tasks/session.cpp calls these by name, with code wrapped in
+# a list.
+
+is_part_of_r <- function(namespace) {
+  getNamespaceName(namespace) %in% c(
+    "base", "stats", "utils", "methods", "graphics", "grDevices", "tools", "parallel", "clmonte"
+  )
+}
+
+quote_code <- function(wrapped) {
+  lines <- deparse(wrapped[[1]], width.cutoff = 80L, nlines = 2L)
+  paste0(trimws(lines[1]), if (length(lines) > 1) " ...")
+}
+
+# The value of a call in a list, or its error's message. With `twice` it is NULL if a second try
+# gives another value, as a counter or a clock does. An interrupt passes through.
+compute_ahead <- function(wrapped, envir, twice) {
+  attempt <- function() {
+    tryCatch(list(suppressWarnings(eval(wrapped[[1]], envir))), error = conditionMessage)
+  }
+  first <- attempt()
+  if (!twice || identical(first, attempt(), ignore.environment = TRUE)) first
+}

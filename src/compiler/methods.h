@@ -1,0 +1,35 @@
+// S3 dispatch, which is settled while compiling, since classes are the same in every task.
+#pragma once
+
+#include "compiler/part.h"
+
+namespace clmonte::compiler {
+
+class Methods : public Part {
+ public:
+  using Part::Part;
+
+  // The method that R would run for this call of one of its own functions, if that is not one that
+  // the library reproduces. Otherwise null.
+  Ref users_method(const Builtin& function, const Named<Ref>& args, Frame* caller);
+  // Compiles UseMethod(generic) in `frame`, and gives the method's value.
+  Ref use_method(const std::string& generic, Frame& frame, Site site);
+  // Whether a method that the task itself defines has been found.
+  bool task_has_methods() const { return task_has_methods_; }
+
+ private:
+  struct Search {
+    Generic generic;
+    Object function;  // any function or environment of the package that defines the generic
+    Frame* caller;
+  };
+
+  Ref find(const Search& search, const std::string& name);
+  Ref find_for_classes(const Search& search, const std::vector<std::string>& classes);
+  Ref find_for_value(const Search& search, Ref x);
+  bool is_standard(Ref method) const;
+
+  bool task_has_methods_ = false;
+};
+
+}  // namespace clmonte::compiler
