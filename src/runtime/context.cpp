@@ -69,6 +69,7 @@ DeviceProgram& Context::program(const std::string& source, const std::string& op
   auto& cache = programs_[{fp64, options}];
   if (const auto found = cache.find(source); found != cache.end()) return found->second;
 
+  pool_.make_room_for_compiler();
   // Without -w, some drivers print a count of warnings on the console.
   const std::string all_options = "-w" + default_macro(source, "CLMONTE_FP64", fp64 ? 1 : 0) +
                                   default_macro(source, "CLMONTE_LANES", lanes()) + " " + options;

@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/error.h"
 #include "runtime/hooks.h"
@@ -19,6 +20,21 @@ size_t size_class(size_t bytes) {
 size_t least_budget(const DeviceInfo& device) {
   return device.shares_host_memory ? std::min(device.global_memory / 4, size_t{1} << 30)
                                    : device.global_memory / 2;
+}
+
+// A driver's compiler runs in this process, at a build and again at a kernel's first launch, and
+// aborts the process if it runs out of memory. So under a cap, no build starts with less than this
+// much free, and buffers leave twice as much.
+constexpr size_t kCompilerBytes = size_t{192} << 20;
+// Smaller buffers are not worth the check.
+constexpr size_t kLargeBuffer = size_t{1} << 20;
+
+// The pages are never touched, so this takes microseconds.
+bool host_has_room(size_t bytes) {
+  void* volatile block = std::malloc(bytes);  // volatile, or the call is optimised away
+  const bool has_room = block != nullptr;
+  std::free(block);
+  return has_room;
 }
 
 }  // namespace
@@ -49,6 +65,17 @@ void Pool::trim() {
   idle_bytes_ = 0;
 }
 
+void Pool::make_room_for_compiler() {
+  if (host_has_room(kCompilerBytes)) return;
+  hooks().collect(true);
+  trim();
+  if (host_has_room(kCompilerBytes)) return;
+  throw Error("memory",
+              "can't build a kernel: this process has less than " + std::to_string(kCompilerBytes) +
+                  " bytes of memory left.",
+              {"Remove the objects that you no longer need, or raise the limit on its memory."});
+}
+
 Handle<cl_mem> Pool::obtain(size_t capacity) {
   if (auto memory = take_idle(capacity)) return memory;
   if (in_use_ + capacity > budget_) {
@@ -76,9 +103,14 @@ Handle<cl_mem> Pool::take_idle(size_t capacity) {
 Handle<cl_mem> Pool::take_fresh(size_t capacity) {
   if (in_use_ + capacity > device_.global_memory) return nullptr;
   cl_int status = CL_SUCCESS;
-  cl_mem raw = clCreateBuffer(queue_.context(), CL_MEM_READ_WRITE, capacity, nullptr, &status);
+  // Drivers allocate at first use, when PoCL can only abort if there is no room. A CPU's memory is
+  // the host's, and asking for it as such makes the driver allocate it now.
+  const cl_mem_flags flags = CL_MEM_READ_WRITE | (device_.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
+  cl_mem raw = clCreateBuffer(queue_.context(), flags, capacity, nullptr, &status);
   Handle<cl_mem> memory(raw);
-  // Drivers allocate at first use. Moving the buffer to the device makes them fail here instead.
+  if (!device_.is_gpu && capacity >= kLargeBuffer && !host_has_room(2 * kCompilerBytes))
+    return nullptr;
+  // Moving the buffer to a GPU likewise makes its driver fail here.
   if (status == CL_SUCCESS) {
     status = clEnqueueMigrateMemObjects(
         queue_.get(), 1, &raw, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
@@ -101,11 +133,17 @@ void Pool::collect_garbage(size_t capacity) {
 }
 
 void Pool::refuse(size_t bytes) const {
-  throw Error("memory", "can't allocate " + std::to_string(bytes) + " bytes on the device.",
-              {device_.name + " has at most " + std::to_string(device_.global_memory - in_use_) +
-                   " bytes available, and allows " + std::to_string(device_.max_allocation) +
-                   " in one array.",
-               "Remove the device arrays that you no longer need, or work in pieces."});
+  const size_t available = device_.global_memory - in_use_;
+  std::vector<std::string> hints = {device_.name + " has at most " + std::to_string(available) +
+                                    " bytes available, and allows " +
+                                    std::to_string(device_.max_allocation) + " in one array."};
+  if (bytes <= std::min(available, device_.max_allocation)) {
+    hints.emplace_back(device_.is_gpu
+                           ? "Other programs may be using the device's memory."
+                           : "The memory of this process may be capped, as by `ulimit -v`.");
+  }
+  hints.emplace_back("Remove the device arrays that you no longer need, or work in pieces.");
+  throw Error("memory", "can't allocate " + std::to_string(bytes) + " bytes on the device.", hints);
 }
 
 }  // namespace clmonte

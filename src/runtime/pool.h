@@ -29,6 +29,9 @@ class Pool {
   // Gives idle buffers back to the driver.
   void trim();
 
+  // Throws if the process is too near a cap on its memory to build a program.
+  void make_room_for_compiler();
+
   size_t bytes_in_use() const { return in_use_; }
   size_t bytes_idle() const { return idle_bytes_; }
 

@@ -29,6 +29,35 @@ test_that("an array that is too large is an error with the sizes, and the next c
   expect_identical(h(g(1:3)), 1:3)
 })
 
+test_that("under a cap on memory, what does not fit is an error, and R goes on", {
+  skip_without_device()
+  skip_if_not(Sys.info()[["sysname"]] == "Linux", "only Linux enforces `ulimit -v`")
+  skip_if_not(grepl("Portable", currentPlatform()$platform), "a card's driver needs more to start")
+  script <- withr::local_tempfile(lines = deparse(quote({
+    suppressMessages(library(clmonte))
+    kind <- function(code) tryCatch(is.null(code), error = function(e) class(e)[1])
+    task <- kind(sapplyGpu(1:2, function(i) median(runif(4e8))))
+    array <- kind(clmonte:::unwritten_array(1e9))
+    # Arrays that fit one by one must not leave the compiler without room.
+    kept <- list()
+    many <- kind(for (k in 1:1000) kept[[k]] <- clmonte:::unwritten_array(2e6))
+    when_full <- sapplyGpu(1:2, function(i) i + 1)
+    rm(kept)
+    cat(task, array, many, when_full, sum(h(vclVector(1L, 1e7))), "\n")
+  })))
+  rscript <- file.path(R.home("bin"), "Rscript")
+  # Each thread reserves memory of its own.
+  withr::local_envvar(
+    R_LIBS = paste(.libPaths(), collapse = ":"), POCL_MAX_PTHREAD_COUNT = 2,
+    OPENBLAS_NUM_THREADS = 1, POCL_CACHE_DIR = withr::local_tempdir()
+  )
+  command <- paste("ulimit -v 3000000 &&", shQuote(rscript), shQuote(script))
+  expect_identical(
+    trimws(system(command, intern = TRUE, timeout = 120)),
+    "clmonte_memory clmonte_memory clmonte_memory 2 3 10000000"
+  )
+})
+
 test_that("a program is built once, and again only for another source", {
   skip_without_device()
   source <- probe("out[0] = n + CLMONTE_LANES;", "// built once\n")
