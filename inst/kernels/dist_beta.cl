@@ -49,7 +49,10 @@ static real q_beta(real p, real a, real b, int lower_tail, int log_p) {
 INLINE real r_beta(Stream* stream, real a, real b) {
   if (!(a >= 0 && b >= 0)) return NAN;
   if (is_beta_limit(a, b)) return beta_atom(a, b, draw_unif(stream) < REAL(0.5));
-  const real odds = draw_gamma_ratio(stream, a, b), share = 1 / (1 + odds);
+  const real lift = shape_lift(a, b);
+  const GammaParts ratio = draw_gamma_ratio(stream, a * lift, b * lift);
+  const real odds = a < 1 || b < 1 ? ratio.body * exp(ratio.log_factor) : ratio.body;
+  const real share = 1 / (1 + odds);
   return odds < 1 ? odds * share : 1 - share;
 }
 

@@ -61,8 +61,12 @@ static real r_f(Stream* stream, real df1, real df2) {
   if (!(df1 > 0 && df2 > 0)) return NAN;
   // A gamma variate of this shape is its mean to rounding.
   const real huge = 1 / (MATH_EPSILON * MATH_EPSILON) * 1024;
-  const real a = fmin(REAL(0.5) * df1, huge), b = fmin(REAL(0.5) * df2, huge);
-  return draw_gamma_ratio(stream, a, b) * (b / a);
+  const real to_shape = REAL(0.5) * shape_lift(REAL(0.5) * df1, REAL(0.5) * df2);
+  const real a = fmin(to_shape * df1, huge), b = fmin(to_shape * df2, huge);
+  const GammaParts ratio = draw_gamma_ratio(stream, a, b);
+  if (a >= 1 && b >= 1) return ratio.body * (b / a);
+  const real f = ratio.body * exp(ratio.log_factor) * (b / a);
+  return isfinite(f) ? f : multiply_wide(ratio.body * (b / a), ratio.log_factor);
 }
 
 #endif

@@ -86,8 +86,14 @@ static real r_nbinom_mu(Stream* stream, real size, real mu) {
 }
 
 static real r_nbinom(Stream* stream, real size, real prob) {
-  if (!(prob > 0 && prob <= 1)) return NAN;
-  return r_nbinom_mu(stream, size, prob == 1 ? 0 : size * ((1 - prob) / prob));
+  if (!(size > 0 && prob > 0 && prob <= 1)) return NAN;
+  real mean = prob == 1 ? 0 : size * ((1 - prob) / prob);
+  if (!isinf(size)) {
+    const real variate = draw_gamma(stream, size);
+    // Where the overall mean overflows, a small variate can still give a finite one.
+    mean = isinf(mean) ? variate * (1 - prob) / prob : variate / size * mean;
+  }
+  return r_pois(stream, mean);
 }
 
 #endif

@@ -55,7 +55,9 @@ static real r_t(Stream* stream, real df) {
   if (isinf(df)) return z;
   const GammaParts parts = draw_gamma_parts(stream, REAL(0.5) * df, spare);
   const real t = z * sqrt(REAL(0.5) * df / parts.body);
-  return df < 2 ? t * exp(-REAL(0.5) * parts.log_factor) : t;
+  if (df >= 2) return t;
+  const real log_factor = -REAL(0.5) * parts.log_factor, stretched = t * exp(log_factor);
+  return isfinite(stretched) ? stretched : copysign(multiply_wide(fabs(t), log_factor), z);
 }
 
 #endif

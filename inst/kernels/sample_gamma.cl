@@ -39,14 +39,29 @@ INLINE real draw_gamma(Stream* stream, real shape) {
   return shape < 1 ? parts.body * exp(parts.log_factor) : parts.body;
 }
 
-// A gamma variate of shape a over an independent one of shape b.
-INLINE real draw_gamma_ratio(Stream* stream, real a, real b) {
+// Multiplies out the parts where the plain product fails: an exponential that overflows although
+// the result does not, or 0 times infinity. Only shapes so small that log_factor outweighs any body
+// can take the body out of range.
+static real multiply_wide(real body, real log_factor) {
+  const real root = exp(REAL(0.5) * log_factor);
+  return clamp(body, MATH_SMALLEST, 1 / MATH_SMALLEST) * root * root;
+}
+
+// Two shapes next to the smallest number could both give an infinite log_factor, and the difference
+// would be NaN. The ratio of their variates is 0 or infinite, with odds b : a, and that still holds
+// after both are multiplied by this power of two.
+INLINE real shape_lift(real a, real b) {
+  return a + b < 128 * MATH_SMALLEST ? 256 / MATH_EPSILON : 1;
+}
+
+// A gamma variate of shape a over an independent one of shape b. Apply shape_lift() to both first.
+INLINE GammaParts draw_gamma_ratio(Stream* stream, real a, real b) {
   real first, second;
   draw_norm_pair(stream, &first, &second);
   const GammaParts top = draw_gamma_parts(stream, a, first);
   const GammaParts bottom = draw_gamma_parts(stream, b, second);
-  const real ratio = top.body / bottom.body;
-  return a < 1 || b < 1 ? ratio * exp(top.log_factor - bottom.log_factor) : ratio;
+  const GammaParts ratio = {top.body / bottom.body, top.log_factor - bottom.log_factor};
+  return ratio;
 }
 
 #endif
