@@ -2,7 +2,7 @@
 #ifndef CLMONTE_ARITHMETIC_CL
 #define CLMONTE_ARITHMETIC_CL
 
-#include <clmonte/base.cl>
+#include <clmonte/division.cl>
 
 static int narrow_integer(long x) { return x > INT_MAX || x < -INT_MAX ? NA_INT : (int)x; }
 
@@ -51,17 +51,17 @@ static long index_quotient(long a, long b) {
 static long index_modulo(long a, long b) { return a - index_quotient(a, b) * b; }
 
 static real real_quotient(real a, real b) {
-  const real ratio = a / b;
+  const real ratio = real_divide(a, b);
   if (!(fabs(ratio) <= 0x1p52f)) return ratio;
   if (isinf(b)) return a != 0 && (a < 0) != (b < 0) ? -1 : 0;
   // The ratio may have been rounded up to a whole number. The exact remainder tells.
   const real whole = floor(ratio);
-  return whole + floor(fma(-whole, b, a) / b);
+  return whole + floor(real_divide(fma(-whole, b, a), b));
 }
 
 static real real_modulo(real a, real b) {
   if (isunordered(a, b)) return a + b;
-  const real whole = trunc(a / b);
+  const real whole = trunc(real_divide(a, b));
   const real rest = fabs(whole) < 0x1p23f && isfinite(b) ? fma(-whole, b, a) : fmod(a, b);
   return rest == 0 ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
 }

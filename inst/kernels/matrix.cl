@@ -3,7 +3,7 @@
 #ifndef CLMONTE_MATRIX_CL
 #define CLMONTE_MATRIX_CL
 
-#include <clmonte/base.cl>
+#include <clmonte/division.cl>
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 

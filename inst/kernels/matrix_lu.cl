@@ -49,7 +49,7 @@ KERNEL factor_panel(MATRIX(a), __global int* pivots, int corner) {
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    const real pivot = done[j][j], inverse = 1 / pivot;
+    const real pivot = done[j][j], inverse = real_divide((real)1, pivot);
     FOR_ITEMS(col, 0, a_is.cols) {
       real x = done[j][col];
       if (col > j) {
@@ -60,7 +60,8 @@ KERNEL factor_panel(MATRIX(a), __global int* pivots, int corner) {
     }
     if (pivot != 0) {
       FOR_ITEMS(row, j + 1, a_is.rows) {
-        AT(a, row, j) = isnormal(inverse) ? AT(a, row, j) * inverse : AT(a, row, j) / pivot;
+        const real x = AT(a, row, j);
+        AT(a, row, j) = isnormal(inverse) ? x * inverse : real_divide(x, pivot);
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -27,7 +27,7 @@ KERNEL substitute(MATRIX(t), MATRIX(b), int upper, int unit_diagonal, uint group
     real x[BLOCK];
     UNROLLED for (int i = 0; i < BLOCK; ++i) x[i] = i < size ? AT(b, start + step * i, col) : 0;
     UNROLLED for (int k = 0; k < BLOCK; ++k) {
-      if (!unit_diagonal) x[k] /= lower[k][k];
+      if (!unit_diagonal) x[k] = real_divide(x[k], lower[k][k]);
       UNROLLED for (int i = k + 1; i < BLOCK; ++i) x[i] -= lower[k][i] * x[k];
     }
     UNROLLED for (int i = 0; i < BLOCK; ++i) {
@@ -46,9 +46,9 @@ KERNEL cholesky_block(MATRIX(a)) {
   }
   for (int k = 0; k < size; ++k) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    const real root = sqrt(u[k][k]);
+    const real root = real_sqrt(u[k][k]);
     if (me == 0) AT(a, k, k) = root;
-    FOR_ITEMS(col, k + 1, size) AT(a, k, col) = u[k][col] /= root;
+    FOR_ITEMS(col, k + 1, size) AT(a, k, col) = u[k][col] = real_divide(u[k][col], root);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint cell = (k + 1) * BLOCK + me; cell < BLOCK * size; cell += GROUP) {
       const int row = cell / BLOCK, col = cell % BLOCK;

@@ -23,8 +23,10 @@ static real real_power(real x, real y) {
   if (x == 1 || y == 0) return 1;
   if (isunordered(x, y)) return x + y;
   // Exact roots first, so that 81^0.25 is 3.
-  while (y != rint(y) && 16 * y == rint(16 * y) && fma(sqrt(x), sqrt(x), -x) == 0) {
-    x = sqrt(x);
+  while (y != rint(y) && 16 * y == rint(16 * y)) {
+    const real root = real_sqrt(x);
+    if (fma(root, root, -x) != 0) break;
+    x = root;
     y *= 2;
   }
   if (y == rint(y) && fabs(y) <= 1024) {
@@ -33,14 +35,14 @@ static real real_power(real x, real y) {
       if (n & 1) power = pair_product(power, base);
       base = pair_product(base, base);
     }
-    const real inverse = 1 / power.high;
+    const real inverse = real_divide((real)1, power.high);
     const real residual = fma(-inverse, power.high, 1) - inverse * power.low;
     const real result = y > 0 ? power.high + power.low : fma(inverse, residual, inverse);
     if (isnormal(result) && isnormal(power.high * 0x1p-60f)) return result;
   }
   if (x < 0 && (y != rint(y) || isinf(y))) return NAN;
   if (x == 0) return y > 0 ? 0 : INFINITY;
-  return y == 0.5f ? sqrt(x) : general_power(x, y);
+  return y == 0.5f ? real_sqrt(x) : general_power(x, y);
 }
 
 // Exact at powers of ten, so that floor(log10(x)) counts digits.

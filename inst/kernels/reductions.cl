@@ -58,8 +58,9 @@ static Mean mean_merge(Mean a, Mean b) {
 
 static real mean_result(Mean mean) {
   const real n = (real)mean.count;
-  const real rough = mean.sum.high / n;
-  return isfinite(rough) ? rough + (fma(-rough, n, mean.sum.high) + mean.sum.low) / n : rough;
+  const real rough = real_divide(mean.sum.high, n);
+  const real rest = fma(-rough, n, mean.sum.high) + mean.sum.low;
+  return isfinite(rough) ? rough + real_divide(rest, n) : rough;
 }
 
 // Adds a subtotal of `count` elements that a loop has summed plainly.

@@ -36,7 +36,7 @@ class LaneBody {
     std::vector<std::string> operands;
     operands.reserve(x->args.size());
     for (Expr arg : x->args) operands.push_back(in_lanes(arg));
-    define(x, out_.apply(x, operands));
+    define(x, out_.apply(x, operands, true));
   }
 
   std::string in_lanes(Expr x) {

@@ -88,16 +88,18 @@ std::string Writer::operator()(Expr x) {
   return computed_[x];
 }
 
-std::string Writer::apply(Expr call, const std::vector<std::string>& operands) {
+std::string Writer::apply(Expr call, const std::vector<std::string>& operands, bool in_lanes) {
   const ir::Operation& operation = *call->operation;
   bindings_.include(operation.header);
   const std::string& form = is_plain(call) ? operation.plain : operation.code;
   std::string code;
   for (size_t i = 0; i < form.size(); ++i) {
-    if (form[i] == '$') {
-      code += operands[form[++i] - '0'];
-    } else {
+    if (form[i] != '$') {
       code += form[i];
+    } else if (form[++i] == 'v') {
+      code += in_lanes ? "v" : "";
+    } else {
+      code += operands[form[i] - '0'];
     }
   }
   return code;

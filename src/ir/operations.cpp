@@ -44,7 +44,7 @@ void add_arithmetic(Table& table) {
                                in_lanes({symbol, "e1 e2", "rr>r", code, "", range})});
   }
   table.insert(table.end(),
-               {in_lanes({"/", "e1 e2", "rr>r", "$0 / $1", "", ranges::divide, 10}),
+               {in_lanes({"/", "e1 e2", "rr>r", "$vreal_divide($0, $1)", "", ranges::divide, 10}),
                 {"^", "e1 e2", "rr>r", "real_power($0, $1)", "", nullptr, 60, "power"},
                 in_lanes({".square", "x", "r>r", "$0 * $0", "", ranges::square}),
                 {"%%", "e1 e2", "ii>i", "integer_modulo($0, $1)", "", ranges::remainder, 10},
@@ -112,13 +112,14 @@ Operation special(const std::string& name, const std::string& formals, const cha
 }
 
 void add_maths(Table& table) {
-  table.insert(table.end(),
-               {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
-                native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12),
-                native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
-                native(".log", ranges::logarithm, 40, "log"), native("log1p", nullptr, 45),
-                native("log2", ranges::logarithm, 45), native("sin", ranges::wave, 40),
-                native("cos", ranges::wave, 40)});
+  table.insert(
+      table.end(),
+      {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
+       native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "$vreal_sqrt"),
+       native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
+       native(".log", ranges::logarithm, 40, "log"), native("log1p", nullptr, 45),
+       native("log2", ranges::logarithm, 45), native("sin", ranges::wave, 40),
+       native("cos", ranges::wave, 40)});
   for (const char* name :
        {"tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}) {
     table.push_back(native(name, nullptr, 60));

@@ -22,7 +22,7 @@ struct Operation {
   RangeRule range = nullptr;
   int cost = 1;  // rough count of instructions
   std::string header = "arithmetic";
-  bool lanes = false;  // the code also works on `vreal`
+  bool lanes = false;  // the code also works on `vreal`. $v is then "v", and otherwise nothing
 
   size_t arity() const { return types.size() - 2; }
   std::vector<std::string> operand_names() const;

@@ -18,6 +18,18 @@ std::string default_macro(const std::string& source, const std::string& name, in
   return " -D" + name + "=" + std::to_string(value);
 }
 
+// What division.cl needs for correctly rounded floats: the driver's option, or else its own
+// corrections. Programs without that header, and those in double precision, are built as they are.
+std::string division_option(const DeviceInfo& device, const std::string& expanded, bool fp64) {
+  const auto defines = [&](const std::string& macro) {
+    return expanded.find("#define " + macro) != std::string::npos;
+  };
+  const bool in_double = defines("CLMONTE_FP64 ") ? defines("CLMONTE_FP64 1") : fp64;
+  if (in_double || !defines("CLMONTE_DIVISION_CL")) return "";
+  return device.can_round_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                   : " -DCLMONTE_ROUGH_DIVISION";
+}
+
 }  // namespace
 
 Context::Context(size_t index)
@@ -70,10 +82,12 @@ DeviceProgram& Context::program(const std::string& source, const std::string& op
   if (const auto found = cache.find(source); found != cache.end()) return found->second;
 
   pool_.make_room_for_compiler();
+  const std::string expanded = expand_includes(source);
   // Without -w, some drivers print a count of warnings on the console.
   const std::string all_options = "-w" + default_macro(source, "CLMONTE_FP64", fp64 ? 1 : 0) +
-                                  default_macro(source, "CLMONTE_LANES", lanes()) + " " + options;
-  DeviceProgram built(context, device_.id, expand_includes(source), all_options);
+                                  default_macro(source, "CLMONTE_LANES", lanes()) +
+                                  division_option(device_, expanded, fp64) + " " + options;
+  DeviceProgram built(context, device_.id, expanded, all_options);
   ++programs_built_;
   return cache.emplace(source, std::move(built)).first->second;
 }

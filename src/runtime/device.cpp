@@ -43,6 +43,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   device.is_gpu = (property<cl_device_type>(id, CL_DEVICE_TYPE) &
                    ~cl_device_type{CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT}) != 0;
   device.has_double = property<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+  device.can_round_division = (property<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) &
+                               CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   device.shares_host_memory = property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
   device.compute_units = property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
   device.clock_mhz = property<cl_uint>(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);

@@ -13,6 +13,7 @@ struct DeviceInfo {
   std::string name, vendor, platform, version, driver;
   bool is_gpu;  // anything but a CPU
   bool has_double;
+  bool can_round_division;  // has a build option for correctly rounded float quotients and roots
   bool shares_host_memory;
   size_t compute_units, clock_mhz, max_group_size;
   size_t float_width;                                  // floats in a vector register
