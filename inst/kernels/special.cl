@@ -3,13 +3,11 @@
 #ifndef CLMONTE_SPECIAL_CL
 #define CLMONTE_SPECIAL_CL
 
+#include <clmonte/arithmetic.cl>
 #include <clmonte/log_gamma.cl>
 
 // gamma() overflows beyond this.
 #define GAMMA_LIMIT BY_PRECISION(171.62, 35.04f)
-
-// R multiplies binomial coefficients out below this k, and takes logarithms from there on.
-#define CHOOSE_BY_PRODUCT 30
 
 static __constant real TRIGAMMA_SERIES[] = {7.0 / 6,  -691.0 / 2730, 5.0 / 66, -1.0 / 30,
                                             1.0 / 42, -1.0 / 30,     1.0 / 6};
@@ -77,38 +75,57 @@ static real math_beta(real a, real b) {
   return exp(math_lbeta(a, b));
 }
 
-static OUT_OF_LINE real math_lchoose(real n, real k) {
-  if (isnan(n) || isnan(k)) return n + k;
-  k = rint(k);
-  if (k < 2) return k < 0 ? -INFINITY : k == 0 ? 0 : log(fabs(n));
-  if (n < 0) n = k - 1 - n;
-  if (!is_fractional(n)) {
-    n = rint(n);
-    if (n - k < 2) return n < k ? -INFINITY : n == k ? 0 : log(n);
-  }
-  if (n >= k - 1) return -log1p(n) - math_lbeta(n - k + 1, k + 1);
-  return math_lbeta(n + 1, k - n) + log(fabs(sinpi(n)) / MATH_PI);
+// choose(n, k) is n (n - 1) ... (n - k + 1) / k!. If those k factors have the same sign, this is
+// the size of the one nearest to 0. If they reach or cross 0, it is not positive.
+static real least_factor(real n, real k) { return n < 0 ? -n : n - k + 1; }
+
+// log(|choose(n, k)|) for a whole k >= 1. Factors of one sign multiply to a ratio of two gamma
+// functions. Those on both sides of 0 do so by the reflection formula, whose sine is 0 for whole n.
+static real log_choose(real n, real k) {
+  if (!is_fractional(n)) n = rint(n);
+  if (isinf(n) || (isinf(k) && n < 0)) return NAN;
+  if (isinf(k)) return -INFINITY;
+  const real least = least_factor(n, k);
+  if (least == 1) return 0;
+  const int one_sign = least > 0;
+  const real beta = log_beta(one_sign ? k : n + 1, one_sign ? least : k - n);
+  const real rest = quick_log(one_sign ? k : fabs(sinpi(n)) / MATH_PI);
+  return one_sign ? -(beta + rest) : beta + rest;
 }
 
-static real math_choose(real n, real k) {
-  if (isnan(n) || isnan(k)) return n + k;
+static real math_lchoose(real n, real k) {
+  if (isunordered(n, k)) return n + k;
   k = rint(k);
+  return k > 1 ? log_choose(n, k) : quick_log(k == 1 ? fabs(n) : k == 0);
+}
+
+static int is_odd(real whole) { return REAL(0.5) * whole != floor(REAL(0.5) * whole); }
+
+// Fewer factors than this are multiplied out, which covers every whole result below 2^53.
+#define MANY_FACTORS 30
+
+static real math_choose(real n, real k) {
+  if (isunordered(n, k)) return n + k;
+  k = rint(k);
+  if (k < 1) return k == 0;
   const int whole = !is_fractional(n);
-  real unit = 1;
-  if (k >= CHOOSE_BY_PRODUCT) {
-    const real negative_factors = clamp(k - 1 - floor(n), (real)0, k);
-    if (fmod(negative_factors, (real)2) == 1) unit = -1;
-    if (n < 0) n = k - 1 - n;
-  }
-  if (whole && n >= 0 && n - k < k) k = rint(n) - k;
-  if (k <= 0) return k == 0 ? unit : 0;
-  real value = unit * n;
-  if (k < CHOOSE_BY_PRODUCT) {
-    for (int j = 2; j <= k; ++j) value *= (n - j + 1) / j;
+  const real least = least_factor(rint(n), k);
+  if (whole && least <= 0) return 0;
+  // For whole n, cancelling against k! leaves least - 1 factors. A negative n keeps its own while
+  // they are few, since R's last digits are those of that product.
+  const int cancels = whole && least <= k && (n > 0 || k >= MANY_FACTORS);
+  const real count = cancels ? least - 1 : k, top = cancels ? k + count : n;
+  real size = 1;
+  if (count < MANY_FACTORS && isfinite(k)) {
+    // One ratio at a time, from the top: in this order the rounding errors are the same as R's.
+    for (int i = 0; i < count; ++i) size *= real_divide(fabs(top - i), (real)(i + 1));
   } else {
-    value = unit * exp(math_lchoose(n, k));
+    size = exp(log_choose(n, k));
   }
-  return whole ? rint(value) : value;
+  if (whole) size = rint(size);
+  // All but the first `positives` factors are negative. Their number may be too large to be exact.
+  const real positives = n < 0 ? 0 : floor(n) + 1;
+  return k > positives && is_odd(k) != is_odd(positives) ? -size : size;
 }
 
 #endif
