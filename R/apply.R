@@ -8,12 +8,16 @@
 #' on `i`, and on nothing else. The numbers are not those of R's own generator.
 #'
 #' The first call with a new function takes the time to build its kernel, from a tenth of a second
-#' to a few seconds. New data, sizes and values of captured variables build nothing.
+#' to a few seconds. Later calls reuse that kernel, mostly even with new data and new values of
+#' captured variables. But a kernel is fitted to what is known about those, so a new type, size,
+#' `NA` or string can build another. Each is kept for the rest of the session.
 #'
 #' @section Errors:
-#' Code that can't be compiled is refused before anything runs, with an error of class
-#' `clmonte_unsupported`. An error within a task has class `clmonte_task`, and its field `task` is
-#' the first task that failed. A `while` or `repeat` loop that is still running after
+#' Code that can't run on the device is refused with an error of class `clmonte_unsupported`. That
+#' is usually before anything runs, but a few cases show only when a task meets them.
+#'
+#' An error within a task has class `clmonte_task`, as has such a late refusal, and its field `task`
+#' is the first task that failed. A `while` or `repeat` loop that is still running after
 #' `getOption("clmonte.max_steps", 1e8)` rounds is such an error, of class `clmonte_step_limit` too.
 #'
 #' @param X A vector, a factor, a list of vectors or of like lists, or a device array.
