@@ -93,10 +93,10 @@ host_primitives <- function(library, double) {
 }
 
 select_on_host <- function(test, yes, no) {
-  if (length(test) == 1L && length(yes) == 1L && length(no) == 1L) {
+  sizes <- c(length(test), length(yes), length(no))
+  if (all(sizes == 1L)) {
     return(if (!is.na(test) && test) yes else no)
   }
-  sizes <- c(length(test), length(yes), length(no))
   n <- if (min(sizes) == 0L) 0L else max(sizes)
   value <- rep(yes, length.out = n)
   if (anyNA(test) || !all(test)) {

@@ -3,7 +3,7 @@
 
 # A call of one of these becomes the body, with its arguments put in. An argument that is needed
 # twice is kept in `.x`, so that it is computed once.
-inline_forms <- expression(
+inline_forms <- expression( # nolint: cyclocomp_linter. This is a table of short functions.
   # Primitives. In R every value is known.
   .known = function(x) TRUE,
   .assume = function(test) test,

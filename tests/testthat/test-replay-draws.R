@@ -1,6 +1,6 @@
 skip_without_device()
 
-# Calls of every random function, in terms of a task's count `n` and its parameters `a`, `b` and `p`.
+# Calls of every random function, in terms of a task's count `n` and parameters `a`, `b` and `p`.
 drawing_calls <- alist(
   runif(1), runif(n, a, b), rnorm(1), rnorm(n, sd = b, a), rexp(n), rexp(1, a), rlnorm(n, a, p),
   rweibull(n, a, b), rcauchy(n, a, b), rlogis(n, a, b), rgamma(n, a, b), rgamma(1, sc = b, a),
