@@ -39,7 +39,7 @@ read_declaration <- function(code) {
   args <- as.list(code)[-1]
   is_field <- nzchar(names(args))
   list(
-    names = vapply(args[!is_field], as.character, ""),
+    names = vapply(args[!is_field], as.character, "", USE.NAMES = FALSE),
     declaration = do.call(declaration, lapply(args[is_field], eval, class_sets, baseenv()))
   )
 }

@@ -84,7 +84,7 @@
   .copy_attributes(.replace_at(parts[[1L]], cells, parts[[2L]]), x)
 }
 
-declare(`[<-`, `[[<-`, replace, effects = "none", classes = objects, dims = Inf)
+declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
 `[<-` <- function(x, i, j, value) {
   if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)

@@ -93,10 +93,7 @@ NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
   .set(x, dim = if (!is.null(value)) as.integer(value), names = labels, dimnames = NULL)
 }
 
-declare(
-  dimnames, rownames, colnames, `dimnames<-`, `rownames<-`, `colnames<-`,
-  effects = "none", classes = objects, dims = 2
-)
+declare(dimnames, rownames, colnames, effects = "none", classes = objects, dims = Inf)
 dimnames <- function(x) {
   if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
   .attr(x, "dimnames")
@@ -111,6 +108,7 @@ colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
   }
 }
 
+declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = objects, dims = 2)
 `dimnames<-` <- function(x, value) {
   if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
   if (.absent(value)) {

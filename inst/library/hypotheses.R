@@ -175,7 +175,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   )
 }
 
-declare(p.adjust, effects = "none", classes = numbers, dims = 2)
+declare(p.adjust, effects = "none", classes = numbers, dims = Inf)
 p.adjust <- function(p, method = "holm") {
   method <- .choice(method, c("holm", "hochberg", "bonferroni", "BH", "BY", "fdr", "none"))
   values <- .real(.numeric(p))

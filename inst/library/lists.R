@@ -88,7 +88,7 @@
   }
 }
 
-declare(`$`, `$<-`, effects = "none", classes = objects, dims = Inf)
+declare(`$`, effects = "none", classes = objects, dims = Inf)
 `$` <- function(x, name) {
   if (.type(x) != "list") {
     if (!is.null(x)) stop("$ operator is invalid for atomic vectors")
@@ -157,6 +157,8 @@ declare(`$`, `$<-`, effects = "none", classes = objects, dims = Inf)
   .with_open_element(x, at, value)
 }
 
+# A list can hold an object of any class.
+declare(`$<-`, `[[<-`, effects = "none", classes = "any", dims = Inf)
 `$<-` <- function(x, name, value) {
   if (.type(x) != "list" && !.absent(x)) .refuse("`$<-` needs a list.")
   .with_element(x, name, value)

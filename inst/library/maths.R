@@ -99,7 +99,7 @@ cumprod <- function(x) {
 cummax <- function(x) .cumulative_extreme(x, .pmax)
 cummin <- function(x) .cumulative_extreme(x, .pmin)
 
-declare(diff, findInterval, effects = "none", classes = numbers, dims = 2)
+declare(diff, findInterval, effects = "none", classes = numbers, dims = Inf)
 diff <- function(x, lag = 1L, differences = 1L) {
   if (lag < 1L || differences < 1L) stop("'lag' and 'differences' must be integers >= 1")
   if (!.known(differences)) .refuse("`differences` must be the same in every task.")

@@ -33,7 +33,7 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
 }
 
 declare(
-  as.matrix, drop, t, row, col, upper.tri, lower.tri, diag, `diag<-`, rowSums, colSums, rowMeans,
+  as.matrix, t, row, col, upper.tri, lower.tri, diag, `diag<-`, rowSums, colSums, rowMeans,
   colMeans,
   effects = "none", classes = c(vectors, frames), dims = 2
 )
@@ -53,7 +53,17 @@ as.matrix <- function(x) {
   }
 }
 
-drop <- function(x) if (is.matrix(x)) x[, ] else x
+declare(drop, effects = "none", classes = c(vectors, frames), dims = Inf)
+drop <- function(x) {
+  shape <- .attr(x, "dim")
+  if (.holds(.size(shape) <= 2L)) {
+    return(if (is.matrix(x)) x[, ] else x)
+  }
+  if (!.absent(dimnames(x)) || !.holds(sum(shape != 1L) <= 1L)) {
+    .refuse("An array of three dimensions must have no names, and drop to a vector.")
+  }
+  .set(x, dim = NULL)
+}
 
 # The elements of a matrix, row after row.
 .by_rows <- function(data, rows, columns) {

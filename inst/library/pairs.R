@@ -1,13 +1,13 @@
 # Functions of all pairs or subsets.
 
 declare(dist, effects = "none", classes = c(numbers, frames), dims = 2)
-# The result lacks R's call and labels, so it is marked as partial.
 dist <- function(x, method = "euclidean") {
   x <- .real_matrix(as.matrix(x))
   if (!is.null(rownames(x))) .refuse("Use `unname()` on the points.")
   if (!all(is.finite(x))) stop("in a task, dist() needs finite values")
   n <- .nrow(x)
-  measure <- switch(.choice(method, c("euclidean", "manhattan", "maximum")),
+  method <- .choice(method, c("euclidean", "manhattan", "maximum"))
+  measure <- switch(method,
     euclidean = function(gaps) sqrt(sum(gaps^2)),
     manhattan = function(gaps) sum(abs(gaps)),
     maximum = function(gaps) max(abs(gaps))
@@ -18,7 +18,10 @@ dist <- function(x, method = "euclidean") {
       values <- .put(values, .pair_number(i, j, n), measure(.row(x, i) - .row(x, j)))
     }
   }
-  .set(values, class = "dist", partial = TRUE)
+  .set(values,
+    Size = .count(n), Diag = FALSE, Upper = FALSE, method = method, call = .withheld("call"),
+    class = "dist"
+  )
 }
 
 # The place of row i and column j, below the diagonal, among such entries by column.
@@ -32,7 +35,7 @@ dist <- function(x, method = "euclidean") {
   .matrix(.select(grid$row == grid$column, 0, .take(.bare(x), at)), n, n, labels, labels)
 }
 
-declare(combn, effects = "calls", classes = numbers, dims = 2)
+declare(combn, effects = "calls", classes = c(vectors, frames), dims = 2)
 combn <- function(x, m, FUN = NULL, simplify = TRUE, ...) {
   if (.known(x) && .known(m) && is.null(FUN)) {
     return(.in_r_combn(x, m, simplify))

@@ -158,6 +158,3 @@ set.seed <- function(seed) {
   if (is.na(as.integer(seed))) stop("supplied seed is not a valid integer")
   .seed(seed)
 }
-
-# One call of a random function for a replay, with the state of the stream after it.
-.replayed_draw <- function(f, args) list(do.call(f, args), .stream_state())

@@ -1,9 +1,9 @@
 # Sequences and repetition.
 
-declare(seq_len, `:`, seq, seq.int, sequence, effects = "none", classes = numbers, dims = Inf)
+declare(seq_len, `:`, sequence, effects = "none", classes = numbers, dims = Inf)
 seq_len <- function(length.out) .count(.positions(.size_argument(length.out, "length.out")))
 
-declare(seq_along, effects = "none", classes = objects, dims = Inf)
+declare(seq_along, seq, seq.int, effects = "none", classes = objects, dims = Inf)
 seq_along <- function(along.with) {
   n <- .size(along.with)
   if (.known(n)) seq_len(n) else .count(.positions(n))

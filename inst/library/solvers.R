@@ -62,7 +62,7 @@
   }
 }
 
-declare(optimize, optimise, uniroot, effects = "calls")
+declare(optimize, optimise, uniroot, effects = "calls", classes = numbers, dims = 2)
 optimize <- function(f, interval, ..., lower = min(interval), upper = max(interval),
                      maximum = FALSE, tol = .Machine$double.eps^0.25) {
   if (!.known(maximum)) .refuse("`maximum` must be the same in every task.")

@@ -72,7 +72,7 @@
 .association_method <- function(method) .choice(method, c("pearson", "kendall", "spearman"))
 
 declare(
-  cov, cor, cov2cor, var, sd, acf, mahalanobis,
+  cov, cor, cov2cor, var, acf, mahalanobis,
   effects = "none", classes = c(numbers, frames), dims = 2
 )
 cov <- function(x, y = NULL, use = "everything", method = "pearson") {
@@ -110,6 +110,7 @@ var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" el
   .select(.size(x) < 2L | anyNA(x), NA_real_, value)
 }
 
+declare(sd, effects = "none", classes = numbers, dims = Inf)
 sd <- function(x, na.rm = FALSE) sqrt(var(.numeric(x), na.rm = na.rm))
 
 acf <- function(x, lag.max = floor(10 * log10(length(x))), type = "correlation", plot = TRUE) {

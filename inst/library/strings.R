@@ -67,7 +67,7 @@
 
 declare(
   nchar, nzchar, toupper, tolower, substr, startsWith, endsWith, grepl, paste, paste0,
-  effects = "none", classes = vectors, dims = 2, options = c("scipen", "OutDec")
+  effects = "none", classes = vectors, dims = Inf, options = c("scipen", "OutDec")
 )
 nchar <- function(x) .on_strings(x, nchar)
 nzchar <- function(x) .bare(.on_strings(x, nzchar))

@@ -209,7 +209,7 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   }
 }
 
-declare(head, tail, effects = "none", classes = c(vectors, frames), dims = 2)
+declare(head, tail, effects = "none", classes = objects, dims = 2)
 head <- function(x, n = 6L) {
   total <- NROW(x)
   kept <- seq_len(if (n < 0L) max(total + n, 0L) else min(n, total))

@@ -97,7 +97,7 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
   .reduce(.select(mask, .positions(.size(mask)), .as(4503599627370496, "index")), "index_min")
 }
 
-declare(which, arrayInd, effects = "none", classes = numbers, dims = 2)
+declare(which, arrayInd, effects = "none", classes = numbers, dims = Inf)
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
   if (!is.logical(x)) stop("argument to 'which' is not logical")
   mask <- .as(x, "logical")

@@ -79,7 +79,7 @@ tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
   )
 }
 
-declare(table, effects = "none", classes = c(vectors, frames), dims = 2, labels = TRUE)
+declare(table, effects = "none", classes = c(vectors, frames), dims = Inf, labels = TRUE)
 table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   if (!missing(exclude) || useNA != "no" || !missing(deparse.level)) {
     .refuse("`exclude`, `useNA` and `deparse.level` are not supported.")
@@ -98,11 +98,12 @@ table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   .table_of(tabulate(crossed$cells, crossed$size), .set(lapply(factors, levels), names = dnn))
 }
 
-declare(proportions, prop.table, effects = "none", classes = numbers, dims = 2)
+declare(proportions, prop.table, effects = "none", classes = numbers, dims = Inf)
 proportions <- function(x, margin = NULL) {
   if (.absent(margin)) {
     x / sum(x)
   } else {
+    if (!is.matrix(x)) .refuse_task("`margin` needs a matrix")
     sweep(x, margin, if (margin == 1L) rowSums(x) else colSums(x), "/")
   }
 }

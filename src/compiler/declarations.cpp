@@ -8,7 +8,8 @@ namespace clmonte::compiler {
 namespace {
 
 void check_classes(Builder& b, const Declaration& declared, Ref x) {
-  if (declared.classes.count("any") != 0) return;
+  // A function is only called, whatever its class.
+  if (declared.classes.count("any") != 0 || b.mode(x) == Mode::Function) return;
   for (const std::string& name : b.classes(x)) {
     if (declared.classes.count(name) != 0) continue;
     b.refuse("In a task it takes no object of class \"" + name + "\".");
