@@ -305,6 +305,10 @@ run_task_job <- function(job, language, memory, skipped, count, on_device, progr
     .Call(`_clmonte_run_task_job`, job, language, memory, skipped, count, on_device, progress)
 }
 
+run_task_spans <- function(job, language, counts) {
+    .Call(`_clmonte_run_task_spans`, job, language, counts)
+}
+
 unshared_loops <- function(memory) {
     .Call(`_clmonte_unshared_loops`, memory)
 }

@@ -873,6 +873,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// run_task_spans
+SEXP run_task_spans(const Rcpp::List& job, SEXP language, const Rcpp::IntegerVector& counts);
+RcppExport SEXP _clmonte_run_task_spans(SEXP jobSEXP, SEXP languageSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type language(languageSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(run_task_spans(job, language, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // unshared_loops
 double unshared_loops(const Rcpp::Environment& memory);
 RcppExport SEXP _clmonte_unshared_loops(SEXP memorySEXP) {
@@ -983,6 +995,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},
     {"_clmonte_merged_moments", (DL_FUNC) &_clmonte_merged_moments, 2},
     {"_clmonte_run_task_job", (DL_FUNC) &_clmonte_run_task_job, 7},
+    {"_clmonte_run_task_spans", (DL_FUNC) &_clmonte_run_task_spans, 3},
     {"_clmonte_unshared_loops", (DL_FUNC) &_clmonte_unshared_loops, 1},
     {"_clmonte_later_stream", (DL_FUNC) &_clmonte_later_stream, 2},
     {"_clmonte_explain_task_job", (DL_FUNC) &_clmonte_explain_task_job, 2},

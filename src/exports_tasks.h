@@ -26,6 +26,9 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
                   double skipped, double count, bool on_device, const Rcpp::Function& progress);
 
 // [[Rcpp::export(rng = false)]]
+SEXP run_task_spans(const Rcpp::List& job, SEXP language, const Rcpp::IntegerVector& counts);
+
+// [[Rcpp::export(rng = false)]]
 double unshared_loops(const Rcpp::Environment& memory);
 
 // [[Rcpp::export(rng = false)]]

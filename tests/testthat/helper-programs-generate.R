@@ -108,3 +108,13 @@ program_text <- function(program) {
     paste("program <- function(i)", paste(deparse(body(program), 100), collapse = "\n"))
   )
 }
+
+# The program as a trial: see helper-trials.R. Only a replay can tell what one that draws gives.
+program_trial <- function(program) {
+  replayed <- function(i) lapplyGpu(program_tasks, program, .replay = i)[[1]]
+  new_trial(program, program_tasks, if (has_draws(body(program))) replayed else program)
+}
+
+program_verdicts <- function(programs, batch = 6) {
+  trial_verdicts(lapply(programs, program_trial), batch)
+}

@@ -71,7 +71,7 @@ shrunk_program <- function(program, faulty, plausible = function(program) TRUE, 
 fault_report <- function(seed, program, found, plan = getOption("clmonte.plan", "auto")) {
   c(
     sprintf("# Seed %d, plan \"%s\": lapplyGpu(%s, program)", seed, plan, deparse(program_tasks)),
-    paste("#", found$why), program_text(program)
+    paste("#", utils::head(found$why, 3)), program_text(program)
   )
 }
 
@@ -84,7 +84,9 @@ shrunk_report <- function(seed, progress = identity) {
     found$why <- "It differs from R only in a kernel that it shares with the seeds around it."
     return(fault_report(seed, program, found))
   }
-  errors <- function(x) vapply(Filter(is_failure, outcomes_of(x)), conditionMessage, "")
+  errors <- function(x) {
+    vapply(Filter(is_failure, outcomes_of(x, program_tasks)), conditionMessage, "")
+  }
   known <- errors(program)
   plausible <- function(x) {
     (!has_draws(body(x)) || identical(body(x)[[2]], quote(set.seed(i)))) && all(errors(x) %in% known)

@@ -1,27 +1,36 @@
 skip_without_device()
 
-expect_programs_replayed <- function(seeds) {
-  programs <- lapply(seeds, random_program)
-  expected <- lapply(programs, replayed_program)
-  runs <- !vapply(expected, is.null, NA)
-  testthat::expect_gt(mean(runs), 0.5)
-  actual <- compiled_programs(programs[runs])
-  for (k in seq_along(actual)) {
-    same <- isTRUE(all.equal(comparable(actual[[k]]), comparable(expected[runs][[k]])))
-    code <- if (!same) deparse(shrunk_program(programs[runs][[k]]))
-    heading <- paste("The program of seed", seeds[runs][k], "is miscompiled. It shrinks to")
-    testthat::expect(same, c(heading, code))
-  }
-}
-
-# For a longer search, set CLMONTE_TEST_PROGRAMS to the number of kernels to try under each plan.
-test_that("random programs agree with their replay in value, type and shape", {
-  kernels <- as.integer(Sys.getenv("CLMONTE_TEST_PROGRAMS", "2"))
-  seeds <- 1:3
-  for_each_plan(for (k in seq_len(kernels)) {
-    expect_programs_replayed(seeds)
+# tools/fuzz tries many more.
+test_that("random programs give R's value, type, attributes and error, with the optimiser on", {
+  seeds <- 1:12
+  for_each_plan({
+    programs <- lapply(seeds, random_program)
+    verdicts <- program_verdicts(programs, batch = 4)
+    kinds <- vapply(verdicts, `[[`, "", "kind")
+    expect_gt(mean(kinds != "refused"), 0.7)
+    for (k in which(kinds == "different")) {
+      fail(paste(fault_report(seeds[k], programs[[k]], verdicts[[k]]), collapse = "\n"))
+    }
     seeds <- seeds + length(seeds)
   })
+})
+
+test_that("trials that share a kernel each get their own verdict", {
+  local_quick_builds()
+  planted <- function(i) if (i == 2) stop("planted ", i) else i
+  trials <- list(
+    new_trial(function(i) c(1, 2, 3)[i - 2L], 1:3),
+    new_trial(planted, 1:3),
+    new_trial(function(i) readLines(i), 1:2),
+    new_trial(function(i) i, 1:2, in_r = as.double),
+    new_trial(function(i) i, 1:2, in_r = function(i) c(p = i)),
+    new_trial(function(i) i, 1:2, in_r = planted),
+    new_trial(function(i) stop("other"), 2L, in_r = planted)
+  )
+  expect_identical(
+    vapply(trial_verdicts(trials), `[[`, "", "kind"),
+    c("agreeing", "failing alike", "refused", rep("different", 4))
+  )
 })
 
 test_that("a failing program shrinks to the statements that matter", {
@@ -32,6 +41,7 @@ test_that("a failing program shrinks to the statements that matter", {
     }
     a
   }
-  shrunk <- shrunk_program(program, function(p) "sqrt" %in% all.names(body(p)))
+  has_root <- function(programs) vapply(programs, function(p) "sqrt" %in% names_in(body(p)), NA)
+  shrunk <- shrunk_program(program, has_root)
   expect_identical(setdiff(all.names(body(shrunk)), "{"), c("<-", "a", "sqrt", "k"))
 })

@@ -90,6 +90,32 @@ class TaskJob {
     return refute_assumptions(failures) ? nullptr : describe(failures.front());
   }
 
+  // Unlike run(), this goes on after a task fails: a span that holds a failure runs again task by
+  // task. If the compiler then refuses to go without an assumption, its tasks get no result.
+  Rcpp::List run_spans(std::vector<Order> pending) {
+    Rcpp::List results;
+    for (;;) {
+      std::vector<Order> deferred;
+      for (size_t k = 0; k < pending.size(); ++k) {
+        const Order order = pending[k];
+        SEXP tried = try_run(order);
+        const Rcpp::List result(tried != nullptr ? tried : R_NilValue);
+        if (order.count > 1 && (tried == nullptr || result.containsElementNamed("failed"))) {
+          for (int64_t task = order.first; task < order.first + order.count; ++task) {
+            pending.push_back({task, 1, order.seed, false, order.progress});
+          }
+        } else if (tried == nullptr) {
+          deferred.push_back(order);
+        } else {
+          const Rcpp::Range numbers(order.first + 1, order.first + order.count);
+          results.push_back(Rcpp::List::create(Named("tasks") = numbers, Named("result") = result));
+        }
+      }
+      pending = std::move(deferred);
+      if (pending.empty() || !compiles()) return results;
+    }
+  }
+
   size_t unshared_loops() const { return std::bitset<64>(learnt_->unshared).count(); }
 
   // If this is true, the job may run again wherever serves() is, but can't compile again.
@@ -127,6 +153,16 @@ class TaskJob {
     learnt_.emplace(plan_, tasks::target_of(context_));
     for (const compiler::Output& output : task_->outputs) {
       learnt_->rooms.push_back(static_cast<int64_t>(output.length));
+    }
+  }
+
+  bool compiles() {
+    try {
+      compile();
+      return true;
+    } catch (const Error& error) {
+      if (error.kind() != "unsupported") throw;
+      return false;
     }
   }
 
@@ -189,6 +225,21 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
   const Rcpp::RObject result(fresh->run(order));
   if (fresh->retire()) memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
   return result;
+}
+
+// For tests: a list of `tasks` and their `result`, whether they fail or not. The tasks run in spans
+// of the given `counts`, on as few kernels as their assumptions allow.
+SEXP run_task_spans(const Rcpp::List& job, SEXP language, const Rcpp::IntegerVector& counts) {
+  using namespace clmonte;
+  const StreamState seed = state_of(Rcpp::IntegerVector(job["seed"]).begin());
+  const Rcpp::Function no_progress("invisible");
+  std::vector<Order> spans;
+  int64_t first = 0;
+  for (const int count : counts) {
+    spans.push_back({first, count, seed, false, no_progress});
+    first += count;
+  }
+  return TaskJob(Settings(job), job["fun"], *Rcpp::XPtr<Language>(language)).run_spans(spans);
 }
 
 // For tests: how many loops of that last job proved to need their rounds in order.
