@@ -56,11 +56,14 @@
     if (.size(i) > 0L) labels <- c(.part_names(x, ""), setdiff(i, labels))
   }
   at <- .subscript(i, n, labels)
+  # A logical subscript stretches `x` to its own length, even where it is FALSE.
+  reach <- if (.type(i) == "logical") .size(i) else 0L
   # A vector whose length is already open is likely to be one that grows.
-  if (.proven(n < 2000000000L) && .holds(is.na(at) | at < n + 1L) && .type(i) != "character") {
+  stays <- .proven(n < 2000000000L) && .holds(reach <= n) && .holds(is.na(at) | at < n + 1L)
+  if (stays && .type(i) != "character") {
     return(.copy_attributes(.replace_at(data, at, value), x))
   }
-  needed <- .pmax(n, .extent(max(at, 0L, na.rm = TRUE)))
+  needed <- .pmax(.pmax(n, reach), .extent(max(at, 0L, na.rm = TRUE)))
   if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
   result <- .set(.replace_at(.extend(data, needed, NA), at, value), names = labels)
   if (.absent(.attr(x, "dim"))) {

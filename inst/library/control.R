@@ -60,13 +60,14 @@ ifelse <- function(test, yes, no) {
 }
 
 .first <- function(x) {
-  if (.size(x) == 0L) stop("replacement has length zero")
-  .item(.bare(x), 1L)
+  if (is.null(x)) stop("replacement has length zero")
+  if (.is_single(x)) .bare(x) else .take(.bare(x), 1L)
 }
 
 # A branch of ifelse() that may not have been evaluated must not be read.
 .arm <- function(branch, evaluated, n) {
   value <- .bare(.field(branch, 1L))
+  if (is.null(value) && evaluated) stop("replacement has length zero")
   if (.absent(value)) {
     NA
   } else if (.is_single(value)) {

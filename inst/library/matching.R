@@ -116,7 +116,7 @@ setdiff <- function(x, y) {
 }
 union <- function(x, y) unique(c(as.vector(x), as.vector(y)))
 intersect <- function(x, y) {
-  if (.absent(x) || .absent(y)) {
+  if (.is_null(x) || .is_null(y)) {
     return(NULL)
   }
   x <- as.vector(x)

@@ -86,3 +86,8 @@ test_that("bad assignments stop the task that makes them", {
   expect_case_error(cases, assigned(x, i, 1:2), "NAs are not allowed")
   expect_case_error(cases, assigned(x, 1, v), "length zero")
 })
+
+test_that("a logical subscript stretches the vector to its own length", {
+  cases <- cases_of(x = list(1, c(p = 1), 1:3 + 0, numeric()), i = list(c(TRUE, FALSE), logical(3)))
+  expect_cases_as_in_r(cases, replace(x, i, 7), replace(x, c(TRUE, FALSE), 7))
+})

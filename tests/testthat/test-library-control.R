@@ -33,3 +33,9 @@ test_that("switch(), loops and arguments work on strings, factors and lists", {
     }
   )
 })
+
+test_that("ifelse() takes NA from an empty branch, and fails on one that is NULL", {
+  cases <- cases_of(test = c(TRUE, FALSE), no = list(NULL, numeric()))
+  expect_cases_as_in_r(cases, ifelse(test, 1, no), ifelse(c(test, test), 1, no))
+  expect_case_error(cases, ifelse(c(test, FALSE), 1, no), "length zero")
+})

@@ -7,3 +7,7 @@ test_that("equal values are found as in R, where NA and NaN differ", {
     )
   })
 })
+
+test_that("intersect() gives what R gives where only some tasks have NULL", {
+  expect_cases_as_in_r(cases_of(x = list(NULL, 1:2)), intersect(x, 2:3), intersect(2:3, x))
+})
