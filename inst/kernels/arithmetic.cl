@@ -50,13 +50,13 @@ static long index_quotient(long a, long b) {
 
 static long index_modulo(long a, long b) { return a - index_quotient(a, b) * b; }
 
+// The greatest whole number that does not exceed the exact a / b. Rounding can only have carried
+// the ratio up to the next one, which then leaves a remainder of the sign opposite to b's.
 static real real_quotient(real a, real b) {
-  const real ratio = real_divide(a, b);
-  if (!(fabs(ratio) <= 0x1p52f)) return ratio;
-  if (isinf(b)) return a != 0 && (a < 0) != (b < 0) ? -1 : 0;
-  // The ratio may have been rounded up to a whole number. The exact remainder tells.
-  const real whole = floor(ratio);
-  return whole + floor(real_divide(fma(-whole, b, a), b));
+  const real whole = floor(real_divide(a, b));
+  const real rest = whole == 0 ? a : fma(-whole, b, a);
+  const int overshoots = b < 0 ? rest > 0 : rest < 0;
+  return whole + (overshoots && fabs(whole) <= 0x1p52f ? -1 : 0);
 }
 
 static real real_modulo(real a, real b) {

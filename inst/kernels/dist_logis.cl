@@ -8,9 +8,10 @@
 static real d_logis(real x, real location, real scale, int give_log) {
   if (isnan(x) || isnan(location) || isnan(scale)) return x + location + scale;
   if (scale <= 0) return NAN;
-  const real depth = fabs((x - location) / scale), odds = exp(-depth);
-  const real divisor = scale * (1 + odds) * (1 + odds);
-  return give_log ? -depth - log(divisor) : odds / divisor;
+  // The density is the product of the two tails, over the scale.
+  const real log_odds = -fabs(x - location) / scale, odds = exp(log_odds), larger = 1 / (1 + odds);
+  const real rest = larger * larger / scale;
+  return give_log ? log_odds + quick_log(rest) : odds * rest;
 }
 
 static real p_logis(real q, real location, real scale, int lower_tail, int log_p) {

@@ -69,11 +69,13 @@ static real standard_normal_quantile(real p, int lower_tail, int log_p) {
 
 static real d_norm(real x, real mean, real sd, int give_log) {
   if (isnan(x) || isnan(mean) || isnan(sd)) return x + mean + sd;
-  if (sd < 0) return NAN;
-  if (isinf(sd)) return zero_density(give_log);
-  if (isinf(x) && x == mean) return NAN;
-  if (sd == 0) return x == mean ? INFINITY : zero_density(give_log);
-  const real z = (x - mean) / sd, exponent = -REAL(0.5) * z * z;
+  const real distance = x - mean;
+  if (!(sd > 0 && sd < INFINITY)) {
+    // In the limits the mass is spread thin everywhere, or lies all at the mean.
+    if (sd > 0 || (sd == 0 && fabs(distance) > 0)) return zero_density(give_log);
+    return sd == 0 && distance == 0 ? INFINITY : NAN;
+  }
+  const real z = distance / sd, exponent = -REAL(0.5) * z * z;
   return give_log ? exponent - (MATH_LOG_SQRT_2PI + quick_log(sd))
                   : MATH_INV_SQRT_2PI * exp(exponent) / sd;
 }

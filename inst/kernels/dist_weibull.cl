@@ -8,10 +8,12 @@
 static real d_weibull(real x, real shape, real scale, int give_log) {
   if (isnan(x) || isnan(shape) || isnan(scale)) return x + shape + scale;
   if (shape <= 0 || scale <= 0) return NAN;
-  if (x < 0 || isinf(x)) return zero_density(give_log);
-  const real z = x / scale, power = pow(z, shape - 1), hazard = shape * power / scale;
-  if (x == 0 && shape < 1) return INFINITY;
-  return give_log ? log(hazard) - power * z : hazard * exp(-power * z);
+  // The hazard, shape z^(shape - 1) / scale, times the chance of surviving, exp(-z^shape). As
+  // logarithms, neither overflows where the other vanishes.
+  const real z = x / scale, log_survival = -pow(z, shape);
+  if (x < 0 || isinf(log_survival)) return zero_density(give_log);
+  const real log_power = shape == 1 ? 0 : (shape - 1) * quick_log(z);
+  return density_from_log(quick_log(shape / scale) + log_power + log_survival, give_log);
 }
 
 static real p_weibull(real q, real shape, real scale, int lower_tail, int log_p) {

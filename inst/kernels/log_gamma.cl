@@ -41,6 +41,11 @@ static real gamma_by_recurrence(real x) {
   return gamma_recurrence(x) / (1 + reciprocal_gamma_excess(x - rint(x)));
 }
 
+// Formula 6.2.2, for modest arguments too.
+static real beta_by_recurrence(real a, real b) {
+  return gamma_by_recurrence(a) / gamma_by_recurrence(a + b) * gamma_by_recurrence(b);
+}
+
 // What Stirling's formula leaves out of log(gamma(x)), for x >= STIRLING_FROM (6.1.40).
 static real stirling_error(real x) {
   const real r = 1 / x;
@@ -61,19 +66,22 @@ static real log_gamma_1p(real x) {
   return x < REAL(0.5) ? -quick_log1p(reciprocal_gamma_excess(x)) : log_gamma(1 + x);
 }
 
-// Stirling's formula is cancelled by hand for large arguments, where the three terms dwarf the sum.
+// With gamma(x) = (x / e)^x g(x), formula 6.2.2 becomes
+//   B(a, b) = p^a q^b g(a) g(b) / g(a + b),  where p = a / (a + b) and q = 1 - p.
+// The huge factors have cancelled, and g varies only as 1 / sqrt(x). This is log(g(x) sqrt(x)).
+static real log_gamma_residue(real x) {
+  if (x >= STIRLING_FROM) return MATH_LOG_SQRT_2PI + stirling_error(x);
+  return quick_log(gamma_by_recurrence(1 + x)) + x - (x + REAL(0.5)) * quick_log(x);
+}
+
 static real log_beta(real a, real b) {
-  const real low = fmin(a, b), high = fmax(a, b), sum = a + b;
-  if (high < STIRLING_FROM) {
-    return quick_log(gamma_by_recurrence(low) / gamma_by_recurrence(sum) *
-                     gamma_by_recurrence(high));
-  }
-  const real from_high =
-      (high - REAL(0.5)) * quick_log1p(-low / sum) + (stirling_error(high) - stirling_error(sum));
-  if (low < STIRLING_FROM)
-    return from_high + quick_log(gamma_by_recurrence(low)) + low * (1 - quick_log(sum));
-  return from_high + low * quick_log(low / sum) - REAL(0.5) * quick_log(low) + MATH_LOG_SQRT_2PI +
-         stirling_error(low);
+  const real least = fmin(a, b), most = fmax(a, b), sum = a + b, p = least / sum;
+  // Small whole arguments give exact factorials, so that log(B(1, 1)) is 0.
+  if (most < STIRLING_FROM) return quick_log(beta_by_recurrence(least, most));
+  const real log_least = quick_log(least);
+  const real log_p = p < MATH_SMALLEST ? log_least - quick_log(sum) : quick_log(p);
+  const real residues = log_gamma_residue(least) + (stirling_error(most) - stirling_error(sum));
+  return least * log_p + (most - REAL(0.5)) * quick_log1p(-p) - REAL(0.5) * log_least + residues;
 }
 
 // Recurrence 6.3.5, then the series 6.3.18.

@@ -69,10 +69,7 @@ static real math_lbeta(real a, real b) {
 }
 
 static real math_beta(real a, real b) {
-  if (a > 0 && b > 0 && a + b < GAMMA_LIMIT) {
-    return gamma_by_recurrence(a) / gamma_by_recurrence(a + b) * gamma_by_recurrence(b);
-  }
-  return exp(math_lbeta(a, b));
+  return a > 0 && b > 0 && a + b < GAMMA_LIMIT ? beta_by_recurrence(a, b) : exp(math_lbeta(a, b));
 }
 
 // choose(n, k) is n (n - 1) ... (n - k + 1) / k!. If those k factors have the same sign, this is

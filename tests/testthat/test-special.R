@@ -74,3 +74,9 @@ test_that("special functions are sensible in single precision", {
   withr::local_options(clmonte.fp64 = FALSE)
   suppressMessages(expect_rows_close(of_one, gamma_family, seq(0.125, 30, 0.25), tolerance = 1e-4))
 })
+
+test_that("a whole quotient is exact where the ratio rounds to a whole number", {
+  a <- c(-1e-20, 1e-20, 1, -1, 0.3, 6, 5, -5, 0, Inf, 1e300, 1, NaN)
+  b <- c(1, -1, 0.1, 0.1, 0.1, -3, Inf, Inf, -Inf, 2, -3, 0, 1)
+  expect_identical(mapplyGpu(`%/%`, a, b), suppressWarnings(a %/% b))
+})
