@@ -281,6 +281,10 @@ state_from_seed <- function(seed) {
     .Call(`_clmonte_state_from_seed`, seed)
 }
 
+state_from_fork <- function(state) {
+    .Call(`_clmonte_state_from_fork`, state)
+}
+
 rounded_to_float <- function(x) {
     .Call(`_clmonte_rounded_to_float`, x)
 }

@@ -12,6 +12,13 @@
 #' captured variables. But a kernel is fitted to what is known about those, so a new type, size,
 #' `NA` or string can build another. Each is kept for the rest of the session.
 #'
+#' @section Rounds within a task:
+#' A task may call `replicateGpu(n, expr, simplify)` itself, to any depth. Each round then draws
+#' from a stream of its own, so the device can run rounds side by side even if they draw unequally
+#' many numbers, as games of ruin do. What the task draws afterwards does not depend on `n`, on
+#' what the rounds drew, or on a `set.seed()` in them. The rounds of a plain [replicate()] draw from
+#' the task's stream in turn.
+#'
 #' @section Errors:
 #' Code that can't run on the device is refused with an error of class `clmonte_unsupported`. That
 #' is usually before anything runs, but a few cases show only when a task meets them.

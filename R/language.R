@@ -1,9 +1,9 @@
 # The functions that tasks may call. Each is written in C++, or in R in inst/library, where the
 # compiler inlines it like a user's helper. ?gpu_language is generated from the same table.
 
-# R's own function of that name, or NULL.
+# R's own function of that name, or else this package's, or NULL.
 own_function <- function(name) {
-  for (package in c("base", "stats", "utils")) {
+  for (package in c("base", "stats", "utils", "clmonte")) {
     if (exists(name, asNamespace(package), mode = "function", inherits = FALSE)) {
       return(get(name, asNamespace(package)))
     }

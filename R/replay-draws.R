@@ -19,6 +19,23 @@ host_random_function <- function(name, stream) {
   }
 }
 
+# replicateGpu() within a task, whose rounds draw from substreams as in inst/library/apply.R.
+host_replicate <- function(stream) {
+  function(n, expr, simplify = "array", ...) {
+    check_count(n, "n", max = max_length)
+    check_simplify(simplify, "simplify")
+    task <- expression_task(substitute(expr), parent.frame())
+    parent <- draw_on_host(stream$state, "unif", 1, 0, 0, TRUE)[[2L]]
+    on.exit(stream$state <- parent)
+    fork <- state_from_fork(parent)
+    values <- lapply(seq_len(n), function(round) {
+      stream$state <- later_stream(fork, round - 1)
+      task(round)
+    })
+    simplified_list(values, simplify)
+  }
+}
+
 array_on_host <- function(x) if (is_garray(x)) as.vector(x) else x
 
 # An environment with the library's random functions and their helpers, for each precision.

@@ -17,9 +17,10 @@ computes_in_double <- function(job) {
 }
 
 draw_redirects <- function(stream) {
-  lapply(functions_with("draws"), function(name) {
+  samplers <- lapply(functions_with("draws"), function(name) {
     list(own = own_function(name), stand_in = host_random_function(name, stream))
   })
+  c(samplers, list(list(own = replicateGpu, stand_in = host_replicate(stream))))
 }
 
 # A compiled task computes the arguments of R's functions from left to right. Some, like replace(),

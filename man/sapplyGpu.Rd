@@ -92,13 +92,26 @@ Task \code{i} draws from its own stream of the MRG31k3p generator, which depends
 on \code{i}, and on nothing else. The numbers are not those of R's own generator.
 
 The first call with a new function takes the time to build its kernel, from a tenth of a second
-to a few seconds. New data, sizes and values of captured variables build nothing.
+to a few seconds. Later calls reuse that kernel, mostly even with new data and new values of
+captured variables. But a kernel is fitted to what is known about those, so a new type, size,
+\code{NA} or string can build another. Each is kept for the rest of the session.
 }
+\section{Rounds within a task}{
+
+A task may call \code{replicateGpu(n, expr, simplify)} itself, to any depth. Each round then draws
+from a stream of its own, so the device can run rounds side by side even if they draw unequally
+many numbers, as games of ruin do. What the task draws afterwards does not depend on \code{n}, on
+what the rounds drew, or on a \code{set.seed()} in them. The rounds of a plain \code{\link[=replicate]{replicate()}} draw from
+the task's stream in turn.
+}
+
 \section{Errors}{
 
-Code that can't be compiled is refused before anything runs, with an error of class
-\code{clmonte_unsupported}. An error within a task has class \code{clmonte_task}, and its field \code{task} is
-the first task that failed. A \code{while} or \code{repeat} loop that is still running after
+Code that can't run on the device is refused with an error of class \code{clmonte_unsupported}. That
+is usually before anything runs, but a few cases show only when a task meets them.
+
+An error within a task has class \code{clmonte_task}, as has such a late refusal, and its field \code{task}
+is the first task that failed. A \code{while} or \code{repeat} loop that is still running after
 \code{getOption("clmonte.max_steps", 1e8)} rounds is such an error, of class \code{clmonte_step_limit} too.
 }
 

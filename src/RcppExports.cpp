@@ -804,6 +804,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// state_from_fork
+SEXP state_from_fork(SEXP state);
+RcppExport SEXP _clmonte_state_from_fork(SEXP stateSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    rcpp_result_gen = Rcpp::wrap(state_from_fork(state));
+    return rcpp_result_gen;
+END_RCPP
+}
 // rounded_to_float
 SEXP rounded_to_float(SEXP x);
 RcppExport SEXP _clmonte_rounded_to_float(SEXP xSEXP) {
@@ -989,6 +999,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_draw_on_host", (DL_FUNC) &_clmonte_draw_on_host, 6},
     {"_clmonte_deal_on_host", (DL_FUNC) &_clmonte_deal_on_host, 3},
     {"_clmonte_state_from_seed", (DL_FUNC) &_clmonte_state_from_seed, 1},
+    {"_clmonte_state_from_fork", (DL_FUNC) &_clmonte_state_from_fork, 1},
     {"_clmonte_rounded_to_float", (DL_FUNC) &_clmonte_rounded_to_float, 1},
     {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
     {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},

@@ -18,4 +18,7 @@ SEXP deal_on_host(SEXP state, int cards, int count);
 SEXP state_from_seed(int seed);
 
 // [[Rcpp::export(rng = false)]]
+SEXP state_from_fork(SEXP state);
+
+// [[Rcpp::export(rng = false)]]
 SEXP rounded_to_float(SEXP x);

@@ -38,6 +38,9 @@ studies <- list(
   },
   "gambler's ruin, which can't be shared" = function(n, rounds) {
     mean(replicate(rounds, ruin(5, n)))
+  },
+  "gambler's ruin, in replicateGpu()" = function(n, rounds) {
+    mean(replicateGpu(rounds, ruin(5, n)))
   }
 )
 
@@ -45,6 +48,7 @@ for (work in names(studies)) {
   study <- studies[[work]]
   build <- system.time(sapplyGpu(sizes, study, rounds))[["elapsed"]]
   measure(work, "clmonte", sapplyGpu(sizes, study, rounds))
+  environment(study) <- list2env(list(replicateGpu = replicate), parent = environment())
   in_r <- median_seconds(quote(sapply(sizes, study, 200)), environment())
   record(work, "base R", in_r * rounds / 200)
   record(work, "first call", build)

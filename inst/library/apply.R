@@ -149,14 +149,37 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   if (.known(.size(X)) && .size(X) == 0L) empty() else .collect(.size(X), one, labels, FALSE, empty)
 }
 
-declare(replicate, effects = "calls", lazy = "expr")
+declare(replicate, replicateGpu, effects = "calls", lazy = "expr")
 replicate <- function(n, expr, simplify = "array") {
   body <- .thunk(expr)
-  count <- .size_argument(n, "length")
+  .replicated(.size_argument(n, "length"), function(k) body(), simplify)
+}
+
+# The call takes one step of the task's stream, whatever its rounds draw from theirs.
+replicateGpu <- function(n, expr, simplify = "array") {
+  body <- .thunk(expr)
+  if (!is.numeric(n) || .size(n) != 1L || !is.finite(n) || n < 0L || n != trunc(n)) {
+    stop("`n` must be a whole number, and not negative")
+  }
+  if (!isTRUE(simplify) && !isFALSE(simplify) && !identical(simplify, "array")) {
+    stop("`simplify` must be TRUE, FALSE or \"array\"")
+  }
+  .draw("unif", 1L)
+  parent <- .stream()
+  one <- function(k) {
+    .set_stream(parent, k)
+    body()
+  }
+  results <- .replicated(.extent(n), one, simplify)
+  .set_stream(parent)
+  results
+}
+
+.replicated <- function(count, f, simplify) {
   if (isFALSE(simplify) || .known(count) && count == 0L) {
-    .map_along(seq_len(count), function(k) body())
+    .map_along(seq_len(count), f)
   } else {
-    .collect(count, function(k) body(), NULL, identical(simplify, "array"))
+    .collect(count, f, NULL, identical(simplify, "array"))
   }
 }
 

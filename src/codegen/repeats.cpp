@@ -30,7 +30,10 @@ void StatementWriter::write_repeat(const Statement& loop) {
     out_.claim(rounds_->shared);
     out_.line("if (!resume) steps = 0;");
   }
+  const bool counted = counts_steps_;
+  counts_steps_ = (counted || stage != nullptr) && !has_substreams(loop);
   write(loop.body);
+  counts_steps_ = counted;
   if (stage != nullptr) {
     rounds_ = nullptr;
     out_.claim({});

@@ -148,15 +148,26 @@ bool sets_seed_first(const Statement& loop) {
          first->kind == Statement::Seed;
 }
 
+// Whether the block sets a seed, or draws for as long as a condition holds.
+bool draws_unevenly(const ir::Block& block, bool open_ended) {
+  return std::any_of(block.begin(), block.end(), [=](const Statement* statement) {
+    if (statement->kind == Statement::Seed) {
+      const bool goes_back =
+          statement->values.size() == 1 && statement->values[0]->type == Type::Stream;
+      return !goes_back;
+    }
+    if (moves_stream(*statement)) return open_ended;
+    const bool is_loop = statement->kind == Statement::Loop;
+    if (is_loop && has_substreams(*statement)) return false;
+    const bool inner = open_ended || (is_loop && statement->values.empty());
+    return draws_unevenly(statement->body, inner) || draws_unevenly(statement->otherwise, inner);
+  });
+}
+
 // A round finds its place in the stream by its seed, or if all take equally many steps.
 bool finds_stream(const Statement& loop, SharedRounds& rounds) {
   rounds.reseeds = sets_seed_first(loop);
-  const auto is_uneven = [](const Statement& statement) {
-    const bool open_ended = statement.kind == Statement::Loop && statement.values.empty();
-    return statement.kind == Statement::Seed ||
-           (open_ended && find_statement(statement.body, moves_stream) != nullptr);
-  };
-  return rounds.reseeds || find_statement(loop.body, is_uneven) == nullptr;
+  return rounds.reseeds || !draws_unevenly(loop.body, false);
 }
 
 }  // namespace
@@ -166,6 +177,11 @@ bool varies_in(const Statement& loop, Expr x) {
   const ir::Serial counter = loop.targets[0]->serial;
   return std::any_of(nodes.begin(), nodes.end(),
                      [=](Expr node) { return node->serial >= counter; });
+}
+
+bool has_substreams(const Statement& loop) {
+  const Statement* first = find_statement(loop.body, moves_stream);
+  return first != nullptr && first->kind == Statement::Seed && first->values.size() == 2;
 }
 
 std::optional<SharedRounds> share_rounds(const Statement& loop) {

@@ -28,6 +28,9 @@ struct SharedRounds {
 // Whether `x` depends on a variable that the loop's rounds compute.
 bool varies_in(const ir::Statement& loop, ir::Expr x);
 
+// Whether each round draws from a substream of its own, and so takes no step in the task's stream.
+bool has_substreams(const ir::Statement& loop);
+
 // Nothing if each round surely or probably needs the one before it.
 std::optional<SharedRounds> share_rounds(const ir::Statement& loop);
 

@@ -9,6 +9,17 @@ namespace clmonte::codegen {
 
 using ir::Statement;
 
+namespace {
+
+// From the values of a Seed.
+std::string new_stream(Writer& out, const std::vector<ir::Expr>& values) {
+  const std::string from = out(values[0]);
+  if (values[0]->type != ir::Type::Stream) return "stream_from_seed(" + from + ")";
+  return values.size() == 1 ? from : "substream(" + from + ", " + out(values[1]) + ", jumps)";
+}
+
+}  // namespace
+
 std::string StatementWriter::StopSpan::holds_resume() const {
   return "(resume >= " + std::to_string(first) + " && resume <= " + std::to_string(last) + ")";
 }
@@ -70,14 +81,14 @@ void StatementWriter::write(const Statement& statement) {
     case Statement::Draw: {
       uses_stream_ = true;
       const bool pair = statement.sampler->spacing == ir::Spacing::Pair;
-      if (rounds_ != nullptr) out_.line(pair ? "steps += 2;" : "steps += 1;");
+      if (counts_steps_) out_.line(pair ? "steps += 2;" : "steps += 1;");
       const std::string value = out_.draw(*statement.sampler, "stream", values);
       return out_.line(out_(statement.targets[0]) + " = " + value + ";");
     }
     case Statement::Skip:
       uses_stream_ = true;
       out_.line(out_(statement.targets[0]) + " = stream;");
-      if (rounds_ != nullptr) out_.line("steps += " + out_(values[0]) + ";");
+      if (counts_steps_) out_.line("steps += " + out_(values[0]) + ";");
       // A few steps cost less than a jump, and the draw takes the same ones anyway.
       if (values[0]->kind == ir::Node::Constant && values[0]->value <= 6) {
         for (int i = 0; i < values[0]->value; ++i) out_.line("stream_next(&stream);");
@@ -86,7 +97,7 @@ void StatementWriter::write(const Statement& statement) {
       return out_.line("stream_skip(&stream, " + out_(values[0]) + ", jumps);");
     case Statement::Seed:
       uses_stream_ = true;
-      return out_.line("stream = stream_from_seed(" + out_(values[0]) + ");");
+      return out_.line("stream = " + new_stream(out_, values) + ";");
     case Statement::If:
       if (limited_ != nullptr && limited_->step_check == &statement) return write_step_check();
       return write_branch(statement);

@@ -60,6 +60,7 @@ class StatementWriter {
   std::string limit_;
   std::unordered_map<const ir::Statement*, std::string> labels_;
   bool uses_stream_ = false;
+  bool counts_steps_ = false;  // that a shared round takes in the task's own stream
 };
 
 }  // namespace clmonte::codegen

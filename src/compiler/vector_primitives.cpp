@@ -254,6 +254,15 @@ Ref seed(const Call& x) {
   return x.b.null();
 }
 
+// Goes to a place that .stream() gave, or to the substream that a round has from there.
+Ref set_stream(const Call& x) {
+  std::vector<Expr> values = {x[0]->scalar};
+  if (x.args.size() > 1) values.push_back(x.b.program.convert(scalar_of(x.b, x[1]), Type::Index));
+  ++x.b.draws;
+  x.b.emit(Statement::Seed, values);
+  return x.b.null();
+}
+
 }  // namespace
 
 const std::map<std::string, Primitive>& vector_primitives() {
@@ -276,6 +285,8 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".put", put},
       {".grow", grow},
       {".draw", draw},
+      {".stream", [](C x) { return x.b.scalar(skip(x.b, x.b.index(0))); }},
+      {".set_stream", set_stream},
       {".seed", seed}};
   return table;
 }

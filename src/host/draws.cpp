@@ -60,4 +60,6 @@ void deal(StreamState& stream, int cards, int* dealt, int count) {
 
 StreamState seeded_state(int seed) { return in_double::seeded_state(seed); }
 
+StreamState forked_state(const StreamState& parent) { return in_double::forked_state(parent); }
+
 }  // namespace clmonte::host

@@ -27,4 +27,7 @@ void deal(StreamState& stream, int cards, int* dealt, int count);
 // The state after set.seed(seed) in a task.
 StreamState seeded_state(int seed);
 
+// Where the first round of a replicateGpu() starts, in a task whose stream is at `parent`.
+StreamState forked_state(const StreamState& parent);
+
 }  // namespace clmonte::host

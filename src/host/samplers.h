@@ -15,11 +15,13 @@ using Sampler = void (*)(StreamState& stream, double a, double b, double* values
 namespace in_double {
 Sampler find_sampler(std::string_view name);
 StreamState seeded_state(int seed);
+StreamState forked_state(const StreamState& parent);
 }  // namespace in_double
 
 namespace in_float {
 Sampler find_sampler(std::string_view name);
 StreamState seeded_state(int seed);
+StreamState forked_state(const StreamState& parent);
 }  // namespace in_float
 
 }  // namespace clmonte::host

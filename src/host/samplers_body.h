@@ -86,5 +86,10 @@ StreamState seeded_state(int seed) {
   return opencl_c::with_bits_of<StreamState>(opencl_c::stream_from_seed(seed));
 }
 
+StreamState forked_state(const StreamState& parent) {
+  const auto stream = opencl_c::with_bits_of<opencl_c::Stream>(parent);
+  return opencl_c::with_bits_of<StreamState>(opencl_c::forked_stream(stream));
+}
+
 }  // namespace clmonte::host::CLMONTE_PRECISION
 // NOLINTEND(misc-definitions-in-headers)

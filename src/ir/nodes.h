@@ -106,7 +106,7 @@ struct Statement {
     Grow,    // make room for values[0] elements in `array`, keeping what it holds
     Draw,    // targets[0] = `sampler` with parameters `values`, from the task's stream
     Skip,    // targets[0] = the task's stream, which then moves on by values[0] steps
-    Seed,    // restart the task's stream from the seed values[0]
+    Seed,    // restart the stream from values[0], a seed or a Stream, or its substream values[1]
     If,      // values[0] ? `body` : `otherwise`
     Loop,    // repeat `body`, counting from 0 in targets[0]; values[0], if any, bounds the count
     Scope,   // `body`, which an Exit may leave

@@ -64,6 +64,10 @@ SEXP deal_on_host(SEXP state, int cards, int count) {
 
 SEXP state_from_seed(int seed) { return to_integers(clmonte::host::seeded_state(seed)); }
 
+SEXP state_from_fork(SEXP state) {
+  return to_integers(clmonte::host::forked_state(read_state(state)));
+}
+
 // Other types than double, and NA, stay as they are.
 SEXP rounded_to_float(SEXP x) {
   if (TYPEOF(x) != REALSXP) return x;
