@@ -114,6 +114,8 @@ verdict <- function(trial, actual) {
   refused <- vapply(actual, is_refusal, NA) | vapply(expected, is_refusal, NA)
   agree <- mapply(outcomes_agree, expected, actual, trial$tolerance)
   wrong <- which(!refused & !agree)
+  # The worst comes first: another value, then a value where R fails, then a failure.
+  wrong <- wrong[order(vapply(actual[wrong], is_failure, NA), vapply(expected[wrong], is_failure, NA))]
   if (length(wrong) > 0) {
     why <- lapply(wrong, function(k) {
       c(
