@@ -35,6 +35,8 @@
 #' @param expr The expression to evaluate in each.
 #' @param .output `"device"` leaves the result on the device, as a `gvector` or `gmatrix`.
 #' @param .type `"float"` computes in single precision, which is far quicker on consumer cards.
+#'   A task is then refused if it needs every digit of a whole number of 2^24 or more, such as a
+#'   seed or a counter, unless that is an integer.
 #' @param .replay The numbers of some tasks. Only these run, in R's interpreter, with the draws
 #'   that they get on the device after the same [set.seed()]. [print()] and [browser()] work there.
 #' @param .parallel `TRUE` spreads the tasks over the workers of the current `future::plan()`.

@@ -31,7 +31,9 @@ estimateGpu(
 
 \item{level}{The confidence level of the interval.}
 
-\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.}
+\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.
+A task is then refused if it needs every digit of a whole number of 2^24 or more, such as a
+seed or a counter, unless that is an integer.}
 
 \item{.parallel}{\code{TRUE} spreads the tasks over the workers of the current \code{future::plan()}.
 See \code{vignette("clusters", "clmonte")}.}

@@ -16,7 +16,9 @@ explainGpu(X, FUN, ..., .type = NULL)
 
 \item{...}{More arguments for \code{FUN}.}
 
-\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.}
+\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.
+A task is then refused if it needs every digit of a whole number of 2^24 or more, such as a
+seed or a counter, unless that is an integer.}
 
 \item{x}{The result of \code{explainGpu()}.}
 

@@ -67,7 +67,9 @@ replicateGpu(
 
 \item{.output}{\code{"device"} leaves the result on the device, as a \code{gvector} or \code{gmatrix}.}
 
-\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.}
+\item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.
+A task is then refused if it needs every digit of a whole number of 2^24 or more, such as a
+seed or a counter, unless that is an integer.}
 
 \item{.replay}{The numbers of some tasks. Only these run, in R's interpreter, with the draws
 that they get on the device after the same \code{\link[=set.seed]{set.seed()}}. \code{\link[=print]{print()}} and \code{\link[=browser]{browser()}} work there.}

@@ -54,7 +54,8 @@
 }
 
 .match_codes <- function(x, table) {
-  n <- .size(table)
+  x <- .exact(x)
+  n <- .size(.exact(table))
   if (.known(n) && n <= 8L) {
     # Without a loop, `total %in% c(7, 11)` is as cheap as the comparisons that it stands for.
     found <- .cycle(NA_integer_, .size(x))

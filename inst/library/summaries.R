@@ -20,6 +20,13 @@ sum <- function(..., na.rm = FALSE) {
   if (.type(x) == "logical" && .proven(!is.na(x))) {
     return(.count(.reduce(x, "count")))
   }
+  if (.type(x) == "integer" && .proven(!is.na(x))) {
+    # This total has every digit in single precision too.
+    total <- .reduce(x, "exact_sum")
+    if (.assume(abs(total) <= 2147483647L)) {
+      return(.as(total, "integer"))
+    }
+  }
   total <- .reduce(x, if (.type(x) == "double") "sum" else "integer_sum")
   fits <- is.na(total) | abs(total) <= 2147483647
   if (.type(x) != "double" && .assume(fits)) {

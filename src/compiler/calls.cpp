@@ -5,6 +5,7 @@
 #include "compiler/evaluator.h"
 #include "compiler/matching.h"
 #include "compiler/primitives.h"
+#include "compiler/whole_numbers.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -124,6 +125,7 @@ Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Fra
   if (method != nullptr) return apply(as_function(method, name), std::move(args), site, caller);
   if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
   if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
+  require_exact_operands(b, name, args);
   return run_builtin(name, declared_arguments(b, function, args), site, caller);
 }
 

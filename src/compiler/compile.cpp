@@ -2,6 +2,7 @@
 
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
+#include "compiler/whole_numbers.h"
 #include "ir/walk.h"
 
 namespace clmonte::compiler {
@@ -31,7 +32,7 @@ class ResultWriter {
       b_.refuse(
           "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
     }
-    if (value->kind == Value::Atomic) result.data = write_data(value);
+    if (value->kind == Value::Atomic) result.data = write_data(require_exact(b_, value));
     result.text = value->text;
     if (value->tag->range.is_point()) {
       result.mode = static_cast<Mode>(value->tag->range.lo);

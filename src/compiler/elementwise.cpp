@@ -8,7 +8,6 @@ namespace clmonte::compiler {
 namespace {
 
 using ir::Type;
-using Combine = std::function<Expr(std::vector<Expr>)>;
 
 // The longer length, or none if either is.
 Expr common_length(Builder& b, Expr m, Expr n) {
@@ -35,26 +34,6 @@ const ir::Vector* shared_filter(const std::vector<Ref>& operands) {
     }
   }
   return filter;
-}
-
-Ref combine(Builder& b, const std::vector<Ref>& operands, const Combine& formula) {
-  Expr length = nullptr;
-  for (Ref x : operands) {
-    if (x->vector == nullptr) continue;
-    length = length == nullptr ? x->vector->length : common_length(b, length, x->vector->length);
-  }
-  const ir::Vector* filter = shared_filter(operands);
-  std::vector<Expr> elements;
-  elements.reserve(operands.size());
-  for (Ref x : operands) {
-    elements.push_back(x->scalar != nullptr ? x->scalar
-                       : filter != nullptr  ? x->vector->element
-                                            : b.recycled(x, length));
-  }
-  Expr element = formula(std::move(elements));
-  if (length == nullptr) return b.scalar(element);
-  return b.vector(filter != nullptr ? b.program.filter(length, filter->span, element, filter->keep)
-                                    : b.program.map(length, element));
 }
 
 Expr widest_tag(Builder& b, const std::vector<Ref>& operands, Mode least) {
@@ -86,6 +65,26 @@ Ref apply_row(Builder& b, const std::string& name, const std::vector<Ref>& opera
 }
 
 }  // namespace
+
+Ref combine(Builder& b, const std::vector<Ref>& operands, const Combine& formula) {
+  Expr length = nullptr;
+  for (Ref x : operands) {
+    if (x->vector == nullptr) continue;
+    length = length == nullptr ? x->vector->length : common_length(b, length, x->vector->length);
+  }
+  const ir::Vector* filter = shared_filter(operands);
+  std::vector<Expr> elements;
+  elements.reserve(operands.size());
+  for (Ref x : operands) {
+    elements.push_back(x->scalar != nullptr ? x->scalar
+                       : filter != nullptr  ? x->vector->element
+                                            : b.recycled(x, length));
+  }
+  Expr element = formula(std::move(elements));
+  if (length == nullptr) return b.scalar(element);
+  return b.vector(filter != nullptr ? b.program.filter(length, filter->span, element, filter->keep)
+                                    : b.program.map(length, element));
+}
 
 Ref select(Builder& b, Ref holds, Ref yes, Ref no) {
   const std::vector<Ref> operands = {b.atomic(holds), b.atomic(yes), b.atomic(no)};

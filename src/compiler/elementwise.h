@@ -5,6 +5,10 @@
 
 namespace clmonte::compiler {
 
+// The `formula` of each element of the Atomic `operands`, which are recycled.
+using Combine = std::function<Expr(std::vector<Expr>)>;
+Ref combine(Builder& b, const std::vector<Ref>& operands, const Combine& formula);
+
 Ref elementwise(Evaluator& e, const std::string& name, std::vector<Ref> operands, Site site);
 
 // `yes` where `holds` is TRUE and `no` elsewhere, without attributes.

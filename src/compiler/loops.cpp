@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "compiler/evaluator.h"
+#include "compiler/whole_numbers.h"
 #include "ir/walk.h"
 
 namespace clmonte::compiler {
@@ -93,6 +94,16 @@ class Carried {
     return !changed;
   }
 
+  // In single precision, adding 1 stops having any effect at 2^24.
+  void check_counters() const {
+    for (const auto& [variable, shape] : shapes_) {
+      const auto found = b_.state.variables.find(variable);
+      if (found == b_.state.variables.end() || e_.variables.frame_at(variable.first).in_library)
+        continue;
+      require_exact_counters(b_, found->second);
+    }
+  }
+
   // After the loop.
   void release() const {
     for (const ir::Vector* view : entry_.current) {
@@ -156,6 +167,8 @@ void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& ro
       const Pushed<OpenLoop> open(loops_, {statement, &entry, &memory});
       memory.visits.clear();
       carried.read();
+      // A `while` may never end then. Other loops check later, so that they can share their rounds.
+      if (count == nullptr) carried.check_counters();
       // Testing after the body tells the code after the loop that the body has run.
       Expr counter = statement->targets[0];
       const bool runs = count != nullptr && count->range.lo >= 1;
@@ -170,6 +183,7 @@ void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& ro
   });
   carried.record(memory);
   carried.release();
+  carried.check_counters();
 }
 
 bool Loops::is_wide(Expr length) const {

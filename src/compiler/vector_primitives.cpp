@@ -5,6 +5,7 @@
 #include "compiler/elementwise.h"
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
+#include "compiler/whole_numbers.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -14,10 +15,16 @@ using ir::Type;
 
 Expr scalar_of(Builder& b, Ref x) { return b.single(x, "argument is not of length 1"); }
 
+// `x`, which is about to become an integer or a position. A host's number keeps all its digits.
+Ref whole(Builder& b, Ref x) {
+  Ref lowered = b.atomic(x);
+  return x->kind == Value::Host && lowered->scalar != nullptr ? lowered : require_exact(b, lowered);
+}
+
 Expr extent(Builder& b, Ref x) {
   if (x->kind == Value::Host)
     return b.program.size(std::max(std::trunc(b.host.number(x->object, 0)), 0.0), x->literal);
-  Expr n = b.program.convert(scalar_of(b, x), Type::Index);
+  Expr n = b.program.convert(scalar_of(b, whole(b, x)), Type::Index);
   if (n->range.is_point())
     return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);
   return n->range.lo >= 0 ? n : b.call(".pmax", {n, b.index(0)});
@@ -51,6 +58,7 @@ Ref convert(const Call& x) {
                     : to == "index"                     ? Type::Index
                     : to == "double" || to == "numeral" ? Type::Real
                                                         : Type::Integer;
+  if (type == Type::Integer || type == Type::Index || to == "numeral") whole(b, x[0]);
   const auto converted = [&](Expr element) { return b.program.convert(element, type); };
   Value value = from->type() == type ? *from : *transform(b, from, converted);
   value.attributes.clear();
@@ -84,7 +92,7 @@ Ref take(const Call& x) {
   Builder& b = x.b;
   Ref from = b.atomic(x[0]);
   Expr length = b.length(from);
-  Ref where = b.atomic(x[1]);
+  Ref where = whole(b, x[1]);
   const bool inside = !checked || where->range().within(1, length->range.lo);
   Ref taken = transform(b, where, [&](Expr position) {
     Expr offset = offset_of(b, position);
@@ -116,6 +124,14 @@ Ref only_where(const Call& x) {
   return b.like(b.vector(b.program.map(b.length(from), element)), from);
 }
 
+// `x`, which goes into a vector of that type. Beside fractions it would no longer count as whole.
+Ref stored(Builder& b, Ref x, Type type) {
+  if (type != Type::Real || b.program.uses_double()) return x;
+  const auto real = [&](Expr element) { return b.program.convert(element, type); };
+  require_exact(b, x->type() == type ? x : transform(b, x, real));
+  return x;
+}
+
 Ref concatenate(const Call& x) {
   Builder& b = x.b;
   std::vector<std::pair<Ref, Expr>> parts;  // with where each starts
@@ -131,6 +147,12 @@ Ref concatenate(const Call& x) {
     if (b.length(part) == b.index(0)) continue;
     parts.emplace_back(part, total);
     total = b.settle(b.call("+", {total, b.length(part)}));
+  }
+  const auto has_fraction = [](const auto& part) {
+    return part.first->range().wholeness == ir::Wholeness::Fraction;
+  };
+  if (std::any_of(parts.begin(), parts.end(), has_fraction)) {
+    for (const auto& part : parts) stored(b, part.first, type);
   }
   if (total->kind == ir::Node::Constant) total = b.program.size(total->value, true);
   // A balanced tree keeps c() of many parts shallow.
@@ -190,8 +212,8 @@ Ref put(const Call& x) {
   Ref old = b.atomic(x[0]);
   Ref item = b.atomic(x[2]);
   const Type type = std::max(old->type(), item->type());
-  Expr offset = offset_of(b, scalar_of(b, x[1]));
-  Expr element = b.program.convert(scalar_of(b, item), type);
+  Expr offset = offset_of(b, scalar_of(b, whole(b, x[1])));
+  Expr element = b.program.convert(scalar_of(b, stored(b, item, type)), type);
   const ir::TaskArray* array = writable(b, old, type, b.length(old));
   b.emit(Statement::Store, {offset, element})->array = array;
   return updated(b, old, item, array, b.length(old));
@@ -250,7 +272,7 @@ Ref draw(const Call& x) {
 
 Ref seed(const Call& x) {
   ++x.b.draws;
-  x.b.emit(Statement::Seed, {x.b.program.convert(scalar_of(x.b, x[0]), Type::Integer)});
+  x.b.emit(Statement::Seed, {x.b.program.convert(scalar_of(x.b, whole(x.b, x[0])), Type::Integer)});
   return x.b.null();
 }
 
@@ -271,6 +293,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".as", convert},
       {".retag", retag},
       {".between", between},
+      {".exact", [](C x) { return require_exact(x.b, x[0]); }},
       {".extent", [](C x) { return x.b.count(extent(x.b, x[0])); }},
       {".positions", positions},
       {".rounds", positions},

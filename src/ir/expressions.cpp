@@ -1,5 +1,6 @@
 // Builds and simplifies expressions.
 #include <cmath>
+#include <set>
 
 #include "base/error.h"
 #include "ir/program.h"
@@ -54,6 +55,22 @@ Expr identity(const Operation& row, const std::vector<Expr>& x) {
   return undoes ? x[0]->args[0] : nullptr;
 }
 
+Wholeness wholeness_of(const Operation& row, const std::vector<Expr>& operands,
+                       const Range& result) {
+  static const std::set<std::string> keeping = {".real", ".negate", "abs", ".pmin", ".pmax"};
+  static const std::set<std::string> rounding = {"floor", "ceiling", "trunc", ".rint", "sign"};
+  static const std::set<std::string> arithmetic = {"+", "-", "*", ".square", "%%", "%/%"};
+  Wholeness least = Wholeness::Exact;
+  for (Expr operand : operands) least = std::min(least, operand->range.wholeness);
+  if (keeping.count(row.name) != 0) return least;
+  if (rounding.count(row.name) != 0) {
+    // A large fraction had lost its last digits before, as expected.
+    const bool small = result.lo > -kFloatWholeLimit && result.hi < kFloatWholeLimit;
+    return small ? std::max(least, Wholeness::Whole) : least;
+  }
+  return arithmetic.count(row.name) != 0 ? std::min(least, Wholeness::Whole) : Wholeness::Fraction;
+}
+
 }  // namespace
 
 Expr Program::call(const std::string& name, std::vector<Expr> operands) {
@@ -98,10 +115,14 @@ Expr Program::apply(const Operation& operation, std::vector<Expr> operands) {
       node.type == Type::Logical) {
     node.range = operation.range({Range::of(0), Range::of(0)});
   }
+  if (!uses_double_) node.range.wholeness = wholeness_of(operation, operands, node.range);
   node.range = fit(node.type, node.range);
+  // A constant would pass for exact.
+  const bool rounded = node.type == Type::Real && node.range.wholeness == Wholeness::Whole &&
+                       std::abs(node.range.lo) >= kFloatWholeLimit;
   // Users' values stay parameters even where their ranges decide the result: folding them would
   // build a new kernel for a new value.
-  if (node.range.is_point()) {
+  if (node.range.is_point() && !rounded) {
     const bool decided = node.type == Type::Logical && (on_positions || operands.size() == 1);
     if (constants || decided) return constant(node.type, node.range.lo);
     if (node.type == Type::Index) return size(node.range.lo);
@@ -113,6 +134,13 @@ Expr Program::apply(const Operation& operation, std::vector<Expr> operands) {
 Expr Program::convert(Expr x, Type type) {
   if (x->type == type) return x;
   if (x->kind == Node::Constant && std::isnan(x->value)) return missing(type);
+  // The host has every digit of a number that a float would round.
+  const bool on_host = x->kind == Node::Constant || x->kind == Node::Parameter;
+  if (on_host && x->type == Type::Real && x->range.wholeness == Wholeness::Whole &&
+      type != Type::Logical &&
+      std::abs(x->value) <= (type == Type::Index ? kMaxIndex : kMaxInteger)) {
+    return x->kind == Node::Constant ? constant(type, x->value) : parameter(type, x->value);
+  }
   if (type == Type::Index && x->kind == Node::Call && x->args[0]->type == Type::Index &&
       x->args.size() == 1 && !x->range.maybe_na && x->type == Type::Integer) {
     return x->args[0];

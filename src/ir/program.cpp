@@ -22,6 +22,12 @@ bool Program::NodeEqual::operator()(Expr a, Expr b) const {
 }
 
 Range Program::fit(Type type, Range range) const {
+  // An integer's wholeness is that of the float that it would become.
+  if (type != Type::Real) {
+    const bool small = range.lo >= -kFloatWholeLimit && range.hi <= kFloatWholeLimit;
+    range.wholeness = small || type == Type::Logical ? Wholeness::Exact : Wholeness::Whole;
+  }
+  if (uses_double_) range.wholeness = Wholeness::Fraction;
   switch (type) {
     case Type::Logical:
       return range.meet({0, 1, true});
@@ -32,7 +38,8 @@ Range Program::fit(Type type, Range range) const {
       return range.meet({-kMaxIndex, kMaxIndex, false});
     default:
       if (uses_double_) return range;
-      return {static_cast<float>(range.lo), static_cast<float>(range.hi), range.maybe_na};
+      return {static_cast<float>(range.lo), static_cast<float>(range.hi), range.maybe_na,
+              range.wholeness};
   }
 }
 

@@ -128,15 +128,19 @@ inline Range logical_or(Operands x) {
 // Reductions, from the ranges of an element and of the length.
 
 inline Range whole_total(Range x, Range n) {
-  return {std::min(x.lo, 0.0) * n.hi, std::max(x.hi, 0.0) * n.hi, x.maybe_na};
+  return {std::min(x.lo, 0.0) * n.hi, std::max(x.hi, 0.0) * n.hi, x.maybe_na, Wholeness::Whole};
 }
 
 inline Range real_total(Range x, Range /*n*/) {
-  return {x.lo >= 0 ? 0 : -kInfinity, kInfinity, x.maybe_na || (x.lo < 0 && unbounded(x))};
+  return {x.lo >= 0 ? 0 : -kInfinity, kInfinity, x.maybe_na || (x.lo < 0 && unbounded(x)),
+          std::min(x.wholeness, Wholeness::Whole)};
 }
 
 inline Range average(Range x, Range n) { return real_total(x, n).hull({0, 0, n.lo < 1}); }
-inline Range extreme(Range x, Range n) { return n.lo >= 1 ? x : total({x}); }
+inline Range extreme(Range x, Range n) {
+  return n.lo >= 1 ? x : Range{-kInfinity, kInfinity, x.maybe_na, x.wholeness};
+}
+
 inline Range verdict(Range x, Range /*n*/) { return {0, 1, x.maybe_na}; }
 
 inline Range integer_extreme(Range x, Range n) {
