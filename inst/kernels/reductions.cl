@@ -7,17 +7,10 @@
 
 // R sums in extended precision. Carrying each addition's rounding error along (TwoSum; Ogita, Rump
 // and Oishi 2005, doi:10.1137/030601818) gives the same double in nearly every case.
-typedef Pair Sum;
-
-static Sum sum_start(void) {
-  const Sum zero = {0, 0};
-  return zero;
-}
-
-static Sum sum_add(Sum sum, real x) {
+static Pair pair_add(Pair sum, real x) {
   const real high = sum.high + x;
   const real taken = high - sum.high;
-  Sum next = {high, sum.low + ((sum.high - (high - taken)) + (x - taken))};
+  Pair next = {high, sum.low + ((sum.high - (high - taken)) + (x - taken))};
 #if !CLMONTE_FP64
   // Over millions of floats the errors' own sum would lose its digits, so it is folded back.
   const real folded = next.high + next.low;
@@ -29,12 +22,38 @@ static Sum sum_add(Sum sum, real x) {
   return next;
 }
 
-static Sum sum_merge(Sum a, Sum b) {
-  a.low += b.low;
-  return sum_add(a, b.high);
+// Not isfinite(), which some builds of PoCL call out of line.
+INLINE bool is_in_range(Pair pair) { return pair.high - pair.high == 0; }
+
+// R's partial sums also have a wider range, so that the mean of c(1e308, 1e308) is finite. A plain
+// sum at a smaller scale stands in if the `exact` one overflows. That costs less than a test would.
+typedef struct {
+  Pair exact;
+  real shrunk;
+} Sum;
+
+#define SUM_SHRINK REAL(0x1p-32)
+#define SUM_RESTORE REAL(0x1p32)
+
+static Sum sum_start(void) {
+  const Sum zero = {{0, 0}, 0};
+  return zero;
 }
 
-static real sum_result(Sum sum) { return isfinite(sum.high) ? sum.high + sum.low : sum.high; }
+static Sum sum_add(Sum sum, real x) {
+  const Sum next = {pair_add(sum.exact, x), mad(x, SUM_SHRINK, sum.shrunk)};
+  return next;
+}
+
+static Sum sum_merge(Sum a, Sum b) {
+  a.exact.low += b.exact.low;
+  const Sum both = {pair_add(a.exact, b.exact.high), a.shrunk + b.shrunk};
+  return both;
+}
+
+static real sum_result(Sum sum) {
+  return is_in_range(sum.exact) ? sum.exact.high + sum.exact.low : sum.shrunk * SUM_RESTORE;
+}
 
 typedef struct {
   Sum sum;
@@ -42,7 +61,7 @@ typedef struct {
 } Mean;
 
 static Mean mean_start(void) {
-  const Mean empty = {{0, 0}, 0};
+  const Mean empty = {sum_start(), 0};
   return empty;
 }
 
@@ -58,8 +77,10 @@ static Mean mean_merge(Mean a, Mean b) {
 
 static real mean_result(Mean mean) {
   const real n = (real)mean.count;
-  const real rough = real_divide(mean.sum.high, n);
-  const real rest = fma(-rough, n, mean.sum.high) + mean.sum.low;
+  const Pair total = mean.sum.exact;
+  if (!is_in_range(total)) return real_divide(mean.sum.shrunk, n) * SUM_RESTORE;
+  const real rough = real_divide(total.high, n);
+  const real rest = fma(-rough, n, total.high) + total.low;
   return isfinite(rough) ? rough + real_divide(rest, n) : rough;
 }
 
@@ -99,19 +120,55 @@ static real integer_sum_result(IntegerSum sum) { return sum.missing ? NA_REAL : 
 #define exact_sum_add integer_sum_add
 static long exact_sum_result(IntegerSum sum) { return sum.missing ? LONG_MIN : sum.total; }
 
-static Sum prod_start(void) {
-  const Sum one = {1, 0};
+// The exponent is kept apart, so that only the whole product can overflow or underflow, as in R.
+typedef struct {
+  Pair fraction;
+  long exponent;
+} Product;
+
+static Product prod_start(void) {
+  const Product one = {{1, 0}, 0};
   return one;
 }
 
-static Sum prod_merge(Sum a, Sum b) { return pair_product(a, b); }
+// The product of two fractions between 1 / PRODUCT_RANGE and this, and its error, are normal
+// numbers.
+#if CLMONTE_FP64
+#define PRODUCT_RANGE 0x1p400
+#else
+#define PRODUCT_RANGE 0x1p30f
+#endif
 
-static Sum prod_add(Sum product, real x) {
-  const Sum factor = {x, 0};
-  return pair_product(product, factor);
+INLINE bool is_moderate(real x) { return fabs(x) >= 1 / PRODUCT_RANGE && fabs(x) <= PRODUCT_RANGE; }
+
+INLINE Product prod_rescaled(Product product) {
+  const real size = fabs(product.fraction.high);
+  if (!is_moderate(size) && size > 0 && is_in_range(product.fraction)) {
+    const int shift = ilogb(size);
+    product.fraction.high = ldexp(product.fraction.high, -shift);
+    product.fraction.low = ldexp(product.fraction.low, -shift);
+    product.exponent += shift;
+  }
+  return product;
 }
 
-static real prod_result(Sum product) { return sum_result(product); }
+static Product prod_merge(Product a, Product b) {
+  const Product both = {pair_product(a.fraction, b.fraction), a.exponent + b.exponent};
+  return prod_rescaled(both);
+}
+
+static Product prod_add(Product product, real x) {
+  const Product factor = {{x, 0}, 0};
+  const Product plain = {pair_product(product.fraction, factor.fraction), product.exponent};
+  if (is_moderate(plain.fraction.high)) return plain;
+  return prod_merge(product, prod_rescaled(factor));
+}
+
+static real prod_result(Product product) {
+  const Pair fraction = product.fraction;
+  if (!is_in_range(fraction)) return fraction.high;
+  return ldexp(fraction.high + fraction.low, (int)clamp(product.exponent, -4096L, 4096L));
+}
 
 // The reductions whose state is their result, and is merged like one more element.
 #define SIMPLE_REDUCTION(name, type, start, combined)           \

@@ -35,7 +35,7 @@ INLINE ulong take_plain_steps(State* state, __global const Element* x, ulong i, 
                               __global Element* out) {
 #ifdef SCAN_REAL_SUM
   for (; i < end; ++i) {
-    const Sum next = sum_add(*state, x[i]);
+    const Pair next = pair_add(*state, x[i]);
     // Not isfinite(), which some builds of PoCL call out of line.
     if (next.high - next.high != 0) break;
     *state = next;

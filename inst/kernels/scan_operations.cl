@@ -14,13 +14,16 @@ INLINE real unless_missing(real earlier, real later, real result) {
 #if defined(SCAN_REAL_SUM)
 
 typedef real Element;
-typedef Sum State;
+typedef Pair State;
 #define NEUTRAL 0
 
-INLINE State state_start(void) { return sum_start(); }
+INLINE State state_start(void) {
+  const State zero = {0, 0};
+  return zero;
+}
 
 INLINE State state_add(State sum, real x) {
-  State next = sum_add(sum, x);
+  State next = pair_add(sum, x);
   if (isnan(next.high)) next.high = unless_missing(sum.high, x, next.high);
   return next;
 }
@@ -30,7 +33,9 @@ INLINE State state_merge(State earlier, State later) {
   return state_add(earlier, later.high);
 }
 
-INLINE real state_result(State sum, real x) { return sum_result(sum); }
+INLINE real state_result(State sum, real x) {
+  return is_in_range(sum) ? sum.high + sum.low : sum.high;
+}
 
 #elif defined(SCAN_REAL_PRODUCT)
 

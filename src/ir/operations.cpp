@@ -189,7 +189,7 @@ const Reduction& find_reduction(const std::string& name) {
       {"integer_sum", "IntegerSum", Type::Integer, Type::Real, ranges::whole_total},
       {"exact_sum", "IntegerSum", Type::Integer, Type::Index, ranges::whole_total},
       {"count", "long", Type::Logical, Type::Index, ranges::whole_total},
-      {"prod", "Sum", Type::Real, Type::Real, [](Range, Range) { return Range{}; }},
+      {"prod", "Product", Type::Real, Type::Real, [](Range, Range) { return Range{}; }},
       {"min", "real", Type::Real, Type::Real, ranges::extreme},
       {"max", "real", Type::Real, Type::Real, ranges::extreme},
       {"integer_min", "int", Type::Integer, Type::Integer, ranges::integer_extreme},

@@ -36,7 +36,7 @@ struct Reduction {
   Type result;
   Range (*range)(Range element, Range length);
 };
-constexpr size_t kMaxStateBytes = 24;  // the largest in reductions.cl
+constexpr size_t kMaxStateBytes = 32;  // the largest in reductions.cl
 
 // How the elements of a vector draw lie in the stream.
 enum class Spacing : uint8_t {
