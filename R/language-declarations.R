@@ -23,7 +23,8 @@ declaration <- function(effects = "unknown", lazy = character(), classes = chara
 class_sets <- local({
   factors <- c("factor", "ordered")
   tables <- c("table", "summaryDefault")
-  numbers <- c(tables, "ts", "AsIs", "dist")
+  series <- c("ts", "mts", "matrix", "array")
+  numbers <- c(tables, series, "AsIs", "dist")
   frames <- c("data.frame", "tbl_df", "tbl", "anova")
   fits <- c("lm", "aov", "glm")
   records <- c(

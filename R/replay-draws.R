@@ -86,6 +86,7 @@ host_primitives <- function(library, double) {
     .set = function(x, ...) `attributes<-`(x, list(...)),
     .select = select_on_host,
     .refuse = function(reason) abort("unsupported", paste("a task can't make this draw.", reason)),
+    .refuse_task = function(...) abort(c("unsupported", "task"), paste0(...)),
     stop = function(...) abort("task", paste0(...)),
     pi = if (double) pi else rounded_to_float(pi),
 

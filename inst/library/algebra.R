@@ -179,10 +179,16 @@ forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) {
 
 chol2inv <- function(x) tcrossprod(backsolve(x, diag(1, NCOL(x))))
 
+# Dividing by the largest keeps the squares in range.
+.euclidean_norm <- function(x) {
+  largest <- max(abs(x), 0)
+  .select(is.finite(largest) & largest > 0, largest * sqrt(sum((x / largest)^2)), largest)
+}
+
 norm <- function(x, type = "O") {
   type <- toupper(substr(type[[1L]], 1L, 1L))
   if (type == "2") {
-    if (NROW(x) > 1L && NCOL(x) > 1L) stop("in a task, the 2-norm is only for vectors")
+    if (NROW(x) > 1L && NCOL(x) > 1L) .refuse_task("the 2-norm is only for vectors")
   } else if (!is.matrix(x)) {
     stop("'A' must be a numeric matrix")
   }
@@ -193,7 +199,7 @@ norm <- function(x, type = "O") {
     M = max(0, abs(x)),
     `2` = ,
     E = ,
-    F = sqrt(sum(x^2)),
+    F = .euclidean_norm(.real(.numeric(x))),
     stop("argument type must be one of 'M','1','O','I','F','E' or '2'")
   )
 }

@@ -1,14 +1,14 @@
-# Tables of the analysis of variance, as data frames without row names.
+# Tables of the analysis of variance.
 
 .anova_table <- function(...) .set(.frame(list(...)), class = c("anova", "data.frame"))
 
 # The sum of squares of each term, after those before it.
 .sequential_anova <- function(object) {
   fit <- .fit_of(object)
-  terms <- seq_along(object$.frame$layout$terms)
-  assign <- object$.frame$assign
+  terms <- seq_along(.frame_of(object)$layout$terms)
+  assign <- .frame_of(object)$assign
   df <- .each(terms, 0L, function(term) sum(fit$kept & assign == term))
-  if (any(df == 0L)) stop("a term of the model is explained by those before it")
+  if (any(df == 0L)) .refuse_task("a term of the model is explained by those before it")
   squares <- .each(terms, 0, function(term) sum(.select(assign == term, fit$effects^2, 0)))
   variance <- sigma(object)^2
   f <- squares / df / variance
@@ -40,7 +40,26 @@
 declare(anova, effects = "none", classes = fits, like = "lm")
 anova <- function(object, ...) {
   if (!.absent(names(list(...)))) .refuse("Only the models can be given, without names.")
-  if (.size(list(...)) == 0L) .sequential_anova(object) else .nested_anova(list(object, ...))
+  if (.size(list(...)) == 0L) {
+    layout <- .frame_of(object)$layout
+    table <- .set(.sequential_anova(object), row.names = c(layout$labels, "Residuals"))
+    return(.with_heading(table, layout$response, function(text) paste("Response:", text)))
+  }
+  models <- list(object, ...)
+  table <- .set(.nested_anova(models), row.names = as.character(seq_along(models)))
+  texts <- unlist(lapply(models, function(model) .frame_of(model)$layout$text))
+  .with_heading(table, texts, function(text) {
+    paste0("Model ", format(seq_along(text)), ": ", text, collapse = "\n")
+  })
+}
+
+# `describe(text)` words the models, which is possible only if they are the same in every task.
+.with_heading <- function(table, text, describe) {
+  if (.known(text)) {
+    .set(table, heading = c("Analysis of Variance Table\n", describe(text)))
+  } else {
+    .set(table, heading = .withheld("heading"))
+  }
 }
 
 declare(
@@ -52,5 +71,14 @@ aov <- function(formula, data = NULL) .set(lm(formula, data), class = c("aov", "
 .aov_summary <- function(object) {
   table <- .sequential_anova(object)
   table$Df <- as.numeric(table$Df)
-  .set(list(table), class = c("summary.aov", "listof"))
+  frame <- .frame_of(object)
+  # The labels are padded to the width of the intercept's, which has no row.
+  width <- if (frame$layout$intercept) nchar("(Intercept)") else 0L
+  table <- .set(table, row.names = format(c(frame$layout$labels, "Residuals"), width = width))
+  result <- .set(list(table), class = c("summary.aov", "listof"))
+  if (.known(frame$omits) && !frame$omits) {
+    result
+  } else {
+    .set(result, na.action = .withheld("na.action"))
+  }
 }

@@ -10,14 +10,16 @@
   results
 }
 
-# What sapply() makes of f(1), ..., f(n), which must all have one length.
-.collect <- function(n, f, labels = NULL, keep_arrays = FALSE, empty = logical) {
+# What sapply() makes of f(1), ..., f(n), which must all have one length. The rows are named after
+# the first, or with `unanimous` only if all have the same names.
+.collect <- function(n, f, labels = NULL, keep_arrays = FALSE, empty = logical, unanimous = FALSE) {
   if (!.assume(n > 0L) && n == 0L) {
     return(empty())
   }
   all <- item_names <- NULL
   lists <- list()
   first <- .nothing()
+  agree <- TRUE
   for (k in .rounds(n)) {
     item <- f(.count(k))
     if (.type(item) == "list") {
@@ -26,7 +28,8 @@
     }
     if (k == 1L) first <- item
     m <- .size(item)
-    if (!.known(m) && m != .size(first) || m == 0L) stop(.unequal_results())
+    if (!.known(m) && m != .size(first) || m == 0L) .unequal_results()
+    if (unanimous && !.known(names(item))) agree <- agree & identical(names(item), names(first))
     all <- .with_room(all, item, .product(n, m))
     for (j in .positions(m)) all <- .put(all, (k - 1L) * m + j, .at(item, j))
     if (!.absent(names(item)) && m == 1L) {
@@ -40,11 +43,12 @@
   if (keep_arrays && !.absent(.attr(first, "dim")) && !.holds(.size(first) == 1L)) {
     .refuse("Arrays have at most two dimensions. Use `simplify = FALSE`.")
   }
+  first <- .set(first, names = if (agree) .attr(first, "names"))
   .simplified(.at(all, .positions(.product(n, .size(first)))), first, n, labels, item_names)
 }
 
 .unequal_results <- function() {
-  "within a task, the function must always return the same number of values: use lapply()"
+  .refuse_task("the function must always return the same number of values: use lapply()")
 }
 
 # `x`, which starts as NULL, with room for n elements like those of `model`.
@@ -96,7 +100,7 @@ lapply <- function(X, FUN, ...) {
     if (.type(result) %in% c("list", "closure")) {
       return(.collect(.size(results), function(k) results[[k]], names(results)))
     }
-    if (.size(result) != .size(first) || .size(first) == 0L) stop(.unequal_results())
+    if (.size(result) != .size(first) || .size(first) == 0L) .unequal_results()
   }
   if (.is_one(.size(first))) {
     return(unlist(results))
@@ -210,16 +214,28 @@ apply <- function(X, MARGIN, FUN, ...) {
   }
   if (length(MARGIN) == 2L) {
     cells <- sapply(.bare(X), FUN, ..., USE.NAMES = FALSE)
-    if (.size(cells) != .size(X)) stop("within a task, apply() needs one value for each cell")
+    if (.size(cells) != .size(X)) .refuse_task("apply() needs one value for each cell")
     return(.set(.bare(cells), dim = dim(X), dimnames = dimnames(X)))
   }
   one <- function(k) {
     slice <- if (MARGIN == 1L) .row(X, k) else .col(X, k)
     value <- FUN(.set(slice, names = .margin_names(X, 3L - MARGIN)), ...)
     if (.type(value) == "list") .refuse("The function must return a vector.")
-    .set(as.vector(value), names = if (!.is_one(.size(value))) names(value))
+    .like_factor(.set(.bare(value), names = if (!.is_one(.size(value))) names(value)), value)
   }
-  .collect(if (MARGIN == 1L) .nrow(X) else .ncol(X), one, .margin_names(X, MARGIN))
+  result <- .collect(.extent_of(X, MARGIN), one, .margin_names(X, MARGIN), unanimous = TRUE)
+  titles <- names(dimnames(X))
+  if (.absent(titles) || .absent(.attr(result, "dimnames"))) {
+    return(result)
+  }
+  # The rows keep their title if they may be those that the function was given.
+  own <- length(rownames(result)) == length(.margin_names(X, 3L - MARGIN))
+  if (titles[[3L - MARGIN]] != "" && !.holds(own)) {
+    if (own) .refuse_task("apply() must name its rows in every task or in none: use unname()")
+    titles[[3L - MARGIN]] <- ""
+  }
+  titles <- titles[c(3L - MARGIN, MARGIN)]
+  .set(result, dimnames = .set(dimnames(result), names = titles))
 }
 
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {

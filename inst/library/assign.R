@@ -52,7 +52,7 @@
     if (.holds(!is.na(.name_positions(i, labels)))) {
       return(.copy_attributes(.replace_at(data, match(i, labels), value), x))
     }
-    if (any(is.na(i) | i == "")) stop("within a task, a new element needs a name")
+    if (any(is.na(i) | i == "")) .refuse_task("a new element needs a name")
     if (.size(i) > 0L) labels <- c(.part_names(x, ""), setdiff(i, labels))
   }
   at <- .subscript(i, n, labels)
@@ -66,9 +66,11 @@
   needed <- .pmax(.pmax(n, reach), .extent(max(at, 0L, na.rm = TRUE)))
   if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
   result <- .set(.replace_at(.extend(data, needed, NA), at, value), names = labels)
+  if (.is_series(x) && needed != n) stop("only replacement of elements is allowed")
   if (.absent(.attr(x, "dim"))) {
-    return(.like_factor(result, x))
+    return(.with_others(result, x))
   }
+  if (.size(.other_attributes(x)) > 0L && .holds(needed == n)) result <- .with_others(result, x)
   .set(result, dim = if (needed == n) dim(x), dimnames = if (needed == n) dimnames(x))
 }
 

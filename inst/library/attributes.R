@@ -23,6 +23,10 @@
 
 .is_1d <- function(x) .known(.size(.attr(x, "dim"))) && .size(.attr(x, "dim")) == 1L
 
+# The attributes beyond names and dimensions, in a list.
+.other_attributes <- function(x) .attributes(.set(x, names = NULL, dim = NULL, dimnames = NULL))
+.with_others <- function(x, model) .add_attributes(x, model, "names", "dim", "dimnames")
+
 declare(
   names, levels, nlevels, unclass, attr, dim, nrow, ncol, NROW, NCOL,
   effects = "none", classes = "any", dims = Inf
@@ -30,16 +34,19 @@ declare(
 names <- function(x) {
   if (.is_1d(x)) {
     .margin_names(x, 1L)
+  } else if (.has_order(x)) {
+    .pick(.attr(x, "names"), .attr(x, ".order"))
   } else if (.type(x) != "list" || .absent(.attr(x, "names")) || !.is_null(x)) {
     .attr(x, "names")
   }
 }
 
 declare(
-  `names<-`, setNames, unname, `levels<-`, structure, `dim<-`,
+  `names<-`, setNames, unname, `levels<-`, structure, `attr<-`, `dim<-`,
   effects = "none", classes = objects, dims = Inf
 )
 `names<-` <- function(x, value) {
+  if (.has_order(x) || !.absent(.attr(x, ".state"))) x <- .set(.laid_out(x), .state = NULL)
   if (.size(value) > .size(x)) stop("'names' attribute must be the same length as the vector")
   if (.type(x) == "list" && !.is_open(x) && !.known(value)) {
     .refuse("The names of a list must be the same in every task.")
@@ -52,12 +59,13 @@ declare(
 }
 
 setNames <- function(object = nm, nm) `names<-`(object, nm)
-unname <- function(obj) .set(obj, names = NULL, dimnames = NULL)
+unname <- function(obj) .set(.laid_out(obj), names = NULL, dimnames = NULL, .state = NULL)
 unclass <- function(x) .set(x, class = NULL)
 levels <- function(x) .attr(x, "levels")
 nlevels <- function(x) length(levels(x))
 
 `levels<-` <- function(x, value) {
+  if (.type(value) == "list") .refuse("The levels must be a vector.")
   if (.size(value) < nlevels(x)) stop("number of levels differs")
   labels <- as.character(value)
   levels <- unique(labels[!is.na(labels)])
@@ -65,12 +73,48 @@ nlevels <- function(x) length(levels(x))
   .copy_attributes(.take(match(labels, levels), .bare(x)), .set(x, levels = levels))
 }
 
-attr <- function(x, which) if (which == "names") names(x) else .attr(x, which)
+attr <- function(x, which, exact = FALSE) {
+  if (!.known(which) || !.known(exact)) .refuse("The name must be the same in every task.")
+  own <- setdiff(names(.attributes(x)), c(".items", ".extra", ".state", ".order"))
+  if (!exact && !is.na(pmatch(which, own))) which <- own[[pmatch(which, own)]]
+  if (which == "names") {
+    names(x)
+  } else if (which == "row.names" && is.data.frame(x) && .type(.attr(x, which)) != "character") {
+    .refuse("Data frames have no row names in a task.")
+  } else if (which %in% own) {
+    .attr(x, which)
+  }
+}
 
-structure <- function(.Data, names, dim, dimnames) {
-  if (!missing(dim)) .Data <- `dim<-`(.Data, dim)
-  if (!missing(dimnames)) .Data <- `dimnames<-`(.Data, dimnames)
-  if (missing(names)) .Data else `names<-`(.Data, names)
+`attr<-` <- function(x, which, value) {
+  if (!.known(which)) .refuse("The name must be the same in every task.")
+  # R checks these, or gives them a meaning.
+  special <- c("class", "levels", "tsp", "row.names", "comment", "contrasts", "na.action")
+  if (which %in% special || startsWith(which, ".") || .is_null(x)) {
+    .refuse(paste0("A task can't set the attribute `", which, "` here."))
+  }
+  switch(which,
+    names = `names<-`(x, value),
+    dim = .set(`dim<-`(x, value), names = .attr(x, "names")),
+    dimnames = `dimnames<-`(x, value),
+    do.call(.set, c(list(x), .set(list(value), names = which)))
+  )
+}
+
+structure <- function(.Data, ...) {
+  values <- list(...)
+  if (.size(values) > 0L && (is.null(names(values)) || "" %in% names(values))) {
+    stop("attributes must be named")
+  }
+  if ("dim" %in% names(values)) {
+    labels <- .attr(.Data, "dimnames")
+    .Data <- `attr<-`(.Data, "dim", values[["dim"]])
+    if (!"dimnames" %in% names(values)) .Data <- `dimnames<-`(.Data, labels)
+  }
+  for (name in as.list(setdiff(names(values), "dim"))) {
+    .Data <- `attr<-`(.Data, name, values[[name]])
+  }
+  .Data
 }
 
 dim <- function(x) {
@@ -136,44 +180,4 @@ declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = ob
 }
 `colnames<-` <- function(x, value) {
   if (is.data.frame(x)) `names<-`(x, value) else .with_margin_names(x, 2L, value)
-}
-
-# An operand passes its attribute on only to a result of its own length.
-.attribute_for <- function(x, name, n) {
-  value <- .attr(x, name)
-  if (!.absent(value) && .size(x) == n) value
-}
-
-.array_attribute <- function(x, name, n) {
-  value <- .attr(x, name)
-  if (.absent(value) || .assume(.size(x) == n)) {
-    value
-  } else {
-    if (!is.null(value) && .size(x) != n && .size(x) != 1L && n != 0L) {
-      stop("dims do not match the length of object")
-    }
-    .attribute_for(x, name, n)
-  }
-}
-
-# The compiler calls this after an elementwise operation whose operands have attributes.
-.inherit_attributes <- function(result, x, y = NULL) {
-  n <- .size(result)
-  shapes <- list(.attr(x, "dim"), .attr(y, "dim"))
-  if (!is.null(shapes[[1L]]) && !is.null(shapes[[2L]]) && !identical(shapes[[1L]], shapes[[2L]])) {
-    stop("non-conformable arrays")
-  }
-  either <- function(get, name) .either(get(x, name, n), get(y, name, n))
-  shape <- either(.array_attribute, "dim")
-  result <- .set(result,
-    dim = shape,
-    dimnames = either(.array_attribute, "dimnames"),
-    names = if (is.null(shape)) either(.attribute_for, "names")
-  )
-  if (.type(result) == "logical") {
-    result
-  } else {
-    kept <- function(name) either(.array_attribute, name)
-    .set(result, class = kept("class"), tsp = kept("tsp"), partial = kept("partial"))
-  }
 }

@@ -137,6 +137,11 @@
     if (is.data.frame(part) && length(.attr(model, "names")) == 0L) model <- part
   }
   if (!has_list) {
+    for (part in parts) {
+      if (margin == 2L && .is_series(part)) {
+        return(.bind_series(parts, part))
+      }
+    }
     .bind_vectors(parts, margin)
   } else if (.absent(model)) {
     .refuse("A matrix can't hold a list.")

@@ -48,7 +48,7 @@
   if (.is_numeral(inner)) .refuse("Use `unname()` on the part that comes from a table.")
   plain <- .cycle(tag, n)
   if (!.holds(n <= 1L)) {
-    if (n > 1000L) stop("within a task, c() can number at most 1000 names")
+    if (n > 1000L) .refuse_task("c() can number at most 1000 names")
     numbers <- .between(seq_len(n), 1L, min(.bounds(n)[[2L]], 1000))
     plain <- .select(n > 1L & tag != "", paste0(tag, numbers), plain)
   }
@@ -96,6 +96,7 @@
 
 .combine_lists <- function(parts, labels) {
   parts <- lapply(parts, function(part) if (.type(part) == "closure") list(part) else as.list(part))
+  parts <- lapply(parts, .laid_out)
   open <- FALSE
   for (part in parts) open <- open || .is_open(part) || !.known(.size(part))
   if (.absent(labels) && (open || !.keeps_fields())) {
@@ -105,7 +106,10 @@
   fields <- list()
   for (part in parts) {
     if (!.known(.size(part))) .refuse("The fields of a list must be the same in every task.")
-    for (field in .fixed(part)) fields <- .append_field(fields, field)
+    part <- .fixed(part)
+    for (k in .unrolled(.size(part))) {
+      fields <- .set_field(fields, .size(fields) + 1L, .peek(part, k))
+    }
   }
   .set(fields, names = labels)
 }

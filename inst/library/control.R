@@ -6,7 +6,7 @@
   } else if (.type(x) != "list") {
     .bare(x)
   } else if (.is_open(x) || .has_fields(x) || .known(x) && .stack(x)$kind == "mixed") {
-    x
+    .laid_out(x)
   } else {
     .open_map(.size(x), function(k) x[[k]])
   }

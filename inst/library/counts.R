@@ -43,6 +43,8 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   }
   statistic <- .pearson(x, expected, crossed && correct && df == 1L)
   .test_result(
+    .test_fields(),
+    more = c("observed", "expected", "residuals", "stdres"),
     statistic = .named(statistic, "X-squared"),
     parameter = .named(df, "df"),
     p.value = pchisq(statistic, df, lower.tail = FALSE),
@@ -62,7 +64,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
 .check_proportions <- function(x, n, p) {
   if (.size(x) != .size(n)) stop("'x' and 'n' must have the same length")
   if (.size(x) != 1L && (.size(x) != 2L || !is.null(p))) {
-    stop("in a task, prop.test() takes one proportion, or compares two")
+    .refuse_task("prop.test() takes one proportion, or compares two")
   }
   if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
   if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
@@ -87,6 +89,7 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
   z <- sign(effect) * (abs(effect) - shift) / sqrt(null * (1 - null) * sum(1 / n))
   side <- .side(alternative)
   .test_result(
+    .test_fields("estimate", "null.value", "conf.int", "alternative"),
     statistic = .named(z^2, "X-squared"),
     parameter = c(df = if (single) 1L else 1),
     p.value = .symmetric_p_value(side, z, pnorm),
@@ -106,14 +109,17 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
   if (.size(x) != 1L && .size(x) != 2L) stop("incorrect length of 'x'")
   n <- if (missing(n)) sum(x) else n[[1L]]
   x <- x[[1L]]
-  if (any(x < 0L, x > n, n < 1L, x != round(x), n != round(n))) {
+  if (any(x < 0L, x > n, n < 1L, abs(x - round(x)) > 1e-7, abs(n - round(n)) > 1e-7)) {
     stop("'x' must be a whole number between 0 and 'n'")
   }
+  x <- round(x)
+  n <- round(n)
   if (any(p < 0, p > 1)) stop("'p' must be a single number between 0 and 1")
   side <- .side(alternative)
   .test_result(
-    statistic = .named(round(x), "number of successes"),
-    parameter = .named(round(n), "number of trials"),
+    .test_fields("conf.int", "estimate", "null.value", "alternative"),
+    statistic = .named(x, "number of successes"),
+    parameter = .named(n, "number of trials"),
     p.value = switch(side,
       less = pbinom(x, n, p),
       greater = pbinom(x - 1, n, p, lower.tail = FALSE),

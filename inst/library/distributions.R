@@ -93,7 +93,7 @@ rlogis <- function(n, location = 0, scale = 1) {
 }
 
 rgamma <- function(n, shape, rate = 1, scale = 1 / rate) {
-  if (!missing(rate) && !missing(scale)) stop("specify 'rate' or 'scale' but not both")
+  if (!missing(rate) && !missing(scale)) .refuse_task("specify 'rate' or 'scale' but not both")
   .rejection_draw("gamma", n, shape, scale)
 }
 

@@ -42,8 +42,12 @@ eigen <- function(x, symmetric = NULL, only.values = FALSE) {
   .square_size(a)
   if (!all(is.finite(a))) stop("infinite or missing values in 'x'")
   if (is.null(symmetric)) symmetric <- sum(abs(a - t(a))) <= 100 * .Machine$double.eps * sum(abs(a))
-  if (!symmetric) stop("in a task, eigen() needs a symmetric matrix")
+  if (!symmetric) .refuse_task("eigen() needs a symmetric matrix")
   lower <- .copy_attributes(.select(.bare(lower.tri(a)), .bare(a), .bare(t(a))), a)
   values <- sort(diag(.diagonalised(lower)), decreasing = TRUE)
-  .set(list(values = values), class = "eigen", partial = TRUE)
+  if (.holds(only.values)) {
+    return(list(values = values, vectors = NULL))
+  }
+  if (only.values) .refuse_task("`only.values` must be the same in every task")
+  .set(.record(c("values", "vectors"), values = values), class = "eigen")
 }

@@ -7,9 +7,9 @@
   code <- .formula_variables(.code(formula), columns)
   lapply(if (response) code else code[-1L], function(one) {
     value <- .evaluate(one, data, formula)
-    if (!.known(value) || is.factor(value)) {
+    if (is.factor(value)) {
       value
-    } else if (is.character(value)) {
+    } else if (.known(value) && is.character(value)) {
       # Its levels then stay known when the task decides which observations count.
       factor(value)
     } else {
@@ -93,6 +93,19 @@
   if (!.absent(own)) own[rows] else if (.known(rows)) as.character(rows) else .as(rows, "numeral")
 }
 
+# The library leaves out the observations that are not `complete`, as R does by default.
+.apply_na_action <- function(data, complete) {
+  action <- .na_action()
+  # A data frame may name its own. What na.omit() leaves there is only a note.
+  if (action == "" || .type(.attr(data, "na.action")) %in% c("character", "closure")) {
+    .refuse("Only the `na.action` functions of R are supported, in `options()`.")
+  }
+  if (action != "na.omit" && !all(complete)) {
+    if (action == "na.fail") stop("missing values in object")
+    .refuse_task("missing values need `options(na.action = \"na.omit\")`")
+  }
+}
+
 # What a model is fitted to, without the observations that `subset` or an NA leaves out.
 .model_frame <- function(formula, data, subset, weights) {
   if (!.is_formula(formula)) .refuse("It needs a formula.")
@@ -101,12 +114,17 @@
   if (NCOL(response) != 1L) .refuse("The response must be one vector.")
   complete <- .complete_rows(c(variables, if (!.absent(weights)) list(weights)))
   rows <- seq_along(response)
-  if (!.absent(subset) || !.holds(complete)) {
+  all_complete <- .holds(complete)
+  omits <- FALSE
+  if (!.absent(subset) || !all_complete) {
     if (!.absent(subset)) rows <- rows[subset]
-    rows <- .keep(rows, .take(complete, rows))
+    usable <- .is_true(.take(complete, rows))
+    omits <- !(all_complete && .holds(usable)) && !all(usable)
+    rows <- .keep(rows, usable)
     variables <- lapply(variables, .observations, rows)
     weights <- weights[rows]
   }
+  .apply_na_action(data, !omits)
   if (.size(rows) == 0L) stop("0 (non-NA) cases")
   levels <- c(list(NULL), lapply(variables[-1L], .model_levels))
   categorical <- unlist(lapply(levels, function(x) !.absent(x)))
@@ -116,7 +134,8 @@
   list(
     y = .field(variables, 1L), x = design$x, assign = design$assign, weights = .bare(weights),
     row_names = .observation_names(data, response, rows),
-    formula = formula, columns = names(data), layout = layout, levels = levels
+    formula = formula, columns = names(data), layout = layout, levels = levels,
+    omits = omits, has_factors = any(categorical), has_predictors = length(variables) > 1L
   )
 }
 
@@ -132,4 +151,4 @@
 }
 
 declare(I, effects = "none", classes = "any", dims = Inf)
-I <- function(x) x
+I <- function(x) .set(x, class = unique(c("AsIs", oldClass(x))))

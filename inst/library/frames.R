@@ -7,7 +7,8 @@
   if (.size(value) != rows && (.size(value) == 0L || rows == 0L || rows %% .size(value) != 0L)) {
     stop("arguments imply differing number of rows")
   }
-  .like_factor(.cycle(value, rows), value)
+  column <- .like_factor(.cycle(value, rows), value)
+  if (is.factor(value)) .like_part_of(column, value) else .inherit_others(column, value)
 }
 
 .frame <- function(columns, model = NULL) {
@@ -47,7 +48,7 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
 
 .rows_of <- function(column, at) {
   if (!.absent(dim(column))) .refuse("The columns of a data frame must be vectors.")
-  .like_factor(.take(column, at), column)
+  .like_part_of(.take(column, at), column)
 }
 
 .frame_assign <- function(x, i, j, value) {

@@ -58,20 +58,43 @@ glm <- function(formula, family, data = NULL) {
     converged <- abs(deviance - previous) < 1e-8 * (abs(deviance) + 0.1)
     if (converged || rounds == 25L) break
   }
-  result <- list(
+  result <- .varying_record(
+    list(
+      c(
+        "coefficients", "residuals", "fitted.values", "effects", "R", "rank", "qr", "family",
+        "linear.predictors", "deviance", "aic", "null.deviance", "iter", "weights", "prior.weights",
+        "df.residual", "df.null", "y", "converged", "boundary", "model"
+      ),
+      na.action = frame$omits,
+      c("call", "formula", "terms", "data", "offset", "control", "method", "contrasts", "xlevels")
+    ),
     coefficients = .named(fit$beta, colnames(frame$x)),
     fitted.values = .named(mu, frame$row_names),
+    rank = sum(fit$kept),
     deviance = deviance,
     df.residual = length(y) - sum(fit$kept),
-    converged = converged,
-    .fit = fit,
-    .frame = frame,
-    .family = family
+    converged = converged
   )
-  .set(result, class = c("glm", "lm"), partial = TRUE)
+  .set(result, class = c("glm", "lm"), .state = list(fit = fit, frame = frame, family = family))
 }
 
 .glm_summary <- function(object) {
-  table <- .coefficient_table(object$.fit, names(object$coefficients), 1, "z", pnorm)
-  .set(list(coefficients = table), class = "summary.glm", partial = TRUE)
+  state <- .state_of(object, "glm")
+  result <- .varying_record(
+    list(
+      c(
+        "call", "terms", "family", "deviance", "aic", "contrasts", "df.residual", "null.deviance",
+        "df.null", "iter"
+      ),
+      na.action = state$frame$omits,
+      c(
+        "deviance.resid", "coefficients", "aliased", "dispersion", "df", "cov.unscaled",
+        "cov.scaled"
+      )
+    ),
+    deviance = object$deviance,
+    df.residual = object$df.residual,
+    coefficients = .coefficient_table(state$fit, names(object$coefficients), 1, "z", pnorm)
+  )
+  .set(result, class = "summary.glm")
 }

@@ -44,6 +44,21 @@
 
 .converted_strings <- function(strings, type) suppressWarnings(as.vector(strings, type))
 
+# What the result of an elementwise operation keeps: "all" the attributes of operands that are as
+# long, those of the "first" such operand, only names and dimensions ("shape"), or also the "times"
+# of a series.
+.attribute_rule <- function(name) {
+  if (name %in% c("is.na", "is.nan", "is.finite", "is.infinite", ".is_true")) {
+    "shape"
+  } else if (name %in% c("==", "!=", "<", "<=", ">", ">=", "&", "|", "!", "xor")) {
+    "times"
+  } else if (grepl("^([dpq].*|atan2|l?beta|l?choose)$", name) && name != "digamma") {
+    "first"
+  } else {
+    "all"
+  }
+}
+
 # The names that c(<tag> = x) gives n elements whose own names are `inner`.
 .tagged_names <- function(tag, inner, n) {
   names(do.call(c, stats::setNames(list(stats::setNames(logical(n), inner)), tag)))
@@ -87,11 +102,22 @@
     intercept = intercept,
     treatment = getOption("contrasts")[[1]] == "contr.treatment",
     variables = rownames(uses),
+    labels = attr(terms, "term.labels"),
+    response = deparse(terms[[2]]),
+    text = paste(deparse(stats::formula(terms)), collapse = "\n"),
     terms = lapply(attr(terms, "term.labels"), function(label) {
       used <- unname(which(uses[, label] > 0))
       list(label = label, variables = used, all_levels = uses[used, label] == 2)
     })
   )
+}
+
+# The name of the function of R that a model gives its incomplete observations to, or "".
+.na_action <- function() {
+  action <- getOption("na.action", "na.fail")
+  if (is.character(action)) action <- get0(action, asNamespace("stats"), mode = "function")
+  known <- c("na.omit", "na.exclude", "na.fail", "na.pass")
+  c(known[vapply(mget(known, asNamespace("stats")), identical, NA, action)], "")[[1]]
 }
 
 # See least-squares.R.
@@ -109,5 +135,6 @@
 
 # These depend on the version of R.
 .paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)
+.several_series_class <- function() class(stats::ts(cbind(1, 1)))
 .missing_label <- function() names(summary(NA_real_))[7]
 .class_of_part <- function(class) oldClass(structure(0, class = class)[1])

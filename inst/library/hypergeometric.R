@@ -123,7 +123,7 @@ declare(fisher.test, effects = "none", classes = c(vectors, frames), dims = 2)
 fisher.test <- function(x, y = NULL, alternative = "two.sided") {
   counts <- if (is.null(y)) as.matrix(x) else table(x, y)
   if (!is.matrix(counts) || .nrow(counts) != 2L || .ncol(counts) != 2L) {
-    stop("in a task, the table must be 2 x 2")
+    .refuse_task("the table must be 2 x 2")
   }
   cells <- round(.real(.numeric(counts)))
   if (!isTRUE(all(cells >= 0))) stop("all entries of 'x' must be nonnegative and finite")
@@ -136,5 +136,8 @@ fisher.test <- function(x, y = NULL, alternative = "two.sided") {
     less = rank <= 0,
     greater = rank >= 0
   )
-  .test_result(p.value = min(sum(weights$p * extreme) / sum(weights$p), 1), alternative = side)
+  .test_result(
+    c("p.value", "conf.int", "estimate", "null.value", "alternative"),
+    p.value = min(sum(weights$p * extreme) / sum(weights$p), 1), alternative = side
+  )
 }

@@ -1,7 +1,11 @@
-# Tests of means, variances and correlations. A result is marked as partial: a task may use its
-# fields, and is refused one that is absent.
+# Tests of means, variances and correlations.
 
-.test_result <- function(...) .set(list(...), class = "htest", partial = TRUE)
+# `fields` are those that R's result has before `method` and `data.name`, and `more` those after.
+.test_result <- function(fields, ..., more = NULL) {
+  .set(.record(c(fields, "method", "data.name", more), ...), class = "htest")
+}
+
+.test_fields <- function(...) c("statistic", "parameter", "p.value", ...)
 
 .named <- function(x, labels) .set(.bare(x), names = labels)
 
@@ -45,16 +49,22 @@
   x
 }
 
+.response_and_group <- function(formula, data) {
+  variables <- .model_variables(formula, data)
+  if (.size(variables) != 2L) .refuse("The formula must be `response ~ group`.")
+  if (.size(variables[[1L]]) != .size(variables[[2L]])) stop("variable lengths differ")
+  .apply_na_action(data, .complete_rows(variables))
+  variables
+}
+
 # The samples `x` and `y`, or the two groups of a formula `x`, whose data may be given as `y`.
 .samples <- function(x, y, data) {
   if (!.is_formula(x)) {
     return(list(x = x, y = y, levels = NULL))
   }
-  variables <- .model_variables(x, .either(y, data))
-  if (.size(variables) != 2L) .refuse("The formula must be `response ~ group`.")
+  variables <- .response_and_group(x, .either(y, data))
   values <- variables[[1L]]
   groups <- variables[[2L]]
-  if (.size(groups) != .size(values)) stop("variable lengths differ")
   levels <- if (is.factor(groups)) .model_levels(.set(groups, class = "factor"))
   levels <- .either(levels, levels(factor(groups)))
   if (.size(levels) != 2L) stop("grouping factor must have exactly 2 levels")
@@ -116,6 +126,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   t <- (test$difference - .bare(mu)) / test$stderr
   side <- .side(alternative)
   .test_result(
+    .test_fields("conf.int", "estimate", "null.value", "stderr", "alternative"),
     statistic = .named(t, "t"),
     parameter = .named(test$df, "df"),
     p.value = .symmetric_p_value(side, t, function(q) pt(q, test$df)),
@@ -139,6 +150,7 @@ var.test <- function(x, y = NULL, ratio = 1, alternative = "two.sided", conf.lev
   f <- estimate / ratio
   side <- .side(alternative)
   .test_result(
+    .test_fields("conf.int", "estimate", "null.value", "alternative"),
     statistic = .named(f, "F"),
     parameter = .named(df, c("num df", "denom df")),
     p.value = .p_value(side, function(lower) pf(f, df[[1L]], df[[2L]], lower.tail = lower)),
@@ -160,24 +172,29 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   r <- cor(.bare(x), .bare(y), use = if (.holds(complete)) "everything" else "complete.obs")
   t <- r * sqrt((n - 2L) / (1 - r^2))
   side <- .side(alternative)
-  .test_result(
+  has_interval <- .holds(n > 3L) || n > 3L
+  always <- .test_fields("estimate", "null.value", "alternative", "method", "data.name")
+  result <- .varying_record(
+    list(always, conf.int = has_interval),
     statistic = .named(t, "t"),
     parameter = .named(n - 2L, "df"),
     p.value = .symmetric_p_value(side, t, function(q) pt(q, n - 2L)),
     estimate = .named(r, "cor"),
     alternative = side,
     # Fisher's transformation makes r nearly normal.
-    conf.int = if (.holds(n > 3L) || n > 3L) {
+    conf.int = if (has_interval) {
       .interval(side, conf.level, c(-1, 1), function(p) {
         tanh(atanh(r) + c(1, -1) * qnorm(p) / sqrt(n - 3L))
       })
     }
   )
+  .set(result, class = "htest")
 }
 
 declare(p.adjust, effects = "none", classes = numbers, dims = Inf)
 p.adjust <- function(p, method = "holm") {
-  method <- .choice(method, c("holm", "hochberg", "bonferroni", "BH", "BY", "fdr", "none"))
+  supported <- c("holm", "hochberg", "bonferroni", "BH", "BY", "fdr", "none")
+  method <- .choice(method, supported, "hommel")
   values <- .real(.numeric(p))
   # The places of those that are not NA, from the smallest on.
   sorting <- .at(order(values), .positions(sum(!is.na(values))))

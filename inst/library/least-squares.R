@@ -12,6 +12,9 @@
   kept <- .cycle(TRUE, p)
   for (k in .positions(p)) {
     remaining <- sum(.col(q, k)^2)
+    if (is.infinite(remaining) && all(is.finite(x))) {
+      .refuse_task("the squares of a column of the design overflow")
+    }
     # Each earlier step took the square of its overlap from the column's own sum of squares.
     keeps <- .is_true(remaining > 1e-14 * (remaining + sum(.col(r, k)^2)))
     size <- sqrt(remaining)
@@ -75,10 +78,11 @@ lm.fit <- function(x, y) {
   values <- .cycle(.real(.numeric(y)), .nrow(x))
   fit <- .least_squares(.real_matrix(x), values)
   labels <- .either(colnames(x), paste0("x", seq_len(ncol(x))))
-  result <- list(
+  fields <- c("coefficients", "residuals", "effects", "rank", "fitted.values", "assign", "qr")
+  .record(
+    c(fields, "df.residual"),
     coefficients = .named(fit$beta, labels), residuals = .named(fit$residuals, names(y)),
     rank = sum(fit$kept), fitted.values = .named(values - fit$residuals, names(y)),
     df.residual = nrow(x) - sum(fit$kept)
   )
-  .set(result, partial = TRUE)
 }

@@ -16,14 +16,14 @@
 }
 
 .list_subset <- function(x, i) {
+  x <- .ready_for(x, i)
   if (.is_open(x) || !.known(i) && !is.data.frame(x)) {
-    return(.chosen_elements(x, .subscript(i, .size(x), names(x))))
+    return(.like_one_way(.chosen_elements(x, .subscript(i, .size(x), names(x))), x))
   }
   at <- .known_positions(x, i)
   if (is.data.frame(x) && anyNA(at)) stop("undefined columns selected")
-  fields <- lapply(as.list(at), function(k) if (!is.na(k)) .field(x, k))
-  fields <- .set(fields, names = names(x)[at])
-  if (is.data.frame(x)) .frame(fields, x) else fields
+  fields <- .fields_at(x, at)
+  if (is.data.frame(x)) .frame(fields, x) else .like_as_is(fields, x)
 }
 
 .chosen_elements <- function(x, at) {
@@ -35,13 +35,32 @@
   .set(.open_map(.size(at), element), names = if (!.absent(names(x))) .pick(names(x), at))
 }
 
+# x[[c(a, b)]] is x[[a]][[b]].
+.is_path <- function(i) {
+  if (.size(i) == 0L) stop("attempt to select less than one element")
+  if (!.known(.size(i)) && .size(i) > 1L) {
+    .refuse_task("a recursive subscript must have the same length in every task")
+  }
+  .known(.size(i)) && .size(i) > 1L
+}
+
+.first_level <- function(x, path) {
+  inner <- .list_element(x, .item(.bare(path), 1L))
+  if (is.null(inner)) stop("no such index in a recursive subscript")
+  inner
+}
+
 .list_element <- function(x, i) {
-  if (.size(i) != 1L) stop("attempt to select other than one element")
+  if (.is_path(i)) {
+    inner <- .first_level(x, i)
+    return((if (.type(inner) == "list") inner else unclass(inner))[[.bare(i)[-1L]]])
+  }
+  if (!.known(i) || !is.character(i)) x <- .ready_for(x, i)
   if (.known(i) && !.is_open(x)) {
     at <- .known_positions(x, if (is.logical(i)) as.integer(i) else i)
     if (length(at) != 1L) stop("invalid subscript")
     if (is.na(at) && is.numeric(i) && !is.na(i) && !is.null(x)) stop("subscript out of bounds")
-    return(if (is.na(at)) .no_field(x) else .field(x, at))
+    return(if (!is.na(at)) .field(x, at))
   }
   at <- .only_position(i, .size(x), names(x))
   if (!.holds(!is.na(at)) && is.na(at)) {
@@ -61,9 +80,6 @@
     .choose_field(x, at)
   }
 }
-
-# A fit or test has only the fields that are useful in a task.
-.no_field <- function(x) if (!.absent(.attr(x, "partial"))) .refuse("That part is not supported.")
 
 # The field at a position that depends on the task. A list that was made with its full length may
 # end in thousands of NULLs, which need no branch each.
@@ -94,34 +110,43 @@ declare(`$`, effects = "none", classes = objects, dims = Inf)
     if (!is.null(x)) stop("$ operator is invalid for atomic vectors")
     return(NULL)
   }
-  at <- match(name, .attr(x, "names"))
-  if (is.na(at)) at <- pmatch(name, .attr(x, "names"))
-  if (is.na(at)) .no_field(x) else if (.is_open(x)) x[[at]] else .field(x, at)
+  labels <- if (.is_1d(x)) names(x) else .attr(x, "names")
+  at <- match(name, labels)
+  if (is.na(at)) at <- pmatch(name, labels)
+  if (is.na(at)) NULL else if (.is_open(x)) x[[at]] else .field(x, at)
 }
 
 # Assignment by `[[` and `$`, where NULL removes the element.
 .with_element <- function(x, i, value) {
   if (.type(x) == "other") .refuse("A task can't change an environment.")
-  if (.size(i) != 1L) stop("attempt to select other than one element")
+  if (.is_path(i)) {
+    inner <- .first_level(x, i)
+    if (is.data.frame(x) || is.factor(inner)) .refuse("Use one `[[` for each level.")
+    inner[[.bare(i)[-1L]]] <- value
+    return(.with_field(x, .item(.bare(i), 1L), inner))
+  }
   if (.absent(value)) {
     return(.without_elements(x, i))
   }
-  if (.is_null(value)) stop("within a task, a list can't lose a field")
+  if (.is_null(value)) .refuse_task("a list can't lose a field")
   if (.absent(x)) x <- list()
   if (is.data.frame(x)) value <- .column(value, if (.size(x) > 0L) nrow(x) else 0L)
   .with_field(x, i, value)
 }
 
 .without_elements <- function(x, i) {
-  if (.is_open(x) || !.known(i)) {
+  x <- .laid_out(x)
+  rest <- if (.is_open(x) || !.known(i)) {
     x[!seq_along(x) %in% .subscript(i, .size(x), names(x))]
   } else {
     x[!seq_len(.field_count(x)) %in% .known_positions(x, i)]
   }
+  .add_attributes(rest, x, "names", "dim", "dimnames", ".state", ".items", ".extra")
 }
 
 # As .with_element(), but NULL is a value like any other.
 .with_field <- function(x, i, value) {
+  x <- .ready_for(x, i)
   if (.is_open(x) || !.known(i)) {
     return(.with_chosen_field(x, i, value))
   }
@@ -129,6 +154,7 @@ declare(`$`, effects = "none", classes = objects, dims = Inf)
   labels <- .attr(x, "names")
   at <- if (is.character(i)) match(i, labels, n + 1L) else as.integer(i)
   if (at < 1L) at <- .only_position(i, n, NULL)
+  if (at > n) x <- .after_adding(x, i)
   if (at > n && (is.character(i) || !is.null(labels))) {
     labels <- c(labels, rep("", at - 1L - length(labels)), if (is.character(i)) i else "")
   } else if (at > n && !.keeps_fields()) {
@@ -136,7 +162,7 @@ declare(`$`, effects = "none", classes = objects, dims = Inf)
   }
   if (!.known(.size(x))) {
     # A list that was NULL so far gets all its fields at once.
-    if (n > 1L && is.null(x)) stop("within a task, a list must get all its fields at once")
+    if (n > 1L && is.null(x)) .refuse_task("a list must get all its fields at once")
     x <- .never_null(x)
   }
   for (k in .unrolled(max(at - n - 1L, 0L))) x <- .append_field(x, NULL)
@@ -168,6 +194,11 @@ declare(`$<-`, `[[<-`, effects = "none", classes = "any", dims = Inf)
 .list_assign <- function(x, i, value) {
   if (!is.data.frame(x)) x <- as.list(x)
   if (missing(i)) i <- seq_along(x)
+  x <- .ready_for(x, i)
+  if (.type(i) == "logical" && !.holds(.size(i) <= .size(x)) && .size(i) > .size(x)) {
+    if (is.data.frame(x) || .absent(value)) .refuse_task("the mask is longer than the list")
+    x <- .with_field(x, length(i), NULL)
+  }
   if (.absent(value)) {
     return(.without_elements(x, i))
   }
@@ -208,6 +239,7 @@ as.list <- function(x) {
 }
 
 lengths <- function(x, use.names = TRUE) {
+  x <- .laid_out(x)
   sizes <- if (.has_fields(x)) do.call(c, lapply(unname(x), length)) else vapply(x, length, 0L)
   .set(as.integer(sizes), names = if (use.names) names(x))
 }

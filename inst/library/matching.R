@@ -28,6 +28,9 @@
 
 # The compiler calls this for an elementwise operation on strings, factors or data frames.
 .operate_on_objects <- function(name, operation, x, y, ...) {
+  if (is.data.frame(x) || !missing(y) && is.data.frame(y)) {
+    return(.operate_on_frames(name, operation, x, y))
+  }
   if (name == "is.na" && .type(x) != "list") {
     return(.inherit_attributes(is.na(.codes(x)), x))
   }
@@ -36,7 +39,7 @@
   }
   codes <- .comparable(x, y)
   result <- operation(codes[[1L]], codes[[2L]])
-  if (is.factor(x) || is.factor(y)) result else .inherit_attributes(result, x, y)
+  if (is.factor(x) || is.factor(y)) result else .with_operand_attributes(name, result, x, y)
 }
 
 # Searching one by one beats sorting up to about this many elements.
@@ -142,10 +145,20 @@ rle <- function(x) {
 
 inverse.rle <- function(x) rep(x$values, x$lengths)
 
-# The one of `choices` that `value` abbreviates.
-.choice <- function(value, choices) {
-  at <- if (.known(value)) pmatch(value[[1L]], choices) else match(value[[1L]], choices)
-  if (is.na(at)) stop("'arg' should be one of ", paste(choices, collapse = ", "))
+# The one of `choices` that `value` abbreviates. R also has those that are `unsupported`.
+.choice <- function(value, choices, unsupported = NULL) {
+  all <- c(choices, unsupported)
+  value <- value[[1L]]
+  at <- if (.known(all) && .known(value)) {
+    pmatch(value, all)
+  } else if (.known(all) && .is_label(value)) {
+    .on_strings(value, pmatch, all, duplicates.ok = TRUE)
+  } else {
+    if (!value %in% all) .refuse_task("choices that depend on the task can't be abbreviated")
+    match(value, all)
+  }
+  if (is.na(at)) stop("'arg' should be one of ", paste(all, collapse = ", "))
+  if (at > length(choices)) .refuse_task("the choice \"", value, "\" is not supported")
   choices[[at]]
 }
 

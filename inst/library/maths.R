@@ -44,7 +44,8 @@ bitwXor <- function(a, b) .bitwise(.bit_xor, a, b)
     best <- pick(result, part)
     result <- if (na.rm) .select(is.na(result), part, .select(is.na(part), result, best)) else best
   }
-  .inherit_attributes(result, .field(parts, 1L))
+  first <- .field(parts, 1L)
+  .inherit_others(.inherit_attributes(result, first), first)
 }
 
 pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmin, na.rm)
@@ -103,9 +104,11 @@ declare(diff, findInterval, effects = "none", classes = numbers, dims = Inf)
 diff <- function(x, lag = 1L, differences = 1L) {
   if (lag < 1L || differences < 1L) stop("'lag' and 'differences' must be integers >= 1")
   if (!.known(differences)) .refuse("`differences` must be the same in every task.")
-  earlier <- seq_len(max(NROW(x) - lag, 0L))
-  later <- .between(earlier + as.integer(lag), 1L, NROW(x))
-  if (!.holds(NROW(x) > lag * differences) && NROW(x) <= lag * differences) {
+  n <- if (is.matrix(x)) nrow(x) else length(x)
+  earlier <- seq_len(max(n - lag, 0L))
+  later <- .between(earlier + as.integer(lag), 1L, n)
+  if (!.holds(n > lag * differences) && n <= lag * differences) {
+    if (.is_series(x)) .refuse_task("the series is too short")
     return(x[0L])
   }
   result <- if (is.matrix(x)) {
@@ -113,6 +116,7 @@ diff <- function(x, lag = 1L, differences = 1L) {
   } else {
     x[later] - .bare(x[earlier])
   }
+  if (.is_series(x)) result <- .with_times(result, x, lag, 0L)
   if (differences > 1L) diff(result, lag, differences - 1L) else result
 }
 

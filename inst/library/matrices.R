@@ -83,10 +83,11 @@ t <- function(x) {
   result <- .matrix(.by_rows(m, .nrow(m), .ncol(m)), .ncol(m), .nrow(m), colnames(m), rownames(m))
   titles <- if (.is_1d(x)) .margin_titles(NULL, x) else rev(names(dimnames(m)))
   if (!.absent(titles)) result <- .set(result, dimnames = .set(dimnames(result), names = titles))
-  .set(result, class = if (inherits(x, "table")) "table")
+  if (is.data.frame(x) || .is_series(x)) result else .with_others(result, x)
 }
 
 .places <- function(x, which) {
+  if (is.data.frame(x)) x <- .matrix(NA, nrow(x), ncol(x))
   if (!is.matrix(x)) stop("a matrix is required")
   .matrix(.as(.grid(.nrow(x), .ncol(x))[[which]], "integer"), .nrow(x), .ncol(x))
 }
@@ -109,7 +110,7 @@ lower.tri <- function(x, diag = FALSE) row(x) + diag > col(x)
 
 diag <- function(x = 1, nrow, ncol, names = TRUE) {
   if (is.matrix(x)) {
-    return(.diagonal(x, names))
+    return(.like_as_is(.diagonal(x, names), x))
   }
   if (missing(nrow) && .is_one(.size(x))) {
     return(diag(1, .size_argument(x, "nrow")))
@@ -164,7 +165,8 @@ declare(`%o%`, effects = "none", classes = numbers, dims = 2)
 `%o%` <- function(X, Y) outer(X, Y)
 
 sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {
-  if (!is.matrix(x)) stop("in a task, sweep() needs a matrix")
+  if (.size(dim(x)) != 2L) .refuse_task("sweep() needs a matrix or a data frame")
+  if (!is.numeric(MARGIN) || .size(MARGIN) != 1L) .refuse_task("`MARGIN` must be 1 or 2")
   if (MARGIN != 1L && MARGIN != 2L) stop("'MARGIN' does not match dim(X)")
   match.fun(FUN)(x, matrix(STATS, nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
 }

@@ -1,5 +1,4 @@
-# Linear models. A fit is marked as partial: a task may use its fields, and is refused one that is
-# absent.
+# Linear models. A fit is a record, as records.R describes.
 
 # An argument that is looked up among the columns of the data first.
 .in_data <- function(code, data) .evaluate(.code(code), data, code)
@@ -18,39 +17,65 @@ lm <- function(formula, data = NULL, subset, weights) {
   )
   y <- .cycle(.real(.numeric(frame$y)), .nrow(frame$x))
   roots <- if (missing(weights)) 1 else sqrt(frame$weights)
-  if (!isTRUE(all(roots > 0))) stop("in a task, the weights must be positive")
+  if (any(frame$weights < 0)) stop("missing or negative weights not allowed")
+  if (!isTRUE(all(roots > 0))) .refuse_task("the weights must be positive")
   fit <- .least_squares(frame$x * roots, y * roots)
   residuals <- fit$residuals / roots
-  result <- list(
+  empty <- length(frame$layout$terms) == 0L && !frame$layout$intercept
+  early <- !.absent(frame$weights) || empty
+  result <- .varying_record(
+    list(
+      c("coefficients", "residuals"),
+      fitted.values = early, effects = !empty, weights = early, "rank", fitted.values = !early,
+      assign = !empty, qr = !empty, "df.residual", na.action = frame$omits,
+      contrasts = frame$has_factors, xlevels = frame$has_predictors, c("call", "terms", "model")
+    ),
     coefficients = .set(fit$beta, names = colnames(frame$x)),
     residuals = .set(residuals, names = frame$row_names),
     fitted.values = .set(y - residuals, names = frame$row_names),
+    weights = frame$weights,
     rank = sum(fit$kept),
-    df.residual = length(y) - sum(fit$kept),
-    .fit = fit,
-    .frame = frame
+    df.residual = length(y) - sum(fit$kept)
   )
-  .set(result, class = "lm", partial = TRUE)
+  .set(result, class = "lm", .state = list(fit = fit, frame = frame))
 }
 
 declare(
   coef, coefficients, residuals, resid, fitted, fitted.values, df.residual,
   effects = "none", classes = records
 )
-coef <- function(object) object$coefficients
+coef <- function(object) {
+  beta <- object$coefficients
+  if (inherits(object, "aov") && !.holds(!is.na(beta))) beta[!is.na(beta)] else beta
+}
 coefficients <- coef
-residuals <- function(object) object$residuals
+residuals <- function(object) {
+  if (inherits(object, "glm")) .refuse("The residuals of `glm()` are not computed in a task.")
+  .unpadded(object)$residuals
+}
 resid <- residuals
-fitted <- function(object) object$fitted.values
+fitted <- function(object) .unpadded(object)$fitted.values
 fitted.values <- fitted
 df.residual <- function(object) object$df.residual
 
-.fit_of <- function(object, classes = c("lm", "aov")) {
-  if (.absent(.attr(object, "partial")) || !oldClass(object)[[1L]] %in% classes) {
-    .refuse("It works only on a linear model that is fitted within the task.")
+# R would put NA back for what na.exclude() left out of a fit that was made outside the task.
+.unpadded <- function(object) {
+  at <- match("na.action", .attr(object, "names"))
+  if (!is.na(at) && !.has_order(object) && !.is_withheld(object, at)) {
+    if (inherits(.field(object, at), "exclude")) .refuse("`na.exclude()` is not supported.")
   }
-  object$.fit
+  object
 }
+
+.state_of <- function(object, classes = c("lm", "aov")) {
+  state <- .attr(object, ".state")
+  if (.absent(state) || !.holds(!is.null(state)) || !oldClass(object)[[1L]] %in% classes) {
+    .refuse("It works only on a linear model that is fitted within the task, and not changed.")
+  }
+  state
+}
+.fit_of <- function(object) .state_of(object)$fit
+.frame_of <- function(object) .state_of(object)$frame
 
 declare(nobs, deviance, sigma, vcov, confint, AIC, BIC, effects = "none", classes = fits)
 nobs <- function(object) length(.fit_of(object)$residuals)
@@ -59,7 +84,7 @@ sigma <- function(object) sqrt(deviance(object) / object$df.residual)
 
 vcov <- function(object) {
   covariance <- .bare(tcrossprod(.inverse_root(.fit_of(object)))) * sigma(object)^2
-  kept <- object$.fit$kept
+  kept <- .fit_of(object)$kept
   labels <- names(object$coefficients)
   known <- .select(.bare(outer(kept, kept, "&")), covariance, NA_real_)
   .matrix(known, .size(kept), .size(kept), labels, labels)
@@ -68,7 +93,7 @@ vcov <- function(object) {
 confint <- function(object, parm, level = 0.95) {
   errors <- .standard_errors(.fit_of(object), sigma(object))
   reach <- qt((1 + level) / 2, object$df.residual) * errors
-  beta <- object$.fit$beta
+  beta <- .fit_of(object)$beta
   limits <- .matrix(
     c(beta - reach, beta + reach), .size(beta), 2L,
     names(object$coefficients), if (.known(level)) .limit_names(level)
@@ -81,7 +106,7 @@ summary <- function(object) {
   if (.type(object) != "list") {
     return(.vector_summary(object))
   }
-  .fit_of(object, c("lm", "aov", "glm"))
+  .state_of(object, c("lm", "aov", "glm"))
   switch(oldClass(object)[[1L]],
     lm = .lm_summary(object),
     aov = .aov_summary(object),
@@ -90,25 +115,36 @@ summary <- function(object) {
 }
 
 .lm_summary <- function(object) {
-  fit <- object$.fit
+  fit <- .fit_of(object)
+  frame <- .frame_of(object)
   df <- object$df.residual
   labels <- names(object$coefficients)
   table <- .coefficient_table(fit, labels, sigma(object), "t", function(q) pt(q, df))
-  explained <- sum(.select(object$.frame$assign > 0L, fit$effects^2, 0))
-  terms <- object$rank - object$.frame$layout$intercept
+  explained <- sum(.select(frame$assign > 0L, fit$effects^2, 0))
+  terms <- object$rank - frame$layout$intercept
   r_squared <- .select(terms == 0L, 0, explained / (explained + deviance(object)))
-  result <- list(
+  explains <- .holds(terms > 0L) || terms > 0L
+  empty <- !explains && object$rank == 0L
+  result <- .varying_record(
+    list(
+      c("call", "terms"),
+      weights = !.absent(frame$weights), aliased = empty, "residuals", df = empty, "coefficients",
+      aliased = !empty, "sigma", df = !empty, adj.r.squared = !explains, "r.squared",
+      adj.r.squared = explains, fstatistic = explains, "cov.unscaled",
+      na.action = !empty && frame$omits
+    ),
+    weights = frame$weights,
     coefficients = table,
     residuals = .set(fit$residuals, names = names(object$residuals)),
     sigma = sigma(object),
     df = c(object$rank, df, length(labels)),
     r.squared = r_squared,
     adj.r.squared = 1 - (1 - r_squared) * (terms + df) / df,
-    fstatistic = if (.holds(terms > 0L) || terms > 0L) {
+    fstatistic = if (explains) {
       c(value = explained / terms / sigma(object)^2, numdf = terms, dendf = df)
     }
   )
-  .set(result, class = "summary.lm", partial = TRUE)
+  .set(result, class = "summary.lm")
 }
 
 # The variance of the fitted value at each row of `x`, over that of one observation.
@@ -116,14 +152,15 @@ summary <- function(object) {
 
 declare(predict, effects = "none", classes = c(fits, frames), like = "lm")
 predict <- function(object, newdata = NULL, interval = "none", level = 0.95, type = "link") {
-  fit <- .fit_of(object, c("lm", "aov", if (missing(interval)) "glm"))
-  frame <- object$.frame
+  state <- .state_of(object, c("lm", "aov", if (missing(interval)) "glm"))
+  fit <- state$fit
+  frame <- state$frame
   x <- if (.absent(newdata)) frame$x else .new_design(frame, newdata)
   labels <- frame$row_names
   if (!.absent(newdata)) labels <- .observation_names(newdata, NULL, seq_len(.nrow(x)))
   values <- .linear_predictor(fit, x)
-  if (.choice(type, c("link", "response")) == "response" && inherits(object, "glm")) {
-    values <- .glm_mean(values, object$.family)
+  if (.choice(type, c("link", "response"), "terms") == "response" && inherits(object, "glm")) {
+    values <- .glm_mean(values, state$family)
   }
   interval <- .choice(interval, c("none", "confidence", "prediction"))
   if (interval == "none") {
@@ -139,7 +176,7 @@ predict <- function(object, newdata = NULL, interval = "none", level = 0.95, typ
 # Minus twice the log likelihood.
 .misfit <- function(object) {
   n <- nobs(object)
-  weights <- .either(object$.frame$weights, 1)
+  weights <- .either(.frame_of(object)$weights, 1)
   n * (1 + log(2 * pi * deviance(object) / n)) - sum(log(weights))
 }
 

@@ -15,10 +15,13 @@ declare(stop, .refuse_task, effects = "control", classes = "any", dims = Inf, la
 # The rows of src/ir/operations.cpp and distributions.cpp.
 declare(`==`, `!=`, is.na, effects = "none", classes = c(vectors, frames), dims = Inf)
 declare(
-  `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `<`, `<=`, `>`, `>=`, `!`, `&`, `|`, xor, is.nan, is.finite,
-  is.infinite, abs, sign, floor, ceiling, trunc, sqrt, exp, expm1, log1p, log2, log10, sin, cos,
-  tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh, cospi, sinpi, tanpi, gamma,
-  lgamma, digamma, trigamma, factorial, lfactorial, beta, lbeta, choose, lchoose,
+  `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `<`, `<=`, `>`, `>=`, `!`, `&`, `|`, abs, sign, floor,
+  ceiling, trunc, sqrt, exp, expm1, log1p, log2, log10, sin, cos, tan, asin, acos, atan, sinh, cosh,
+  tanh, asinh, acosh, atanh, cospi, sinpi, tanpi, gamma, lgamma, digamma, trigamma,
+  effects = "none", classes = c(numbers, frames), dims = Inf
+)
+declare(
+  xor, is.nan, is.finite, is.infinite, atan2, factorial, lfactorial, beta, lbeta, choose, lchoose,
   effects = "none", classes = numbers, dims = Inf
 )
 declare(

@@ -139,7 +139,7 @@
     .concatenated(.size(x), function(k) .open_element(x, k)[[key]])
   })
   if (!.assume(.size(.field(columns, 1L)) > 0L)) {
-    if (.size(.field(columns, 1L)) == 0L) stop("within a task, rbind() needs at least one row")
+    if (.size(.field(columns, 1L)) == 0L) .refuse_task("rbind() needs at least one row")
   }
   .frame(columns)
 }
@@ -154,7 +154,7 @@
   for (k in .positions(.size(x))) {
     block <- .as_block(.open_element(x, k), turn, if (!.absent(names(x))) .at(names(x), k))
     if (block$width > 0L) {
-      if (rows >= 0L && block$height != rows) stop("within a task, the parts must have one length")
+      if (rows >= 0L && block$height != rows) .refuse_task("the parts must have one length")
       rows <- block$height
       columns <- columns + block$width
       data <- .appended(data, block$data)

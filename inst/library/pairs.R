@@ -4,9 +4,11 @@ declare(dist, effects = "none", classes = c(numbers, frames), dims = 2)
 dist <- function(x, method = "euclidean") {
   x <- .real_matrix(as.matrix(x))
   if (!is.null(rownames(x))) .refuse("Use `unname()` on the points.")
-  if (!all(is.finite(x))) stop("in a task, dist() needs finite values")
+  if (!all(is.finite(x))) .refuse_task("dist() needs finite values")
   n <- .nrow(x)
-  method <- .choice(method, c("euclidean", "manhattan", "maximum"))
+  method <- .choice(
+    method, c("euclidean", "manhattan", "maximum"), c("canberra", "binary", "minkowski")
+  )
   measure <- switch(method,
     euclidean = function(gaps) sqrt(sum(gaps^2)),
     manhattan = function(gaps) sum(abs(gaps)),

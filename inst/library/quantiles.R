@@ -1,7 +1,8 @@
 # Medians and quantiles. Their arithmetic follows the order of R's, so that a statistic ties with
 # the same statistic computed outside the task.
 
-declare(median, quantile, IQR, mad, fivenum, effects = "none", classes = numbers, dims = Inf)
+declare(IQR, mad, effects = "none", classes = numbers, dims = Inf)
+declare(median, quantile, fivenum, effects = "none", classes = setdiff(numbers, "AsIs"), dims = Inf)
 median <- function(x, na.rm = FALSE) {
   x <- .without_na(.numeric(x), na.rm)
   n <- .size(x)
@@ -49,7 +50,8 @@ median <- function(x, na.rm = FALSE) {
 quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7L) {
   x <- .without_na(.numeric(x), na.rm)
   if (anyNA(x)) stop("missing values and NaN's not allowed if 'na.rm' is FALSE")
-  if (anyNA(probs) || any(probs < -2e-14 | probs > 1 + 2e-14)) stop("'probs' outside [0,1]")
+  if (anyNA(probs)) .refuse_task("`probs` can't be NA")
+  if (any(probs < -2e-14 | probs > 1 + 2e-14)) stop("'probs' outside [0,1]")
   probs <- pmin(pmax(.bare(probs), 0), 1)
   at <- .quantile_position(probs, .size(x), type)
   values <- if (.size(x) == 0L) {

@@ -72,6 +72,13 @@
   .symmetric_p_value(side, (excess - correct * towards / 2) / sqrt(test$variance), pnorm)
 }
 
+# An infinite value has a rank like any other.
+.ranked_sample <- function(x) {
+  x <- .observed(x)
+  if (.size(x) == 0L) stop("not enough (non-missing) observations")
+  x
+}
+
 declare(
   wilcox.test, kruskal.test,
   effects = "none", classes = c(vectors, frames, "formula"), dims = 2, options = "na.action"
@@ -79,23 +86,25 @@ declare(
 wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                         exact = NULL, correct = TRUE, data = NULL) {
   samples <- .samples(x, y, data)
-  x <- .finite_sample(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
+  x <- .ranked_sample(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
   signed <- paired || is.null(samples$y)
-  test <- if (signed) .signed_ranks(x) else .rank_sum(x, .finite_sample(samples$y))
+  test <- if (signed) .signed_ranks(x) else .rank_sum(x, .ranked_sample(samples$y))
   side <- .side(alternative)
   p_value <- if (.either(exact, max(test$m, test$n) < 50) && test$untied) {
     .exact_rank_p_value(side, test)
   } else {
     .normal_rank_p_value(side, test, correct)
   }
-  .test_result(statistic = test$w, p.value = p_value, alternative = side)
+  .test_result(
+    .test_fields("null.value", "alternative"),
+    statistic = test$w, parameter = NULL, p.value = p_value, alternative = side
+  )
 }
 
 # The tie correction is in the variance of the ranks.
 kruskal.test <- function(x, g = NULL, data = NULL) {
   if (.is_formula(x)) {
-    variables <- .model_variables(x, .either(g, data))
-    if (.size(variables) != 2L) .refuse("The formula must be `response ~ group`.")
+    variables <- .response_and_group(x, .either(g, data))
     x <- variables[[1L]]
     g <- variables[[2L]]
   } else if (.type(x) == "list") {
@@ -115,6 +124,7 @@ kruskal.test <- function(x, g = NULL, data = NULL) {
   if (df < 1L) stop("all observations are in the same group")
   statistic <- (length(gaps) - 1) * between / sum(gaps^2)
   .test_result(
+    .test_fields(),
     statistic = .named(statistic, "Kruskal-Wallis chi-squared"), parameter = .named(df, "df"),
     p.value = pchisq(statistic, df, lower.tail = FALSE)
   )

@@ -107,7 +107,7 @@ sample.int <- function(n, size = n, replace = FALSE, prob = NULL) {
   size <- .size_argument(size, "size")
   n <- .size_argument(n, "n")
   if (n == 0L && size > 0L) stop("invalid first argument")
-  if (n > 2147483647L) stop("a task can sample from at most 2^31 - 1 values")
+  if (n > 2147483647L) .refuse_task("a task can sample from at most 2^31 - 1 values")
   if (!replace && size > n) {
     stop("cannot take a sample larger than the population when 'replace = FALSE'")
   }

@@ -5,7 +5,7 @@ seq_len <- function(length.out) .count(.positions(.size_argument(length.out, "le
 
 declare(seq_along, seq, seq.int, effects = "none", classes = objects, dims = Inf)
 seq_along <- function(along.with) {
-  n <- .size(along.with)
+  n <- .size(.laid_out(along.with))
   if (.known(n)) seq_len(n) else .count(.positions(n))
 }
 
@@ -132,6 +132,9 @@ declare(rep, rep_len, rep.int, effects = "none", classes = vectors, dims = Inf)
 rep <- function(x, times = 1L, length.out = NA, each = 1L) {
   if (.type(x) == "list") {
     return(x[rep(seq_along(x), times, length.out, each)])
+  }
+  if (anyNA(each) || !.known(length.out) && anyNA(length.out)) {
+    .refuse_task("`each` and `length.out` can't be NA")
   }
   repeated <- function(values) {
     if (!.known(each) || !isTRUE(each == 1L)) {

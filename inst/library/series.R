@@ -1,5 +1,72 @@
 # Time series and interpolation.
 
+.is_series <- function(x) "ts" %in% oldClass(x)
+
+.like_series <- function(x, model) {
+  if (.is_series(model)) .set(x, tsp = .attr(model, "tsp"), class = oldClass(model)) else x
+}
+
+# `x` as the series `model`, without its `first` and `last` few times.
+.with_times <- function(x, model, first, last) {
+  times <- .attr(model, "tsp")
+  .set(x, tsp = times + c(first, -last, 0) / times[[3L]], class = oldClass(model))
+}
+
+# R would cut two series down to the times that they share, and rename their columns.
+.check_times <- function(x, y, n) {
+  for (series in list(x, y)) {
+    if (!.absent(.attr(series, "tsp")) && .size(series) != n && n > 0L) {
+      .refuse_task("a time series can only go with one of the same times, or a shorter vector")
+    }
+  }
+  if (.absent(.attr(x, "tsp")) || .absent(.attr(y, "tsp"))) {
+    return(NULL)
+  }
+  if (!.absent(dim(x)) || !.absent(dim(y))) .refuse("Use `unclass()` on a matrix of series.")
+  .check_same_times(x, y)
+}
+
+.check_same_times <- function(x, y) {
+  if (any(abs(.attr(x, "tsp") - .attr(y, "tsp")) > 1e-9)) {
+    .refuse_task("the time series must have the same times: use window() before the call")
+  }
+}
+
+# cbind() where the part `model` is a series. R names every column, after its code if need be.
+.bind_series <- function(parts, model) {
+  if (.size(parts) == 1L) {
+    return(model)
+  }
+  tags <- .either(names(parts), character(length(parts)))
+  for (k in .unrolled(length(parts))) {
+    part <- .field(parts, k)
+    if (tags[[k]] == "" && .known(part) && length(part) == 1L) tags[[k]] <- as.character(part)
+    if (tags[[k]] == "" || .absent(part) || !.absent(dim(part))) {
+      .refuse("Beside a time series, every column must be a vector with a name.")
+    }
+    if (.is_series(part)) .check_same_times(part, model)
+    if (.size(part) != 1L && .size(part) != .size(model)) .refuse_task("the lengths must agree")
+  }
+  columns <- .bind_vectors(.set(lapply(parts, .bare), names = tags), 2L)
+  .set(columns, tsp = .attr(model, "tsp"), class = .several_series_class())
+}
+
+# A series keeps its times if it keeps all its rows.
+.series_columns <- function(columns, model) {
+  several <- is.matrix(columns) && !.is_one(.ncol(columns))
+  .set(columns, tsp = .attr(model, "tsp"), class = if (several) .several_series_class() else "ts")
+}
+
+# na.omit() can only shorten a series at its ends.
+.trimmed_series <- function(x) {
+  kept <- which(.complete_rows(list(.set(x, class = NULL, tsp = NULL))))
+  n <- length(kept)
+  if (n == 0L) stop("all times contain an NA")
+  if (kept[[n]] - kept[[1L]] >= n) stop("time series contains internal NAs")
+  rest <- if (is.matrix(x)) x[kept, , drop = FALSE] else x[kept]
+  .with_times(rest, x, kept[[1L]] - 1L, NROW(x) - kept[[n]])
+}
+
 declare(filter, embed, approx, effects = "none", classes = numbers, dims = 2)
 filter <- function(x, filter, method = "convolution", sides = 2L, circular = FALSE, init = NULL) {
   if (!.absent(dim(x))) .refuse("Only one series is supported.")
@@ -58,7 +125,7 @@ approx <- function(x, y, xout, rule = 1) {
   from <- .real(.at(.bare(x), sorting))
   to <- .real(.at(.numeric(y), sorting))
   if (anyNA(to) || !isTRUE(all(diff(from) > 0))) {
-    stop("in a task, approx() needs distinct 'x', and no NA in 'x' or 'y'")
+    .refuse_task("approx() needs distinct 'x', and no NA in 'x' or 'y'")
   }
   n <- .size(from)
   k <- pmin(pmax(findInterval(.numeric(xout), from), 1L), n - 1L)

@@ -134,5 +134,5 @@ uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interva
     .select(is.finite(y), y, .select(.is_true(y < 0), -1, 1) * .Machine$double.xmax)
   }
   x <- if (low$y == 0) low$x else .root(height, low, high, tol, .extent(maxiter))
-  .set(list(root = x, f.root = objective(x)), partial = TRUE)
+  .record(c("root", "f.root", "iter", "init.it", "estim.prec"), root = x, f.root = objective(x))
 }

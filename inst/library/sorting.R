@@ -126,7 +126,7 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
-  plain <- .type(x) != "character" && .absent(names(x)) && !is.factor(x)
+  plain <- .type(x) != "character" && .absent(names(x)) && !is.factor(x) && !.is_as_is(x)
   if (!plain || !is.na(na.last)) {
     return(x[order(x, na.last = na.last, decreasing = decreasing)])
   }

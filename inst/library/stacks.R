@@ -4,6 +4,7 @@
 #   vector   element k is `lengths[k]` values of `data` after `starts[k]`, of the type `tags[k]`
 #   list     each of `fields` is a stack, and `tags` tells a list from NULL
 #   columns  the cells of a matrix whose columns are the lists in the stack `of`
+#   withheld every element is the withheld field `value` (see records.R)
 #   mixed    the elements have nothing in common
 # The `attributes` of vectors and lists are stacks too.
 
@@ -28,7 +29,16 @@
 
 .stacked_list <- function(stack, at) {
   if (.stack_entry(stack$tags, at) != 0L) {
-    .with_stacked_attributes(lapply(stack$fields, .stacked_element, at), stack, at)
+    fields <- list()
+    for (one in stack$fields) {
+      field_number <- .size(fields) + 1L
+      fields <- if (one$kind == "withheld") {
+        .set_field(fields, field_number, .peek(one, 2L))
+      } else {
+        .set_field(fields, field_number, .stacked_element(one, at))
+      }
+    }
+    .with_stacked_attributes(fields, stack, at)
   }
 }
 
@@ -67,7 +77,13 @@
 
 .stacked_fields <- function(stacks, at, fields) {
   if (!.absent(stacks) && .size(stacks) != .size(fields)) .refuse(.unlike_elements())
-  lapply(.unrolled(.size(fields)), function(k) .stacked(stacks[[k]], at, .field(fields, k)))
+  lapply(.unrolled(.size(fields)), function(k) {
+    if (!.is_withheld(fields, k)) {
+      return(.stacked(stacks[[k]], at, .field(fields, k)))
+    }
+    if (!.absent(stacks) && stacks[[k]]$kind != "withheld") .refuse(.unlike_elements())
+    list(kind = "withheld", value = .peek(fields, k))
+  })
 }
 
 # Labels that are known stay known, since fields and methods are chosen by them.
@@ -80,7 +96,7 @@
     if (identical(old$kind, "same")) {
       if (!.known(value) || !identical(value, old$value)) .refuse(.unlike_elements())
       old
-    } else if (.absent(old) && .known(value) && !key %in% c("dim", "row.names")) {
+    } else if (.absent(old) && .known(value) && !key %in% c("dim", "row.names", ".order")) {
       list(kind = "same", value = value)
     } else {
       .stacked(old, at, value)

@@ -21,8 +21,23 @@
 
 .covariance <- function(x, y) sum(.centred(x) * .centred(y)) / (.size(x) - 1L)
 
+# `x` at a scale where its squares neither overflow nor vanish. A power of 2 changes no digit.
+.moderate <- function(x) {
+  squares <- .squares(x)
+  if (.holds(is.na(squares) | squares > 1e-30 & squares < 1e30)) {
+    return(list(values = x, squares = squares))
+  }
+  power <- floor(log2(max(abs(x), 0)) / 2)
+  step <- 2^-.select(is.finite(power), power, 0)
+  list(values = x * step * step, squares = .squares(x * step * step))
+}
+
 .correlation <- function(x, y) {
-  spread <- sqrt(.squares(x)) * sqrt(.squares(y))
+  first <- .moderate(x)
+  second <- .moderate(y)
+  x <- first$values
+  y <- second$values
+  spread <- sqrt(first$squares) * sqrt(second$squares)
   r <- .pmax(.pmin(sum(.centred(x) * .centred(y)) / spread, 1), -1)
   .select(spread == 0, NA_real_, r)
 }
@@ -124,9 +139,9 @@ acf <- function(x, lag.max = floor(10 * log10(length(x))), type = "correlation",
     earlier <- .positions(n - lag)
     sum(.at(gaps, earlier) * .at(gaps, earlier + lag))
   })
-  scaled <- .choice(type, c("correlation", "covariance")) == "correlation"
+  scaled <- .choice(type, c("correlation", "covariance"), "partial") == "correlation"
   values <- .set(sums / if (scaled) .at(sums, 1L) else length(x), dim = c(.count(lags), 1L, 1L))
-  .set(list(acf = values), class = "acf", partial = TRUE)
+  .set(.record(c("acf", "type", "n.used", "lag", "series", "snames"), acf = values), class = "acf")
 }
 
 mahalanobis <- function(x, center, cov, inverted = FALSE) {
@@ -155,6 +170,9 @@ scale <- function(x, center = TRUE, scale = TRUE) {
 
 declare(na.omit, complete.cases, effects = "none", classes = c(vectors, frames), dims = 2)
 na.omit <- function(object) {
+  if (.is_series(object)) {
+    return(.trimmed_series(object))
+  }
   if (.size(dim(object)) != 2L) {
     return(object[!is.na(object)])
   }

@@ -31,7 +31,7 @@
   span <- .span_within(codes, 1L, length(.strings()))
   # Only a loop that feeds new strings back in can get past those that there are now.
   if (!.proven(codes <= max(span)) && any(codes > max(span), na.rm = TRUE)) {
-    stop("within a task, a string can't be built up in a loop")
+    .refuse_task("a string can't be built up in a loop")
   }
   span
 }
@@ -135,7 +135,7 @@ paste0 <- function(..., collapse = NULL) paste(..., sep = "", collapse = collaps
   n <- .size(choice$at)
   longest <- min(.bounds(n)[[2L]], if (!.known(n)) floor(log(4096, max(base, 2L))))
   .check_choices(base^longest)
-  if (n > longest) stop("within a task, paste() can collapse at most ", longest, " such strings")
+  if (n > longest) .refuse_task("paste() can collapse at most ", longest, " such strings")
   position <- 0L
   for (digit in choice$at) position <- position * base + digit
   .take(.collapsed_strings(choice$strings, longest, collapse), position + 1L)

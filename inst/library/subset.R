@@ -52,7 +52,7 @@
   if (.type(i) == "character") {
     .name_positions(i, labels)
   } else if (.type(i) != "logical") {
-    if (!.assume(.tag(i) != 1L)) stop("a subscript is logical in some tasks and numeric in others")
+    if (!.assume(.tag(i) != 1L)) .refuse("A subscript is logical in some tasks, numeric in others.")
     .numeric_subscript(i, n)
   } else if (.known(i) && .known(n)) {
     seq_len(max(n, length(i)))[i]
@@ -63,8 +63,14 @@
 }
 
 .is_cell_list <- function(x, i) {
-  !.absent(.attr(i, "dim")) && .type(i) != "logical" && is.matrix(x) && is.matrix(i) &&
-    .ncol(i) == 2L
+  names_cells <- !.absent(.attr(i, "dim")) && .type(i) != "logical" && is.matrix(i) &&
+    .size(.attr(x, "dim")) > 1L && .ncol(i) == .size(.attr(x, "dim"))
+  if (names_cells) .check_two_dimensions(x)
+  names_cells
+}
+
+.check_two_dimensions <- function(x) {
+  if (.size(.attr(x, "dim")) > 2L) .refuse_task("only one subscript can go into such an array")
 }
 
 # A two-column matrix names cells by row and column.
@@ -88,12 +94,34 @@
   }
   result <- pick(x)
   labels <- if (!is.null(labels)) pick(labels)
-  if (inherits(x, "table") && .is_1d(x) && .assume(.size(result) > 1L)) {
-    return(.table_of(result, .set(list(labels), names = names(dimnames(x)))))
-  }
   is_summary <- .known(oldClass(x)) && inherits(x, "table") && .absent(.attr(x, "dim"))
-  .like_factor(.set(result, names = labels, class = if (is_summary) .class_of_part(oldClass(x))), x)
+  result <- .set(result, names = labels, class = if (is_summary) .class_of_part(oldClass(x)))
+  .like_part_of(.like_one_way(result, x), x)
 }
+
+# A part of a one-dimensional array is another, unless it is a single element.
+.like_one_way <- function(part, model) {
+  if (!.is_1d(model) || !.assume(.size(part) > 1L)) {
+    return(part)
+  }
+  margins <- dimnames(model)
+  .set(part,
+    names = NULL, dim = length(part), class = if (inherits(model, "table")) "table",
+    dimnames = if (!is.null(margins)) .set(list(names(part)), names = names(margins))
+  )
+}
+
+# What `[` keeps of a factor, and of the result of I().
+.like_part_of <- function(part, model) {
+  if (is.factor(model)) {
+    .set(.like_factor(part, model), contrasts = .attr(model, "contrasts"))
+  } else {
+    .like_as_is(part, model)
+  }
+}
+
+.is_as_is <- function(x) "AsIs" %in% oldClass(x)
+.like_as_is <- function(x, model) if (.is_as_is(model)) I(x) else x
 
 .like_factor <- function(codes, model) {
   if (is.factor(model)) .set(codes, levels = levels(model), class = oldClass(model)) else codes
@@ -140,6 +168,7 @@
 .margin_labels <- function(labels, at) if (!is.null(labels) && .size(at) > 0L) .pick(labels, at)
 
 .matrix_subset <- function(x, i, j, drop) {
+  .check_two_dimensions(x)
   if (!is.matrix(x)) stop("incorrect number of dimensions")
   rows <- .margin_subscript(i, x, 1L)
   columns <- .margin_subscript(j, x, 2L)
@@ -170,11 +199,15 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   if (.is_null(x)) {
     NULL
   } else if (is.data.frame(x) && .given(j)) {
-    .frame_subset(x, i, j, drop && !inherits(x, "tbl_df"))
+    part <- .frame_subset(x, i, j, drop && (.given(drop) || !inherits(x, "tbl_df")))
+    if (.given(drop) && is.data.frame(part) && drop && .is_one(nrow(part))) as.list(part) else part
   } else if (.given(j) && .type(x) == "list") {
     .list_matrix_subset(x, i, j, drop)
   } else if (.given(j)) {
-    .matrix_subset(x, i, j, drop)
+    part <- .like_as_is(.matrix_subset(x, i, j, drop), x)
+    if (.is_series(x) && missing(i)) .series_columns(part, x) else part
+  } else if (.given(drop) && is.factor(x)) {
+    if (drop) factor(x[i]) else x[i]
   } else if (missing(i)) {
     x
   } else if (.type(x) == "list") {
@@ -205,7 +238,8 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
     if (at >= .size(x) + 1L && !is.na(at) || .type(i) == "character" && is.na(at)) {
       stop("subscript out of bounds")
     }
-    .like_factor(if (.proven(!is.na(at))) .at(x, at) else .take(x, at), x)
+    element <- if (.proven(!is.na(at))) .at(x, at) else .take(x, at)
+    if (is.factor(x)) .like_part_of(element, x) else element
   }
 }
 
@@ -236,6 +270,7 @@ tail <- function(x, n = 6L, keepnums = TRUE) {
 }
 
 rev <- function(x) {
+  x <- .laid_out(x)
   n <- .size(x)
   x[if (.known(n)) rev(seq_len(n)) else .between(n + 1L - .positions(n), 1L, n)]
 }

@@ -121,7 +121,7 @@ which <- function(x, arr.ind = FALSE, useNames = TRUE) {
 .index_labels <- function(margins) if (any(nzchar(margins))) margins else c("row", "col")
 
 arrayInd <- function(ind, .dim) {
-  if (.size(.dim) != 2L) stop("within a task, arrays have at most two dimensions")
+  if (.size(.dim) != 2L) .refuse_task("arrays have at most two dimensions")
   offset <- as.integer(ind) - 1L
   shape <- as.integer(.dim)
   .matrix(c(offset %% shape[1L], (offset %/% shape[1L]) %% shape[2L]) + 1L, .size(ind), 2L)

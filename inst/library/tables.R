@@ -112,7 +112,8 @@ prop.table <- proportions
 cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
   if (.is_single(breaks)) .refuse("Give the break points themselves.")
   breaks <- sort(.numeric(breaks))
-  if (.size(breaks) < 2L || is.unsorted(breaks, strictly = TRUE)) stop("'breaks' are not unique")
+  if (.size(breaks) < 2L) .refuse_task("cut() needs two or more break points")
+  if (is.unsorted(breaks, strictly = TRUE)) stop("'breaks' are not unique")
   bins <- findInterval(x, breaks, rightmost.closed = include.lowest, left.open = right)
   codes <- .select(bins >= 1L & bins < length(breaks), bins, NA_integer_)
   if (isFALSE(labels)) {
@@ -133,16 +134,30 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
 }
 
 declare(tapply, ave, effects = "calls", classes = c(vectors, frames), dims = 2)
-tapply <- function(X, INDEX, FUN, ...) {
+# Single values make a vector, and anything else a list.
+tapply <- function(X, INDEX, FUN, ..., default = NA, simplify = TRUE) {
   FUN <- match.fun(FUN)
+  if (!.known(simplify) || !.is_single(default)) .refuse("`simplify` and `default` must be fixed.")
   groups <- .grouping(INDEX, .size(X))
-  values <- .each(.positions(groups$size), NA, function(k) {
+  values <- .cycle(default, groups$size)
+  results <- .set(list(), .extra = .count(groups$size))
+  all_single <- TRUE
+  for (k in .rounds(groups$size)) {
     members <- X[.is_true(groups$cells == k)]
-    value <- if (.size(members) == 0L) NA else FUN(members, ...)
-    if (.type(value) == "list") .refuse("The function must return one number.")
-    if (.size(value) != 1L) stop("in a task, tapply() needs one value for each group")
-    .at(value, 1L)
-  })
+    if (.size(members) > 0L) {
+      value <- FUN(members, ...)
+      if (simplify && .type(value) != "list" && .holds(.size(value) == 1L)) {
+        values <- .put(values, k, .at(value, 1L))
+      } else {
+        results <- .with_open_element(results, k, value)
+        all_single <- all_single & .size(value) == 1L
+      }
+    }
+  }
+  if (!.absent(.attr(results, ".items"))) {
+    if (simplify && all_single) .refuse_task("tapply() must give a list in every task, or in none")
+    values <- results
+  }
   .set(.table_of(values, groups$margins), class = NULL)
 }
 

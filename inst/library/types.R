@@ -44,6 +44,7 @@
 
 # A whole number that sets a size.
 .size_argument <- function(n, what) {
+  if (.size(n) > 1L) .refuse_task("'", what, "' must be one number")
   if (.size(n) != 1L || !is.finite(n) || n <= -1L) stop("invalid '", what, "' argument")
   .extent(n)
 }
@@ -52,7 +53,7 @@ declare(
   length, is.numeric, anyNA, `is.na<-`, identical,
   effects = "none", classes = objects, dims = Inf
 )
-length <- function(x) .count(.size(x))
+length <- function(x) .count(.size(if (.has_order(x)) .attr(x, ".order") else x))
 declare(
   is.null, is.logical, is.integer, is.double, is.character, is.list, is.function, is.atomic,
   is.factor, is.ordered, is.data.frame, is.array, is.matrix, is.vector, typeof, storage.mode, mode,
@@ -73,7 +74,16 @@ is.ordered <- function(x) "ordered" %in% oldClass(x)
 is.data.frame <- function(x) "data.frame" %in% oldClass(x)
 is.array <- function(x) !is.null(.attr(x, "dim"))
 is.matrix <- function(x) .size(.attr(x, "dim")) == 2L
-is.vector <- function(x) !is.array(x) && is.null(oldClass(x)) && .tag(x) >= 1L && .tag(x) <= 5L
+is.vector <- function(x) {
+  plain <- .tag(x) >= 1L && .tag(x) <= 5L
+  for (key in .attribute_names(x)) plain <- plain && (key == "names" || is.null(.attr(x, key)))
+  plain
+}
+
+# In a list, for a loop that is written out. The parts of an open list are no attributes to R.
+.attribute_names <- function(x, y = NULL) {
+  as.list(setdiff(c(names(.attributes(x)), names(.attributes(y))), c(".items", ".extra")))
+}
 
 typeof <- function(x) {
   c("NULL", "logical", "integer", "double", "character", "list", "closure")[.tag(x) + 1L]
@@ -110,7 +120,7 @@ identical <- function(x, y) {
     return(is.null(x) && is.null(y))
   }
   same <- .tag(x) == .tag(y) && same_data
-  for (key in list("names", "dim", "dimnames", "levels", "class")) {
+  for (key in .attribute_names(.set(x, row.names = NULL), .set(y, row.names = NULL))) {
     same <- same && identical(.attr(x, key), .attr(y, key))
   }
   same
@@ -124,6 +134,9 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
   alike <- is.numeric(target) == is.numeric(current) && .size(x) == .size(y) &&
     identical(names(target), names(current)) && identical(dim(target), dim(current)) &&
     identical(dimnames(target), dimnames(current)) && all(is.na(x) == is.na(y))
+  if (alike && !identical(.other_attributes(target), .other_attributes(current))) {
+    .refuse_task("all.equal() compares no attributes but names and dimensions")
+  }
   differs <- .is_true(x != y)
   error <- mean(abs(x - y)[differs])
   scale <- mean(abs(x)[differs])
@@ -134,7 +147,10 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
 # Strings are converted on the host, all that there are, and each task looks its own up.
 .convert <- function(x, type, convert) {
   if (.type(x) == "list") {
-    if (any(lengths(x) != 1L)) stop("'list' object cannot be coerced to type '", type, "'")
+    if (type != "character" && any(lengths(x) > 1L)) {
+      stop("'list' object cannot be coerced to type '", type, "'")
+    }
+    if (any(lengths(x) != 1L)) .refuse_task("each element of the list must be one value")
     convert(unlist(x, use.names = FALSE))
   } else if (.is_label(x)) {
     .take(.converted_strings(.strings(), type), .codes(x))

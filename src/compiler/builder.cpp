@@ -136,7 +136,7 @@ Expr Builder::reduce(const ir::Vector* x, const std::string& name) {
 Expr Builder::single(Ref x, const std::string& message) {
   x = atomic(x);
   if (x->scalar != nullptr) return x->scalar;
-  check(call("==", {length(x), index(1)}), {message});
+  check(call("==", {length(x), index(1)}), {message, {}, "unsupported"});
   return settle(element(x, index(0)));
 }
 

@@ -19,9 +19,10 @@ class ResultWriter {
 
   Result write(Ref value) {
     if (is_open(value)) value = e_.calls.apply_builtin(".fixed", {{"", value}}, outputs_.size());
-    if (value->kind == Value::Withheld) {
-      b_.refuse("A task can't return a whole fit, test or `dist`, as its part `" + value->name +
-                "` is not computed. Return the parts that you need.");
+    refuse_if_withheld(value);
+    for (Ref field : value->fields) refuse_if_withheld(field);
+    if (value->attributes.count(kOrder) != 0) {
+      value = e_.calls.apply_builtin(".laid_out", {{"", value}}, outputs_.size());
     }
     Result result;
     if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
@@ -47,6 +48,12 @@ class ResultWriter {
   }
 
  private:
+  void refuse_if_withheld(Ref part) const {
+    if (part->kind != Value::Withheld) return;
+    b_.refuse("A task can't return a whole fit, test or `dist`, as its part `" + part->name +
+              "` is not computed. Return the parts that you need.");
+  }
+
   int add(ir::Type type, double length, int length_output) {
     if (outputs_.size() == kMaxOutputs) {
       b_.refuse("Its result has more than " + std::to_string(kMaxOutputs) + " parts.");

@@ -104,12 +104,12 @@ Ref elementwise(Evaluator& e, const std::string& name, std::vector<Ref> operands
   if (operands.size() != ir::find_operations(name).front()->arity()) {
     b.fail({"wrong number of arguments"});
   }
-  Named<Ref> with_attributes;
+  bool has_attributes = false;
   bool numbers = true;
   for (Ref x : operands) {
     Ref lowered = b.mode(x) == Mode::List ? b.lower(x) : b.atomic(x);
     numbers = numbers && b.mode(lowered) < Mode::String && lowered->attributes.count("levels") == 0;
-    if (!lowered->attributes.empty()) with_attributes.emplace_back("", lowered);
+    has_attributes = has_attributes || !lowered->attributes.empty();
   }
   if (!numbers) {
     Named<Ref> args = {{"", b.strings({name})}, {"", b.builtin(name)}};
@@ -118,10 +118,10 @@ Ref elementwise(Evaluator& e, const std::string& name, std::vector<Ref> operands
   }
   for (Ref& x : operands) x = b.lower(x);
   Ref result = apply_row(b, name, operands);
-  if (with_attributes.empty()) return result;
-  with_attributes.resize(std::min<size_t>(with_attributes.size(), 2));
-  with_attributes.insert(with_attributes.begin(), {"", result});
-  return e.calls.apply_builtin(".inherit_attributes", with_attributes, site);
+  if (!has_attributes) return result;
+  Named<Ref> args = {{"", b.strings({name})}, {"", result}};
+  for (Ref x : operands) args.emplace_back("", x);
+  return e.calls.apply_builtin(".with_operand_attributes", args, site);
 }
 
 }  // namespace clmonte::compiler

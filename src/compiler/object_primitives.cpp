@@ -59,20 +59,33 @@ Ref set_attributes(const Call& x) {
   return with_attributes(x.b, x[0], std::move(attributes));
 }
 
-// Adds the attributes of the second argument, other than those named by the rest.
+// Adds the attributes of the second argument that the first lacks, other than those named by the
+// rest.
 Ref add_attributes(const Call& x) {
   std::map<std::string, Ref> attributes = x.b.lower(x[1])->attributes;
   for (size_t i = 2; i < x.args.size(); ++i) attributes.erase(x.b.known_string(x[i]));
-  const auto& own = x.b.lower(x[0])->attributes;
-  attributes.insert(own.begin(), own.end());
+  for (const auto& [name, own] : x.b.lower(x[0])->attributes) attributes[name] = own;
   return with_attributes(x.b, x[0], std::move(attributes));
 }
 
-Ref withheld(const Call& x) {
+Ref withheld(Builder& b, const std::string& name) {
   Value value;
   value.kind = Value::Withheld;
-  value.name = x.b.known_string(x[0]);
-  return x.b.keep(value);
+  value.name = name;
+  return b.keep(value);
+}
+
+// A list with the names in the first argument. The other arguments give the fields that it
+// computes.
+Ref record(const Call& x) {
+  std::vector<Ref> fields;
+  for (size_t i = 0; i < x.b.host.length(x[0]->object); ++i) {
+    const std::string name = x.b.host.text(x[0]->object, i);
+    const auto given =
+        std::find_if(x.args.begin(), x.args.end(), [&](auto& arg) { return arg.first == name; });
+    fields.push_back(given != x.args.end() ? given->second : withheld(x.b, name));
+  }
+  return with_attributes(x.b, x.b.make_list(std::move(fields)), {{"names", x[0]}});
 }
 
 Ref bare(const Call& x) {
@@ -115,9 +128,14 @@ size_t field_number(const Call& x, size_t fields) {
   return static_cast<size_t>(number) - 1;
 }
 
-Ref get_field(const Call& x) {
+// The field, even if it can't be read. It may only be put into another list.
+Ref peek(const Call& x) {
   Ref list = x.b.list(x[0]);
-  Ref field = list->fields[field_number(x, list->fields.size())];
+  return list->fields[field_number(x, list->fields.size())];
+}
+
+Ref get_field(const Call& x) {
+  Ref field = peek(x);
   if (field->kind == Value::Clash)
     x.b.refuse("The field is of a different kind on different paths.");
   x.b.refuse_if_withheld(field);
@@ -127,6 +145,7 @@ Ref get_field(const Call& x) {
 Ref set_field(const Call& x) {
   Value value = *x.b.list(x[0]);
   const size_t number = field_number(x, value.fields.size() + 1);
+  if (number < value.fields.size()) value.attributes.erase(kState);
   value.fields.resize(std::max(value.fields.size(), number + 1));
   value.fields[number] = x[2];
   value.tag = x.b.tag(Mode::List);
@@ -258,7 +277,10 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".copy_attributes",
        [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
       {".add_attributes", add_attributes},
-      {".withheld", withheld},
+      {".withheld", [](C x) { return withheld(x.b, x.b.known_string(x[0])); }},
+      {".record", record},
+      {".peek", peek},
+      {".is_withheld", [](C x) { return x.b.logical(peek(x)->kind == Value::Withheld); }},
       {".bare", bare},
       {"list", make_list},
       {".field", get_field},

@@ -65,14 +65,22 @@ void spare_arrays(const Merged& result, const State& before,
 
 }  // namespace
 
+// A bad condition in the library is a case that a definition did not foresee, which R may handle.
+static Failure bad_condition(const Frame& frame, const std::string& message) {
+  return {message, {}, frame.in_library ? "unsupported" : "task"};
+}
+
 Expr Paths::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
-  if (b.mode(x) >= Mode::String) b.fail({"argument is not interpretable as logical"});
+  if (b.mode(x) >= Mode::String)
+    b.fail(bad_condition(frame, "argument is not interpretable as logical"));
   if (x->kind == Value::Host && b.host.length(x->object) == 1) {
     const double value = b.host.number(x->object, 0);
     return b.program.constant(Type::Logical, std::isnan(value) ? value : value != 0 ? 1 : 0);
   }
-  b.check(b.call(">", {b.length(b.atomic(x)), b.index(0)}), {"argument is of length zero"});
-  Expr holds = b.program.convert(b.single(x, if_not_single), Type::Logical);
+  b.check(b.call(">", {b.length(b.atomic(x)), b.index(0)}),
+          bad_condition(frame, "argument is of length zero"));
+  b.check(b.call("==", {b.length(b.atomic(x)), b.index(1)}), bad_condition(frame, if_not_single));
+  Expr holds = b.program.convert(b.settle(b.element(b.atomic(x), b.index(0))), Type::Logical);
   const bool decided = frame.in_library && holds->range.is_point();
   return decided ? b.program.constant(Type::Logical, holds->range.lo) : holds;
 }
@@ -80,8 +88,9 @@ Expr Paths::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
 Expr Paths::condition(Ref x, const Frame& frame) {
   Expr holds = truth(x, frame, "the condition has length > 1");
   if (!holds->range.maybe_na) return holds;
-  if (holds->kind == ir::Node::Constant) b.fail({"missing value where TRUE/FALSE needed"});
-  b.check(b.call("!", {b.call("is.na", {holds})}), {"missing value where TRUE/FALSE needed"});
+  const Failure missing = bad_condition(frame, "missing value where TRUE/FALSE needed");
+  if (holds->kind == ir::Node::Constant) b.fail(missing);
+  b.check(b.call("!", {b.call("is.na", {holds})}), missing);
   return holds;
 }
 

@@ -65,6 +65,10 @@ inline const std::string kItems = ".items";
 inline const std::string kExtra = ".extra";
 inline bool is_open(Ref x) { return x->kind == Value::List && x->attributes.count(kExtra) != 0; }
 
+// The hidden attributes of a fit or test. See inst/library/records.R.
+inline const std::string kState = ".state";
+inline const std::string kOrder = ".order";
+
 // Names one place in the inlined program, the same in every attempt to compile it.
 using Site = size_t;
 

@@ -81,3 +81,13 @@ test_that("tasks that outgrow their space or break an assumption run again, with
   }
   for_each_plan(expect_as_replayed(1:50, fun, c(1:4, 29:31, 40:44)))
 })
+
+test_that("what R would have computed is a refusal, also when only the run shows it", {
+  local_quick_builds()
+  refusal <- function(FUN) class(tryCatch(lapplyGpu(1:2, FUN), error = identity))[1:2]
+  both <- c("clmonte_unsupported", "clmonte_task")
+  expect_equal(refusal(function(i) sapply(1:2, function(k) seq_len(k * i))), both)
+  expect_equal(refusal(function(i) p.adjust(1:2 / 9, c("holm", "hommel")[i])), both)
+  expect_equal(refusal(function(i) head(diag(2) * i, c(1, 1))), both)
+  expect_equal(refusal(function(i) solve(diag(i - 1, 2))), c("clmonte_task", "clmonte_error"))
+})

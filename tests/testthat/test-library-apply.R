@@ -40,3 +40,14 @@ test_that("Reduce() and its kin work as in R", {
     Position(function(v) v > 4, x), Find(function(v) v < 6, x, right = TRUE)
   )
 })
+
+test_that("apply() names its rows only if all the results agree on the names", {
+  skip_without_device()
+  labels <- list(NULL, c("x", "y", "z"))
+  titled <- matrix(1, 2, 3, dimnames = list(row = c("a", "b"), column = labels[[2]]))
+  expect_cases_as_in_r(
+    cases_of(m = lapply(list(c(1, 9, 2, 8, 3, 7), 1:6 + 0), matrix, 2, dimnames = labels)),
+    apply(m, 1, sort), apply(m, 1, rev), apply(m, 2, range), apply(titled * m, 1, cumsum),
+    apply(titled * m, 2, function(x) unname(x))
+  )
+})

@@ -4,5 +4,5 @@ test_that("the eigenvalues of symmetric matrices agree with R, and the vectors a
   expect_as_in_r(matrices, function(x) {
     eigen(matrix(x, sqrt(length(x))), symmetric = TRUE)$values + 1
   })
-  expect_task_refused(function(x) eigen(diag(x))$vectors, "not supported")
+  expect_task_refused(function(x) eigen(diag(x))$vectors, "not computed")
 })

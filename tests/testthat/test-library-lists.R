@@ -43,3 +43,13 @@ test_that("a task chooses among captured lists", {
   expect_case_refused(cases_of(k = 1:2), unlist(list(a = list(b = k, 2))), "Name all")
   expect_case_error(cases_of(k = 2:3), designs[[k]], "out of bounds")
 })
+
+test_that("a recursive subscript goes down a level for each element, and a mask stretches a list", {
+  nested <- function(k) list(a = list(b = k, c = c(7, 8)), d = 1)
+  expect_cases_as_in_r(
+    cases_of(k = 1:2), nested(k)[[c("a", "b")]], nested(0)[[c(1, 2, k)]], nested(k)[[c("a", "z")]],
+    `[[<-`(nested(k), c("a", "e"), value = 3), `[[<-`(nested(k), c(1, 2, 1), value = k),
+    replace(list(k, 2), c(TRUE, FALSE, FALSE), 0)
+  )
+  expect_case_error(cases_of(k = 1:2), nested(k)[[c("z", "b")]], "no such index")
+})

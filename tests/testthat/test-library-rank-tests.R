@@ -17,3 +17,12 @@ test_that("kruskal.test() takes groups in each of R's ways", {
     kruskal.test(list(x[1:2], x, 3))[parts]
   )
 })
+
+test_that("infinite values are ranked", {
+  skip_without_device()
+  expect_cases_as_in_r(
+    cases_of(x = list(c(1.1, 2.2, Inf, Inf), c(-Inf, Inf, 3, 0.2))),
+    wilcox.test(x, c(0.5, -Inf, 2.5))[c("statistic", "p.value")], wilcox.test(x)$statistic,
+    wilcox.test(x, c(0, Inf, 1, 5), paired = TRUE)$statistic
+  )
+})

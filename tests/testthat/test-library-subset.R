@@ -60,3 +60,20 @@ test_that("bad subscripts stop the task that has them", {
   expect_case_error(cases, x[i], "mixed with negative")
   expect_case_error(cases, cbind(x)[3, 1], "out of bounds")
 })
+
+test_that("`drop` drops a factor's levels, and a part keeps its contrasts and its one dimension", {
+  f <- factor(c("a", "b", "c"))
+  contrasts(f) <- "contr.sum"
+  one_way <- array(1:3, 3, list(side = c("a", "b", "c")))
+  expect_cases_as_in_r(
+    cases_of(k = 2:3), f[1:k, drop = TRUE], f[-k][, drop = TRUE], f[k, drop = FALSE], one_way[1:k]
+  )
+})
+
+test_that("only one subscript goes into an array of three dimensions", {
+  local_quick_builds()
+  cube <- array(1:8, c(2, 2, 2))
+  refused <- "clmonte_unsupported"
+  expect_error(sapplyGpu(1:2, function(i) cube[i, 1, 2]), "one subscript", class = refused)
+  expect_error(sapplyGpu(1:2, function(i) cube[cbind(i, 1, 2)]), "one subscript", class = refused)
+})

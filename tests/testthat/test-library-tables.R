@@ -24,3 +24,12 @@ test_that("arguments of table() are not taken for variables", {
   expect_task_refused(function(x) table(x, useNA = "ifany"), "useNA")
   expect_task_refused(function(x) split(x, x), "fixed levels")
 })
+
+test_that("tapply() gives a list where the results are not single values", {
+  skip_without_device()
+  g <- factor(c("a", "c", "a", "c", "c"), c("a", "b", "c"))
+  expect_cases_as_in_r(
+    cases_of(x = list(1:5, 5:1)), unlist(tapply(x, g, rev)), tapply(x, g, range),
+    tapply(x, g, range)$c, tapply(x, g, sum, simplify = FALSE), tapply(x, g, sum, default = 0L)
+  )
+})

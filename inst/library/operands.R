@@ -1,0 +1,91 @@
+# What an elementwise operation keeps of its operands' attributes. See ?Arithmetic and ?Comparison.
+
+# The compiler calls this after the operation called `name`, if an operand has attributes.
+.with_operand_attributes <- function(name, result, x, y = NULL, ...) {
+  rule <- .attribute_rule(name)
+  if (rule == "first") {
+    return(.like_first_as_long(result, list(x, y, ...)))
+  }
+  if (rule != "shape") .check_times(x, y, .size(result))
+  result <- .inherit_attributes(result, x, y)
+  if (rule == "all" || name == "!" && .type(x) == "logical") {
+    .inherit_others(.inherit_others(result, x), y)
+  } else if (rule == "times") {
+    .like_series(.like_series(result, y), x)
+  } else {
+    result
+  }
+}
+
+# Whether `x` has n elements. One value is expected to be recycled, and a vector not to be.
+.has_length <- function(x, n) {
+  if (.is_single(x)) .is_one(n) else .holds(.size(x) == n) || .size(x) == n
+}
+
+.like_first_as_long <- function(result, operands) {
+  for (x in operands) {
+    if (.has_length(x, .size(result))) {
+      return(.copy_attributes(result, x))
+    }
+  }
+  result
+}
+
+# An operand passes its attribute on only to a result of its own length.
+.attribute_for <- function(x, name, n) {
+  value <- .attr(x, name)
+  if (!.absent(value) && .size(x) == n) value
+}
+
+.array_attribute <- function(x, name, n) {
+  value <- .attr(x, name)
+  if (.absent(value) || .assume(.size(x) == n)) {
+    value
+  } else {
+    if (!is.null(value) && .size(x) != n && .size(x) != 1L && n != 0L) {
+      stop("dims do not match the length of object")
+    }
+    .attribute_for(x, name, n)
+  }
+}
+
+# Names and dimensions, which every operation keeps.
+.inherit_attributes <- function(result, x, y = NULL) {
+  n <- .size(result)
+  shapes <- list(.attr(x, "dim"), .attr(y, "dim"))
+  if (!is.null(shapes[[1L]]) && !is.null(shapes[[2L]]) && !identical(shapes[[1L]], shapes[[2L]])) {
+    stop("non-conformable arrays")
+  }
+  either <- function(get, name) .either(get(x, name, n), get(y, name, n))
+  shape <- either(.array_attribute, "dim")
+  .set(result,
+    dim = shape,
+    dimnames = either(.array_attribute, "dimnames"),
+    names = if (is.null(shape)) either(.attribute_for, "names")
+  )
+}
+
+.inherit_others <- function(result, x) {
+  has_others <- .size(.other_attributes(x)) > 0L
+  if (has_others && .has_length(x, .size(result))) .with_others(result, x) else result
+}
+
+# An operation on a data frame works column by column. A vector or matrix is spread over the cells.
+.operate_on_frames <- function(name, operation, x, y) {
+  model <- if (is.data.frame(x)) x else y
+  rows <- .extent(nrow(model))
+  column <- function(operand, k) {
+    if (is.data.frame(operand)) {
+      if (any(dim(operand) != dim(model))) stop("the data frames must be of one size")
+      return(.field(operand, k))
+    }
+    if (.type(operand) == "list" || is.factor(operand)) .refuse("It needs numbers or a data frame.")
+    if (.size(operand) == 0L) .refuse_task("the vector that goes with a data frame is empty")
+    .at(.cycle(operand, rows * .size(model)), .positions(rows) + (k - 1L) * rows)
+  }
+  columns <- lapply(.unrolled(.size(model)), function(k) {
+    if (missing(y)) operation(column(x, k)) else operation(column(x, k), column(y, k))
+  })
+  result <- .frame(.set(columns, names = names(model)), if (missing(y)) model)
+  if (.attribute_rule(name) == "all") result else as.matrix(result)
+}
