@@ -63,6 +63,7 @@
   if (stays && .type(i) != "character") {
     return(.copy_attributes(.replace_at(data, at, value), x))
   }
+  if (.type(at) == "double") at <- .select(at == Inf, NA, at)
   needed <- .pmax(.pmax(n, reach), .extent(max(at, 0L, na.rm = TRUE)))
   if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
   result <- .set(.replace_at(.extend(data, needed, NA), at, value), names = labels)

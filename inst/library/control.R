@@ -46,10 +46,10 @@ ifelse <- function(test, yes, no) {
   }
   some_yes <- any(holds, na.rm = TRUE)
   some_no <- any(!holds, na.rm = TRUE)
-  arms <- .alike(list(
-    .arm(.when(some_yes, yes), some_yes, n),
-    .arm(.when(some_no, no), some_no, n)
-  ))
+  arms <- list(.arm(.when(some_yes, yes), some_yes, n), .arm(.when(some_no, no), some_no, n))
+  .check_strings_taken(arms[[1L]], some_yes, arms[[2L]], some_no)
+  .check_strings_taken(arms[[2L]], some_no, arms[[1L]], some_yes)
+  arms <- .alike(arms)
   value <- .select(is.na(holds), NA, .select(holds, arms[[1L]], arms[[2L]]))
   # A branch that no element takes has no say in the type.
   alike <- .type(arms[[1L]]) == .type(arms[[2L]]) && .known(.tag(value))
@@ -57,6 +57,14 @@ ifelse <- function(test, yes, no) {
     value <- .retag(value, max(1L, .tag(arms[[1L]]) * some_yes, .tag(arms[[2L]]) * some_no))
   }
   .copy_attributes(value, test)
+}
+
+# Numbers are stored as strings beside strings, which is right only if some element takes those.
+.check_strings_taken <- function(strings, taken, other, other_taken) {
+  mixed <- .type(strings) == "character" && .type(other) != "character"
+  if (mixed && !.proven(is.na(other)) && !taken && other_taken) {
+    .refuse_task("it gives strings in some tasks and numbers in others")
+  }
 }
 
 .first <- function(x) {

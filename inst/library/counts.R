@@ -107,9 +107,10 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
 
 binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.95) {
   if (.size(x) != 1L && .size(x) != 2L) stop("incorrect length of 'x'")
-  n <- if (missing(n)) sum(x) else n[[1L]]
+  if (any(x < 0L)) stop("'x' must be nonnegative")
+  n <- if (.size(x) == 2L) sum(x) else n[[1L]]
   x <- x[[1L]]
-  if (any(x < 0L, x > n, n < 1L, abs(x - round(x)) > 1e-7, abs(n - round(n)) > 1e-7)) {
+  if (any(x > n, n < 1L, abs(x - round(x)) > 1e-7, abs(n - round(n)) > 1e-7)) {
     stop("'x' must be a whole number between 0 and 'n'")
   }
   x <- round(x)

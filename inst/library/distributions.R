@@ -78,7 +78,7 @@ rlogis <- function(n, location = 0, scale = 1) {
   .nan_unless(!is.na(location) & is.finite(scale), location + scale * log(u / (1 - u)))
 }
 
-.rejection_draw <- function(name, n, a, b = 0) {
+.rejection_draw <- function(name, n, a, b) {
   n <- .draw_count(n)
   .draw(name, n, .parameter(a, n), .parameter(b, n))
 }
@@ -106,12 +106,12 @@ rbeta <- function(n, shape1, shape2, ncp = 0) {
 
 rchisq <- function(n, df, ncp = 0) {
   .check_central(missing(ncp))
-  .rejection_draw("chisq", n, df)
+  .rejection_draw("chisq", n, df, 0)
 }
 
 rt <- function(n, df, ncp) {
   .check_central(missing(ncp))
-  .rejection_draw("t", n, df)
+  .rejection_draw("t", n, df, 0)
 }
 
 rf <- function(n, df1, df2, ncp) {
@@ -120,8 +120,8 @@ rf <- function(n, df1, df2, ncp) {
 }
 
 rbinom <- function(n, size, prob) .as_counts(.rejection_draw("binom", n, size, prob), size)
-rpois <- function(n, lambda) .as_counts(.rejection_draw("pois", n, lambda), 1.01 * lambda)
-rgeom <- function(n, prob) .as_counts(.rejection_draw("geom", n, prob), 100 / prob)
+rpois <- function(n, lambda) .as_counts(.rejection_draw("pois", n, lambda, 0), 1.01 * lambda)
+rgeom <- function(n, prob) .as_counts(.rejection_draw("geom", n, prob, 0), 100 / prob)
 
 # Whether the negative binomial is given by `prob` and not by `mu`.
 .is_by_prob <- function(no_prob, no_mu) {

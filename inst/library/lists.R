@@ -241,7 +241,8 @@ as.list <- function(x) {
 lengths <- function(x, use.names = TRUE) {
   x <- .laid_out(x)
   sizes <- if (.has_fields(x)) do.call(c, lapply(unname(x), length)) else vapply(x, length, 0L)
-  .set(as.integer(sizes), names = if (use.names) names(x))
+  sizes <- .set(as.integer(sizes), dim = .attr(x, "dim"))
+  if (use.names) .set(sizes, names = .attr(x, "names"), dimnames = .attr(x, "dimnames")) else sizes
 }
 
 unlist <- function(x, recursive = TRUE, use.names = TRUE) {
@@ -270,6 +271,7 @@ unlist <- function(x, recursive = TRUE, use.names = TRUE) {
 }
 
 modifyList <- function(x, val) {
+  if (!is.list(x) || !is.list(val)) stop("'x' and 'val' must be lists")
   for (name in as.list(names(val))) {
     nested <- .type(x[[name]]) == "list" && .type(val[[name]]) == "list"
     x[[name]] <- if (nested) modifyList(x[[name]], val[[name]]) else val[[name]]

@@ -10,6 +10,7 @@ log <- function(x, base) {
   } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
     if (base == 2) log2(x) else log10(x)
   } else {
+    base <- .numeric(base)
     general <- .log(x) / log(base)
     exact <- .select(base == 10, log10(x), .select(base == 2, log2(x), general))
     .copy_attributes(exact, general)
@@ -65,7 +66,8 @@ pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
 }
 
 .as_summand <- function(x) {
-  .set(if (.type(x) == "logical") .as(x, "integer") else .numeric(x), names = names(x))
+  values <- if (.type(x) == "logical") .as(x, "integer") else .numeric(x)
+  .set(if (.is_null(x)) numeric() else values, names = names(x))
 }
 
 # R accumulates in extended precision. Keeping each addition's error gives the same doubles.
@@ -103,6 +105,7 @@ cummin <- function(x) .cumulative_extreme(x, .pmin)
 declare(diff, findInterval, effects = "none", classes = numbers, dims = Inf)
 diff <- function(x, lag = 1L, differences = 1L) {
   if (lag < 1L || differences < 1L) stop("'lag' and 'differences' must be integers >= 1")
+  if (.type(lag) == "double" && lag != trunc(lag)) .refuse_task("`lag` must be whole")
   if (!.known(differences)) .refuse("`differences` must be the same in every task.")
   n <- if (is.matrix(x)) nrow(x) else length(x)
   earlier <- seq_len(max(n - lag, 0L))

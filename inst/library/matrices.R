@@ -5,9 +5,14 @@
 
 .divide_up <- function(n, by) .extent(if (by == 0L) 0L else (n + by - 1L) %/% by)
 
+.cells_from <- function(data) {
+  if (is.null(data)) stop("'data' must be of a vector type, was 'NULL'")
+  as.vector(data)
+}
+
 declare(matrix, array, effects = "none", classes = vectors, dims = Inf)
 matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NULL) {
-  data <- as.vector(data)
+  data <- .cells_from(data)
   if (.type(data) == "list") .refuse("A matrix can't hold a list.")
   n <- .size(data)
   rows <- .size_argument(nrow, "nrow")
@@ -28,7 +33,7 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
     return(matrix(data, dim[[1L]], dim[[2L]], dimnames = dimnames))
   }
   n <- .size_argument(dim, "dim")
-  result <- .set(.cycle(as.vector(data), n), dim = .count(n))
+  result <- .set(.cycle(.cells_from(data), n), dim = .count(n))
   if (is.null(dimnames)) result else `names<-`(result, dimnames[[1L]])
 }
 
@@ -49,7 +54,7 @@ as.matrix <- function(x) {
   } else if (is.matrix(x)) {
     x
   } else {
-    .matrix(as.vector(x), .size(x), 1L, names(x))
+    .matrix(.cells_from(x), .size(x), 1L, names(x))
   }
 }
 
@@ -93,8 +98,8 @@ t <- function(x) {
 }
 row <- function(x) .places(x, "row")
 col <- function(x) .places(x, "column")
-upper.tri <- function(x, diag = FALSE) row(x) < col(x) + diag
-lower.tri <- function(x, diag = FALSE) row(x) + diag > col(x)
+upper.tri <- function(x, diag = FALSE) row(as.matrix(x)) < col(as.matrix(x)) + diag
+lower.tri <- function(x, diag = FALSE) row(as.matrix(x)) + diag > col(as.matrix(x))
 
 .diagonal_cells <- function(x) {
   k <- .positions(min(.nrow(x), .ncol(x)))
@@ -126,6 +131,7 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
 }
 
 `diag<-` <- function(x, value) {
+  if (is.data.frame(x)) .refuse("Use `as.matrix()` first.")
   if (!is.matrix(x)) stop("only matrix diagonals can be replaced")
   cells <- .diagonal_cells(x)
   if (.size(value) != 1L && .size(value) != .size(cells)) {
@@ -168,5 +174,5 @@ sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {
   if (.size(dim(x)) != 2L) .refuse_task("sweep() needs a matrix or a data frame")
   if (!is.numeric(MARGIN) || .size(MARGIN) != 1L) .refuse_task("`MARGIN` must be 1 or 2")
   if (MARGIN != 1L && MARGIN != 2L) stop("'MARGIN' does not match dim(X)")
-  match.fun(FUN)(x, matrix(STATS, nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
+  match.fun(FUN)(x, matrix(as.vector(STATS), nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
 }

@@ -117,7 +117,7 @@ seq.int <- function(from, to, by, length.out = NULL, along.with) {
 
 # Each of the positions 1..n, as many times as `times` says.
 .repeated_positions <- function(times) {
-  if (anyNA(times) || any(times < 0L)) stop("invalid 'times' argument")
+  if (!all(is.finite(times)) || any(times < 0L)) stop("invalid 'times' argument")
   times <- .as(times, "index")
   at <- .cycle(1L, sum(.as(times, "double")))
   filled <- 0L
@@ -152,8 +152,12 @@ rep <- function(x, times = 1L, length.out = NA, each = 1L) {
   .like_factor(.set(repeated(.bare(x)), names = if (!is.null(names(x))) repeated(names(x))), x)
 }
 
-rep_len <- function(x, length.out) rep(unname(x), length.out = length.out)
-rep.int <- function(x, times) rep(unname(x), times)
+rep_len <- function(x, length.out) {
+  if (anyNA(length.out)) stop("invalid 'length.out' value")
+  if (is.null(x) && length.out >= 1L) stop("cannot replicate NULL to a non-zero length")
+  rep(unname(x), length.out = length.out)
+}
+rep.int <- function(x, times) rep(unname(x), .numeric(times))
 
 sequence <- function(nvec) {
   owner <- .repeated_positions(nvec)

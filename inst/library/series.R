@@ -111,6 +111,7 @@ filter <- function(x, filter, method = "convolution", sides = 2L, circular = FAL
 embed <- function(x, dimension = 1) {
   if (!.absent(dim(x))) .refuse("Only one series is supported.")
   if (dimension < 1L || dimension > .size(x)) stop("wrong embedding dimension")
+  if (dimension != trunc(dimension)) .refuse_task("`dimension` must be whole")
   columns <- .extent(dimension)
   rows <- .extent(.size(x) - columns + 1L)
   grid <- .grid(rows, columns)

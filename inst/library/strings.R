@@ -8,7 +8,11 @@
   if (.known(x)) {
     return(list(strings = as.character(x), at = seq_along(x)))
   }
+  if (.type(x) != "character" && !.holds(.tag(x) != 1L | is.na(x))) {
+    .refuse("It is logical in some tasks and numeric in others.")
+  }
   codes <- .codes(x)
+  if (.type(codes) == "double" && any(is.nan(codes))) .refuse_task("NaN can't be part of a string")
   span <- if (.is_label(x)) .label_span(codes) else .number_span(codes)
   strings <- if (.is_label(x)) .strings()[span] else as.character(span)
   at <- .as(codes - span[[1L]] + 1L, "integer")
@@ -69,14 +73,19 @@ declare(
   nchar, nzchar, toupper, tolower, substr, startsWith, endsWith, grepl, paste, paste0,
   effects = "none", classes = vectors, dims = Inf, options = c("scipen", "OutDec")
 )
-nchar <- function(x) .on_strings(x, nchar)
-nzchar <- function(x) .bare(.on_strings(x, nzchar))
-toupper <- function(x) .on_strings(x, toupper)
-tolower <- function(x) .on_strings(x, tolower)
+nchar <- function(x) .on_strings(.not_factor(x), nchar)
+nzchar <- function(x) .bare(.on_strings(.not_factor(x), nzchar))
+toupper <- function(x) .on_strings(.named_if_strings(x), toupper)
+tolower <- function(x) .on_strings(.named_if_strings(x), tolower)
+
+.not_factor <- function(x) if (is.factor(x)) stop("it requires a character vector") else x
+.named_if_strings <- function(x) {
+  if (.type(x) == "character") x else .set(x, names = NULL, dim = NULL, dimnames = NULL)
+}
 
 substr <- function(x, start, stop) {
   .same_everywhere(start, stop)
-  .on_strings(x, substr, start, stop)
+  .on_strings(.named_if_strings(x), substr, start, stop)
 }
 
 startsWith <- function(x, prefix) {

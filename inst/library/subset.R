@@ -19,11 +19,14 @@
     i
   } else if (.known(i) && .known(n) && (length(i) > 1L || n <= 4L)) {
     seq_len(n)[i]
+  } else if (.type(i) == "double" && !.holds(is.na(i) | i > -Inf) && any(i == -Inf, na.rm = TRUE)) {
+    .refuse_task("a subscript can't be -Inf")
   } else if (.holds(i <= -1L)) {
     .excluding(-i, n)
   } else if (any(i <= -1L, na.rm = TRUE)) {
     if (anyNA(i) || any(i >= 1L)) stop("only 0's may be mixed with negative subscripts")
-    .excluding(-i, n)
+    # An index has no NA, so this must not make one of the subscript in the other branch.
+    .as(.excluding(-i, n), .type(i))
   } else {
     .keep(i, is.na(i) | i >= 1L)
   }

@@ -27,6 +27,10 @@ factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
     levels <- .distinct(x)
     if (.type(x) == "double" && !.holds(!is.nan(x))) levels <- c(levels, if (any(is.nan(x))) NaN)
   } else {
+    # R compares them as strings, so TRUE is not 1.
+    if (is.logical(x) && is.numeric(levels) || is.numeric(x) && is.logical(levels)) {
+      .refuse_task("of `x` and `levels`, one is logical and the other numeric")
+    }
     if (!.holds(!is.na(levels))) levels <- levels[!is.na(levels)]
     if (anyDuplicated(levels) > 0L) stop("a factor level is duplicated")
   }

@@ -62,7 +62,7 @@ declare(
 )
 is.null <- function(x) .tag(x) == 0L
 is.logical <- function(x) .tag(x) == 1L
-is.integer <- function(x) .tag(x) == 2L
+is.integer <- function(x) !is.factor(x) && .tag(x) == 2L
 is.double <- function(x) .tag(x) == 3L
 is.character <- function(x) .tag(x) == 4L
 is.list <- function(x) .tag(x) == 5L
@@ -194,7 +194,7 @@ as.character <- function(x) {
 
 as.vector <- function(x, mode = "any") {
   switch(mode,
-    any = if (.type(x) == "list") x else if (is.factor(x)) as.character(x) else .bare(x),
+    any = if (.type(x) == "list") .as_plain(x) else if (is.factor(x)) as.character(x) else .bare(x),
     numeric = ,
     double = as.double(x),
     integer = as.integer(x),
@@ -205,7 +205,16 @@ as.vector <- function(x, mode = "any") {
   )
 }
 
-`storage.mode<-` <- function(x, value) .copy_attributes(as.vector(x, value), x)
+# Whether a data frame becomes a list depends on the version of R.
+.as_plain <- function(x) {
+  if (is.data.frame(x) && !is.data.frame(as.vector(data.frame(a = 1)))) as.list(x) else x
+}
+
+`storage.mode<-` <- function(x, value) {
+  if (is.factor(x) && value != "integer") stop("invalid to change the storage mode of a factor")
+  if (value == "list") .refuse("Use `as.list()`.")
+  .copy_attributes(as.vector(x, value), x)
+}
 
 declare(
   vector, numeric, double, integer, logical, character,

@@ -23,7 +23,8 @@ Ref whole(Builder& b, Ref x) {
 
 Expr extent(Builder& b, Ref x) {
   if (x->kind == Value::Host)
-    return b.program.size(std::max(std::trunc(b.host.number(x->object, 0)), 0.0), x->literal);
+    return b.program.size(std::clamp(std::trunc(b.host.number(x->object, 0)), 0.0, ir::kMaxIndex),
+                          x->literal);
   Expr n = b.program.convert(scalar_of(b, whole(b, x)), Type::Index);
   if (n->range.is_point())
     return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);

@@ -1,0 +1,54 @@
+skip_without_device()
+
+# The kind of verdict on each expression, over the `cases`.
+kinds_on <- function(cases, ...) {
+  local_quick_builds()
+  code <- eval(substitute(alist(...)))
+  funs <- lapply(code, function(expr) case_function(cases, list(expr), globalenv()))
+  trials <- lapply(funs, new_trial, cases)
+  stats::setNames(vapply(trial_verdicts(trials), `[[`, "", "kind"), vapply(code, deparse1, ""))
+}
+
+expect_all <- function(kinds, kind) expect_identical(kinds, replace(kinds, TRUE, kind))
+
+test_that("a subscript may be NA in one task and have a zero in another, or be infinite", {
+  cases <- cases_of(x = list(c(1, 2, 3), 1), i = list(NA_integer_, c(4L, 0L, 7L)), far = c(Inf, 3))
+  expect_all(kinds_on(cases, replace(x, i, 9), x[i], replace(x, far, 9)), "agreeing")
+  expect_all(kinds_on(cases, x[-far], replace(x, -far, 9)), "refused")
+  expect_all(kinds_on(cases, sequence(far), rep(1:2, c(far, 1))), "failing alike")
+  expect_error(lapplyGpu(1:2, function(i) replace(c(i, 2), 1e300, 9)), "allocate|bytes")
+})
+
+test_that("only what R would spell the same way becomes a string", {
+  cases <- cases_of(x = list(TRUE, 2L), y = c(NaN, 1), test = c(TRUE, FALSE), z = list(c(p = 1)))
+  expect_all(
+    kinds_on(cases, paste(x), nchar(y), ifelse(rep(test, 2), "p", z), factor(test, levels = 0:1)),
+    "refused"
+  )
+  expect_all(kinds_on(
+    cases, toupper(z * test), ifelse(c(test, TRUE), "p", 1L), ifelse(c(test, test), "p", NA)
+  ), "agreeing")
+})
+
+test_that("factors, matrices, data frames and NULL are told from plain vectors", {
+  cases <- cases_of(k = 1:2, none = list(NULL, 1))
+  expect_all(kinds_on(
+    cases, is.integer(factor(k)), lengths(cbind(p = k, q = 2)), as.vector(data.frame(p = k)),
+    cumsum(none), cummax(none), upper.tri(c(k, 2), TRUE), log(k, c(p = 3 + k))
+  ), "agreeing")
+  expect_all(kinds_on(
+    cases, matrix(none), t(none), array(none), rep_len(none, 2), nchar(factor(k)),
+    modifyList(list(p = k), k), `storage.mode<-`(factor(k), "double")
+  ), "failing alike")
+  expect_all(kinds_on(cases, `diag<-`(data.frame(p = k), 0)), "refused")
+})
+
+test_that("an argument that is missing, overruled or a fraction is not taken for another", {
+  cases <- cases_of(k = 1:2)
+  expect_all(kinds_on(
+    cases, rbinom(1, k), rep.int(k), sweep(diag(2) * k, 1), rep_len(k, NA),
+    binom.test(c(0, -k))$p.value
+  ), "failing alike")
+  expect_all(kinds_on(cases, binom.test(c(k, 3), 9)$p.value), "agreeing")
+  expect_all(kinds_on(cases, diff(1:5, k + 0.5), embed(1:5, k + 0.5)), "refused")
+})
