@@ -2,11 +2,14 @@
 #
 # serialize() alone won't do. It leaves out the global environment, takes the whole of every other,
 # and copies functions such as rnorm(), which the compiler knows by their address. So each
-# environment is replaced by a *mirror* that holds only what the code mentions, and each function of
-# the language by its name.
+# environment is replaced by a *mirror* that holds only what the code mentions and the S3 methods,
+# and each function of the language by its name.
 
 pack_job <- function(job) {
-  job$fun <- portable(job$fun, new_mirrors())
+  mirrors <- new_mirrors()
+  job$fun <- portable(job$fun, mirrors)
+  job$methods <- portable(users_methods(), mirrors)
+  job$packages <- packages_for(mirrors$classes)
   job["context"] <- list(NULL)
   serialize(job, NULL, xdr = FALSE, refhook = function(x) attr(x, "clmonte_builtin"))
 }
@@ -19,7 +22,7 @@ unpack_job <- function(bytes) {
 }
 
 new_mirrors <- function() {
-  list2env(list(originals = list(), copies = list()))
+  list2env(list(originals = list(), copies = list(), classes = character()))
 }
 
 portable <- function(x, mirrors) {
@@ -68,6 +71,7 @@ mirror_of <- function(scope, mirrors) {
   copy <- new.env(parent = mirror_of(parent.env(scope), mirrors))
   mirrors$originals <- c(mirrors$originals, scope)
   mirrors$copies <- c(mirrors$copies, copy)
+  for (name in method_names(scope)) mirror_binding(name, scope, TRUE, mirrors)
   copy
 }
 
@@ -106,6 +110,8 @@ mirror_binding <- function(name, scope, needs_function, mirrors) {
   # The name is taken first, as helpers may call each other.
   copy[[name]] <- NULL
   value <- portable(found[[1]], mirrors)
+  parts <- c(found, if (is.list(value)) unclass(value))
+  mirrors$classes <- union(mirrors$classes, unlist(lapply(parts, oldClass)))
   if (name == "...") assign_dots(value, copy) else copy[[name]] <- value
   for (item in if (name == "...") found[[1]] else found) {
     mirror_names(mentioned_by_value(item), scope, mirrors)

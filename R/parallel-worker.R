@@ -15,7 +15,11 @@ run_share <- function(parcel, work, ...) {
   }
   old <- options(parcel$options)
   on.exit(options(old))
-  tryCatch(get(work)(unpack_job(parcel$job), ...), error = identity)
+  run <- function(job) {
+    lapply(job$packages, loadNamespace)
+    with_methods(job$methods, get(work)(job, ...))
+  }
+  tryCatch(run(unpack_job(parcel$job)), error = identity)
 }
 
 # future passes conditions of this class on while the worker is still busy.

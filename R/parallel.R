@@ -6,9 +6,10 @@ job_parcel <- function(job) {
   if (!requireNamespace("future", quietly = TRUE)) {
     abort("argument", "`.parallel = TRUE` needs the future package.")
   }
+  read <- unique(c("clmonte.fp64", "digits", unlist(declared("options"))))
   list(
     job = pack_job(job), sender = process_identity(),
-    options = list(clmonte.fp64 = getOption("clmonte.fp64"))
+    options = lapply(stats::setNames(nm = read), getOption)
   )
 }
 
