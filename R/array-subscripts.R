@@ -3,6 +3,7 @@
 #   top     the largest position named, which may lie beyond the extent
 #   has_na
 #   first   if the positions are consecutive, the first index; they are then never stored
+# What a subscript means is in inst/library/rules.R.
 
 # Up to this extent, it is quicker to expand a logical or negative subscript on the host.
 most_host_extent <- 1e5
@@ -28,7 +29,7 @@ bare_subscript <- function(i, labels) {
   } else if (is.numeric(i) || is.logical(i)) {
     as.vector(i)
   } else if (is.character(i)) {
-    match(i, labels, incomparables = c(NA, ""))
+    library_rule(".matched_names")(i, labels)
   } else if (is.factor(i) || is.null(i)) {
     as.integer(i)
   } else {
@@ -67,7 +68,7 @@ listed_subscript <- function(positions, x, top, has_na) {
 }
 
 logical_subscript <- function(i, x, extent) {
-  top <- max(extent, length(i))
+  top <- library_rule(".mask_reach")(length(i), extent)
   has_na <- anyNA(i)
   if (!is_garray(i) && top <= most_host_extent) {
     return(listed_subscript(seq_len(top)[i], x, top, has_na))
@@ -78,14 +79,15 @@ logical_subscript <- function(i, x, extent) {
 numeric_subscript <- function(i, x, extent) {
   bounds <- trunc(suppressWarnings(range(i, na.rm = TRUE)))
   has_na <- anyNA(i)
-  if (bounds[1] < 0) {
-    if (bounds[2] > 0 || has_na) {
+  selects <- library_rule(".selects")
+  if (library_rule(".excludes")(bounds[1])) {
+    if (any(selects(c(bounds[2], if (has_na) NA)))) {
       abort("subscript", "can't mix negative subscripts with positive or `NA` ones.")
     }
     return(negative_subscript(i, x, extent))
   }
   if (bounds[1] == 0) {
-    i <- i[is.na(i) | i >= 1]
+    i <- i[selects(i)]
   }
   listed_subscript(i, x, max(bounds[2], 0), has_na)
 }
@@ -125,7 +127,7 @@ flatten_cells <- function(i, x) {
   rows <- cell_side(i[, 1], x, 1)
   columns <- cell_side(i[, 2], x, 2)
   stride <- if (length(x) > .Machine$integer.max) as.double(nrow(x)) else nrow(x)
-  ifelse(rows == 0L | columns == 0L, 0L, rows + (columns - 1L) * stride)
+  ifelse(library_rule(".names_no_cell")(rows, columns), 0L, rows + (columns - 1L) * stride)
 }
 
 cell_side <- function(side, x, margin) {

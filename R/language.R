@@ -60,6 +60,18 @@ language <- local({
   }
 })
 
+# A definition of inst/library/rules.R, as a function that R can run.
+library_rule <- local({
+  rules <- NULL
+  function(name) {
+    if (is.null(rules)) {
+      rules <<- list2env(list(.select = select_on_host), parent = topenv())
+      sys.source(system.file("library", "rules.R", package = "clmonte"), rules, keep.source = FALSE)
+    }
+    rules[[name]]
+  }
+})
+
 # One field of every function's declaration.
 declared <- function(field, table = language()$table) lapply(table$declaration, `[[`, field)
 

@@ -39,36 +39,14 @@ quantile.garray <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = T
   if (length(sorted) < length(x) && !na.rm) {
     abort("argument", "missing values and NaN's not allowed if 'na.rm' is FALSE")
   }
-  at <- quantile_places(length(sorted), pmax(0, pmin(1, probs)), type)
-  above <- order_statistics(sorted, at$rank + 1)
-  values <- order_statistics(sorted, at$rank + (at$weight %in% 1))
-  # Equal neighbours are left alone, since they may be infinite.
-  between <- which(is.na(probs) | (at$weight > 0 & at$weight < 1 & values != above))
-  if (type == 7 || length(between) > 0) {
-    values[between] <- ((1 - at$weight) * values + at$weight * above)[between]
-  }
-  stats::setNames(values, labels)
-}
-
-# Each quantile lies `weight` of the way from the value of `rank` to the next.
-quantile_places <- function(n, probs, type) {
-  if (type <= 3) {
-    place <- n * probs - (type == 3) / 2
-    rank <- floor(place)
-    on_a_value <- switch(type,
-      0,
-      0.5,
-      rank %% 2
-    )
-    return(list(rank = rank, weight = ifelse(place > rank, 1, on_a_value)))
-  }
-  alpha <- c(0, 1 / 2, 0, 1, 1 / 3, 3 / 8)[type - 3]
-  beta <- if (type == 4) 1 else alpha
-  place <- alpha + probs * (n + 1 - alpha - beta)
-  # R takes a place within rounding error of a whole number as whole, except in its default type.
-  slack <- if (type == 7) 0 else 4 * .Machine$double.eps
-  rank <- floor(place + slack)
-  list(rank = rank, weight = ifelse(abs(place - rank) < slack, 0, place - rank))
+  at <- library_rule(".quantile_position")(pmax(0, pmin(1, probs)), length(sorted), type)
+  found <- library_rule(".quantile_between")(
+    order_statistics(sorted, at$j), order_statistics(sorted, at$j + 1), at$g
+  )
+  # The other types keep that of `x` where they blend nothing.
+  blended <- type == 7 || anyNA(probs) || any(found$blends, na.rm = TRUE)
+  mode <- if (blended) "double" else typeof(order_statistics(sorted, NA))
+  stats::setNames(as.vector(found$values, mode), labels)
 }
 
 # The elements of `sorted` at `ranks`, on the host. Ranks beyond either end give that end.

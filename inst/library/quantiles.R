@@ -13,29 +13,6 @@ median <- function(x, na.rm = FALSE) {
   if (n %% 2L == 1L) middle$low else middle$low / 2 + middle$high / 2
 }
 
-# Hyndman and Fan (1996), doi:10.2307/2684934: the quantile is (1 - g) x[j] + g x[j + 1], where j
-# and g follow from the whole and fractional parts of a position. Types 4 to 9 differ in their
-# plotting positions, (k - alpha) / (n + 1 - alpha - beta).
-.quantile_position <- function(probs, n, type) {
-  if (type == 7L) {
-    position <- 1 + pmax(n - 1, 0) * probs
-    return(list(j = floor(position), g = position - floor(position)))
-  }
-  alpha <- c(0, 0, -0.5, 0, 0.5, 0, 1, 1 / 3, 3 / 8)[[type]]
-  beta <- c(1, 1, 1.5, 1, 0.5, 0, 1, 1 / 3, 3 / 8)[[type]]
-  position <- alpha + probs * (n + 1 - alpha - beta)
-  slack <- 4 * .Machine$double.eps
-  j <- floor(position + slack)
-  rest <- position - j
-  g <- switch(min(type, 4L),
-    as.numeric(rest > 0),
-    .select(rest > 0, 1, 0.5),
-    as.numeric(rest != 0 | j %% 2 == 1),
-    .select(abs(rest) < slack, 0, rest)
-  )
-  list(j = pmin(pmax(j, 1), n), g = .select(j < 1, 0, g))
-}
-
 # Only R can spell a percentage, so a task looks its own up among the tenths of a percent.
 .quantile_names <- function(probs) {
   if (.size(probs) == 0L) {
@@ -58,11 +35,9 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
     .cycle(if (type == 7L) NA_real_ else .take(x, NA_integer_), .size(probs))
   } else {
     ends <- .order_statistics(x, at$j)
-    blends <- at$g > 0 & at$g < 1 & ends$low != ends$high
-    blend <- (1 - at$g) * ends$low + at$g * ends$high
-    value <- .select(blends, blend, .select(at$g == 1, ends$high, ends$low))
+    found <- .quantile_between(ends$low, ends$high, at$g)
     # The other types give integers where they blend nothing.
-    if (type == 7L) value else .retag(value, max(.tag(x), 3L * any(blends)))
+    if (type == 7L) found$values else .retag(found$values, max(.tag(x), 3L * any(found$blends)))
   }
   .set(values, names = if (names) .quantile_names(probs))
 }

@@ -1,5 +1,6 @@
 # `[` on vectors and matrices. Each general case is written after the common one that .holds()
-# assumes, and is compiled only for code that turns out to need it.
+# assumes, and is compiled only for code that turns out to need it. What a subscript means is in
+# rules.R.
 
 # The positions 1..n without those in `dropped`.
 .excluding <- function(dropped, n) {
@@ -15,20 +16,20 @@
 }
 
 .numeric_subscript <- function(i, n) {
-  if (.holds(is.na(i) | i >= 1L)) {
+  if (.holds(.selects(i))) {
     i
   } else if (.known(i) && .known(n) && (length(i) > 1L || n <= 4L)) {
     seq_len(n)[i]
   } else if (.type(i) == "double" && !.holds(is.na(i) | i > -Inf) && any(i == -Inf, na.rm = TRUE)) {
     .refuse_task("a subscript can't be -Inf")
-  } else if (.holds(i <= -1L)) {
+  } else if (.holds(.excludes(i))) {
     .excluding(-i, n)
-  } else if (any(i <= -1L, na.rm = TRUE)) {
-    if (anyNA(i) || any(i >= 1L)) stop("only 0's may be mixed with negative subscripts")
+  } else if (any(.excludes(i), na.rm = TRUE)) {
+    if (any(.selects(i))) stop("only 0's may be mixed with negative subscripts")
     # An index has no NA, so this must not make one of the subscript in the other branch.
     .as(.excluding(-i, n), .type(i))
   } else {
-    .keep(i, is.na(i) | i >= 1L)
+    .keep(i, .selects(i))
   }
 }
 
@@ -41,11 +42,10 @@
   }
 }
 
-# An empty or missing name matches nothing, not even itself.
 .name_positions <- function(i, labels) {
-  at <- match(i, labels)
   all_named <- .known(labels) && !any(labels %in% c("", NA))
-  if (all_named || .known(i) && all(nzchar(i) & !is.na(i))) at else .select(i != "", at, NA)
+  all_named <- all_named || .known(i) && all(nzchar(i) & !is.na(i))
+  if (all_named) match(i, labels) else .matched_names(i, labels)
 }
 
 # Any subscript into n elements, as positions that may be NA or beyond n.
@@ -60,7 +60,7 @@
   } else if (.known(i) && .known(n)) {
     seq_len(max(n, length(i)))[i]
   } else {
-    span <- if (.assume(.size(i) == n)) n else if (.size(i) == 0L) 0L else max(.size(i), n)
+    span <- if (.assume(.size(i) == n)) n else .mask_reach(.size(i), n)
     .masked(.as(.positions(span), "integer"), .cycle(i, span))
   }
 }
@@ -78,9 +78,11 @@
 
 # A two-column matrix names cells by row and column.
 .cell_positions <- function(x, i) {
-  if (.type(i) != "character" && !.holds(is.na(i) | i >= 1L)) {
-    if (any(i <= -1L, na.rm = TRUE)) stop("negative values are not allowed in a matrix subscript")
-    i <- i[!.is_true(i[, 1L] < 1L) & !(.is_true(i[, 2L] < 1L) & !is.na(i[, 1L])), , drop = FALSE]
+  if (.type(i) != "character" && !.holds(.selects(i))) {
+    if (any(.excludes(i), na.rm = TRUE)) {
+      stop("negative values are not allowed in a matrix subscript")
+    }
+    i <- i[!.names_no_cell(i[, 1L], i[, 2L]), , drop = FALSE]
   }
   margin <- function(k) trunc(.real(.margin_subscript(i[, k], x, k)))
   margin(1L) + (margin(2L) - 1) * .nrow(x)

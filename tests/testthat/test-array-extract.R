@@ -15,7 +15,7 @@ test_that("and from a matrix", {
     array_data,
     m[2, ], m[, 2], m[2, 3], m[1, , drop = FALSE], m[0, ], m[, 0], m[-1, c("D", "A")], m[p, q],
     m[l, ], m[5], m[[2, 2]], m[cbind(c(1, 3, 0, NA), c(2, 4, 1, 1))], m[cbind("a", "B")],
-    m[cbind(p, p)]
+    m[cbind(p, p)], m[cbind(c(NA, 0), c(0, NA))]
   )
 })
 

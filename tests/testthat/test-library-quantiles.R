@@ -13,6 +13,8 @@ test_that("every type of quantile agrees with R", {
   skip_without_device()
   x <- c(4L, 1L, 9L, 4L, 12L, 7L, 30L, 2L)
   expect_as_in_r(1:9, function(type) quantile(x, c(0, 0.1, 0.25, 0.3125, 0.5, 1), type = type))
+  # 0.29 * 100 is just below a whole number.
+  expect_as_in_r(1:3, function(type) quantile(1:100, 0.29, type = type))
 })
 
 test_that("summary() of a vector agrees with R", {
