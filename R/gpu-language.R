@@ -3,15 +3,17 @@
 #' The function given to [sapplyGpu()], and the expression given to [replicateGpu()] or
 #' [estimateGpu()], is ordinary R. It gives the value, type, shape and names that R would give,
 #' apart from the differences below, or else it is refused with an error of class
-#' `clmonte_unsupported` that names the call.
+#' `clmonte_unsupported` that names the call. A refusal that only the run can show has the class
+#' `clmonte_task` too. The commonest is a nested `sapply()` whose results differ in length: use
+#' `lapply()`.
 #'
 #' @section Code:
 #' A task may call the functions listed below, and its own helpers, which may have defaults, named
 #' arguments and `...`. Names resolve as in R, so your own `mean` or `T` wins. A task can read
 #' variables outside itself but can't change them. What depends neither on the task nor on a draw
-#' is computed once, by R, unless it is a loop in the task's own code. Input and output,
-#' `tryCatch()`, environments, and objects of classes other than factors, tables, data frames and
-#' time series are refused.
+#' is computed once, by R, unless it draws or is a loop in the task's own code. Your S3 methods are
+#' called as in R, or the call is refused. Input and output, `tryCatch()`, environments, and objects
+#' of classes other than factors, tables, data frames, time series and `I()` are refused.
 #'
 #' @section Data:
 #' * **Vectors and matrices** are logical, integer, double or character, with `NA` and names. Their
@@ -24,6 +26,12 @@
 #'   frames with the same fields. A task can index it, loop over it, and give it to `sapply()`,
 #'   `unlist()`, `Reduce()` or `do.call(rbind, )`, but can return it only if its length is fixed.
 #' * **Data frames** have fixed columns and any number of rows.
+#' * **Time series** in one operation must have the same times.
+#' * **Fits and tests** have R's fields in R's order, but only the main numeric ones are computed.
+#'   Reading another is refused, and so is returning the whole fit. Once a field of a fit is
+#'   changed, `predict()`, `summary()` and the like refuse it. A model needs the default
+#'   `options(contrasts)`. If values are missing, `options(na.action)` must be `na.omit` or
+#'   `na.fail`.
 #'
 #' @eval function_sections()
 #'
@@ -33,16 +41,14 @@
 #' * A result that is `NA` in R may be `NaN`, or the other way round, above all with
 #'   `.type = "float"`. `is.na()` is true of both.
 #' * Sums, means and products are taken in another order and without R's extended precision, so
-#'   they and what is built on them may differ in the last digits.
+#'   they and what is built on them may differ in the last digits. `cumsum()`, `cumprod()` and sums
+#'   of squares may overflow on the way to a result that R can hold.
 #' * Data frames lose their row names: the rows, and so a fit's residuals, are numbered from 1.
 #' * Within a task, `sapply()`, `mapply()`, `replicate()` and `apply()` over nothing give
 #'   `logical()` where only the run shows that there is nothing, and `all.equal()` gives `NA` in
 #'   place of a description of the differences.
-#' * A few cases are refused only when a task meets them, with an error of class `clmonte_task`.
-#'   The main one is a nested `sapply()` whose results differ in length: use `lapply()`.
-#' * Fits and tests hold only their main numeric fields. Any other field is refused, and a task
-#'   can't return a whole fit. `lm()` takes treatment contrasts and positive weights only, `glm()`
-#'   only the logit and Poisson models, and `eigen()` gives only the values of a symmetric matrix.
+#' * `lm()` takes treatment contrasts and positive weights only, `glm()` only the logit and Poisson
+#'   models, and `eigen()` gives only the values of a symmetric matrix.
 #' * `fisher.test()` takes a 2 x 2 table and gives the p-value, `uniroot()` gives `root` and
 #'   `f.root`, and `dist()` must be summarised or made a matrix. `approx()` needs distinct `x`.
 #'   Parameters that describe no urn are an error in `phyper()` and `rhyper()`.
@@ -51,10 +57,10 @@
 #' * `quantile()` gives no names where `probs` depends on the task and is not a multiple of 0.001,
 #'   and `confint()` no column names where `level` depends on the task.
 #' * `factor()` and `table()` compare doubles exactly, where R merges those equal to 15 digits.
-#' * A subset of a table is a plain named vector in every task if it has one element in any.
-#'   An empty table may differ in its names or class.
-#' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, `anova()` gives no row
-#'   names, and the expected counts of `chisq.test(x, y)` call their margins `x` and `y`.
+#' * A subset of a one-way table or array is a plain named vector in every task if it has one
+#'   element in any. An empty table may differ in its names or class.
+#' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, and the expected counts of
+#'   `chisq.test(x, y)` call their margins `x` and `y`.
 #' * In an error message, a part that only R could put together appears as its code.
 #'
 #' The same holds for device arrays, and also:

@@ -1,8 +1,6 @@
-# What the library says of each function that users may call, in a `declare()` above its definition:
-#
-#   declare(sum, prod, effects = "none", classes = numbers, dims = 2)
-#
-# The compiler refuses a call that goes beyond the declaration, so every default is the safe one.
+# What the library says of each function that users may call, in a `declare()` above its
+# definition. That takes the functions' names, and then the fields below. The compiler refuses a
+# call that goes beyond the declaration, so every default is the safe one.
 #
 #   effects    "none": R may compute it ahead. "draws": it takes random numbers. "calls": it may run
 #              the user's code. "control": it changes variables, or the flow. Or else "unknown".
@@ -28,7 +26,8 @@ class_sets <- local({
   frames <- c("data.frame", "tbl_df", "tbl", "anova")
   fits <- c("lm", "aov", "glm")
   records <- c(
-    fits, "htest", "rle", "list", "listof", "summary.lm", "summary.aov", "summary.glm", "acf", "eigen"
+    fits, "htest", "rle", "list", "listof", "summary.lm", "summary.aov", "summary.glm", "acf",
+    "eigen"
   )
   vectors <- c(numbers, factors)
   objects <- c(vectors, frames, records)

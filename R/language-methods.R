@@ -4,9 +4,9 @@
 generic_groups <- list(
   Math = c(
     "abs", "sign", "sqrt", "floor", "ceiling", "trunc", "round", "signif", "exp", "log", "expm1",
-    "log1p", "log2", "log10", "cos", "sin", "tan", "cospi", "sinpi", "tanpi", "acos", "asin", "atan",
-    "cosh", "sinh", "tanh", "acosh", "asinh", "atanh", "lgamma", "gamma", "digamma", "trigamma",
-    "cumsum", "cumprod", "cummax", "cummin"
+    "log1p", "log2", "log10", "cos", "sin", "tan", "cospi", "sinpi", "tanpi", "acos", "asin",
+    "atan", "cosh", "sinh", "tanh", "acosh", "asinh", "atanh", "lgamma", "gamma", "digamma",
+    "trigamma", "cumsum", "cumprod", "cummax", "cummin"
   ),
   Ops = c("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "!", "==", "!=", "<", "<=", ">=", ">"),
   Summary = c("all", "any", "sum", "prod", "min", "max", "range")
@@ -34,7 +34,8 @@ dispatched_name <- function(code) {
   if (!is.call(code) || !"UseMethod" %in% all.names(code)) {
     return(NULL)
   }
-  if (identical(code[[1]], quote(UseMethod))) code[[2]] else unlist(lapply(code, dispatched_name))[1]
+  is_dispatch <- identical(code[[1]], quote(UseMethod))
+  if (is_dispatch) code[[2]] else unlist(lapply(code, dispatched_name))[1]
 }
 
 # The library reproduces the methods of R itself, and those that make a tibble act as a data frame.

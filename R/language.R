@@ -32,7 +32,7 @@ language_table <- function() {
   )
 }
 
-# A library file declares and assigns functions. R never calls them, and they see only its constants.
+# A library file declares and assigns functions. They see only base R's constants.
 read_library <- function(files) {
   definitions <- declarations <- list()
   for (code in do.call(c, lapply(files, parse, keep.source = FALSE))) {

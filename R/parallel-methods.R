@@ -37,6 +37,9 @@ users_methods <- function() {
   })
 }
 
+# The classes of `x`, and of its elements if it is a list.
+classes_in <- function(x) c(oldClass(x), if (is.list(x)) unlist(lapply(unclass(x), oldClass)))
+
 # The loaded packages that register methods for any of these classes.
 packages_for <- function(classes) {
   has_method <- function(name) any(getNamespaceInfo(name, "S3methods")[, 2] %in% classes)

@@ -110,8 +110,7 @@ mirror_binding <- function(name, scope, needs_function, mirrors) {
   # The name is taken first, as helpers may call each other.
   copy[[name]] <- NULL
   value <- portable(found[[1]], mirrors)
-  parts <- c(found, if (is.list(value)) unclass(value))
-  mirrors$classes <- union(mirrors$classes, unlist(lapply(parts, oldClass)))
+  mirrors$classes <- union(mirrors$classes, classes_in(value))
   if (name == "...") assign_dots(value, copy) else copy[[name]] <- value
   for (item in if (name == "...") found[[1]] else found) {
     mirror_names(mentioned_by_value(item), scope, mirrors)

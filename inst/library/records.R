@@ -1,5 +1,5 @@
-# Fits and tests. Each is a *record*: a list with R's fields in R's order, made by .record(). A field
-# that is not computed is *withheld*: it keeps its place, and reading it is refused.
+# Fits and tests. Each is a *record*: a list with R's fields in R's order, made by .record(). A
+# field that is not computed is *withheld*: it keeps its place, and reading it is refused.
 #
 # Two attributes, which R's objects lack, go with some records.
 #   .state  what the methods of a fit need. It is lost when a field is replaced, removed or renamed.
