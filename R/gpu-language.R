@@ -61,6 +61,8 @@
 #'   element in any. An empty table may differ in its names or class.
 #' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, and the expected counts of
 #'   `chisq.test(x, y)` call their margins `x` and `y`.
+#' * A few calls on empty, `NULL` or invalid arguments give a value where R fails, or fail where it
+#'   gives one. A result that is empty or all `NA` may then have another type or other attributes.
 #' * In an error message, a part that only R could put together appears as its code.
 #'
 #' The same holds for device arrays, and also:

@@ -71,6 +71,8 @@ and \code{confint()} no column names where \code{level} depends on the task.
 element in any. An empty table may differ in its names or class.
 \item \code{na.omit()} sets no \code{"na.action"}, \code{ecdf()} gives a plain function, and the expected counts of
 \code{chisq.test(x, y)} call their margins \code{x} and \code{y}.
+\item A few calls on empty, \code{NULL} or invalid arguments give a value where R fails, or fail where it
+gives one. A result that is empty or all \code{NA} may then have another type or other attributes.
 \item In an error message, a part that only R could put together appears as its code.
 }
 

@@ -30,7 +30,15 @@
   if (.ncol(x) != .nrow(y)) stop("non-conformable arguments")
   narrow <- .known(.ncol(x)) && .proven(.ncol(x) >= 1L & .ncol(x) <= 4L & .ncol(y) == 1L)
   method <- if (narrow) .combine_columns else .inner_products
-  .matrix(method(.real_matrix(x), .real_matrix(y)), .nrow(x), .ncol(y), rownames(x), colnames(y))
+  values <- method(.real_matrix(x), .real_matrix(y))
+  product <- .matrix(values, .nrow(x), .ncol(y), rownames(x), colnames(y))
+  left <- names(.attr(x, "dimnames"))
+  right <- names(.attr(y, "dimnames"))
+  if (.absent(left) && .absent(right) || is.null(dimnames(product))) {
+    return(product)
+  }
+  titles <- c(.either(left[1L], ""), .either(right[2L], ""))
+  .set(product, dimnames = .set(dimnames(product), names = titles))
 }
 
 # A vector is a row or a column, whichever fits.

@@ -281,6 +281,7 @@ Find <- function(f, x, right = FALSE, nomatch = NULL) {
 
 declare(Vectorize, Negate, effects = "calls")
 Vectorize <- function(FUN) {
+  if (.known(FUN) && !.names_first_argument(FUN)) .refuse("Use a function with named arguments.")
   FUN <- match.fun(FUN)
   function(...) mapply(FUN, ...)
 }

@@ -61,14 +61,14 @@
 
 .combined_names <- function(parts) {
   tags <- .either(names(parts), character(length(parts)))
-  named <- FALSE
+  # A part with names gives them to the result even if it is empty, unless all are.
+  named <- filled <- FALSE
   for (k in .unrolled(length(tags))) {
     part <- .field(parts, k)
-    if (tags[[k]] != "" || !.absent(names(part))) {
-      named <- named || .size(part) > 0L && (tags[[k]] != "" || !is.null(names(part)))
-    }
+    named <- named || tags[[k]] != "" || !is.null(names(part))
+    filled <- filled || .size(part) > 0L
   }
-  if (named) {
+  if (named && filled) {
     piece <- function(k) .part_names(.field(parts, k), tags[[k]])
     do.call(c, lapply(.unrolled(length(tags)), piece))
   }

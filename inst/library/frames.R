@@ -55,6 +55,9 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
   if (!missing(j) && !.known(j)) .refuse("The columns must be the same in every task.")
   columns <- if (missing(j)) seq_along(x) else if (is.character(j)) j else .subscript(j, .size(x))
   rows <- .size(.field(x, 1L))
+  if (!missing(i) && .type(i) == "logical" && .size(i) > rows) {
+    .refuse_task("a logical subscript can't be longer than the data frame")
+  }
   at <- if (missing(i)) .positions(rows) else .row_positions(x, i)
   if (anyNA(at)) stop("missing values are not allowed in subscripted assignments of data frames")
   if (!.holds(at < rows + 1L)) {
@@ -69,7 +72,11 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
       .like_factor(.at(.cycle(value, .size(at) * length(columns)), cells), value)
     }
     j <- columns[[k]]
-    x <- .with_field(x, j, replace(.either(x[[j]], .cycle(NA, rows)), at, part))
+    old <- x[[j]]
+    new <- replace(.either(old, .cycle(NA, rows)), at, part)
+    # Unlike a vector, a column keeps its type if nothing is replaced.
+    widens <- !.absent(old) && .type(new) != .type(old)
+    x <- .with_field(x, j, if (widens && !.holds(.size(at) > 0L) && .size(at) == 0L) old else new)
   }
   x
 }

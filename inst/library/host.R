@@ -138,3 +138,6 @@
 .several_series_class <- function() class(stats::ts(cbind(1, 1)))
 .missing_label <- function() names(summary(NA_real_))[7]
 .class_of_part <- function(class) oldClass(structure(0, class = class)[1])
+
+# R's Vectorize() leaves alone what goes to `...` or to a primitive.
+.names_first_argument <- function(f) isTRUE(names(formals(match.fun(f)))[1] != "...")

@@ -19,6 +19,7 @@ log <- function(x, base) {
 
 # Whether rounding keeps integers depends on the version of R.
 .rounded <- function(value, x, probe) {
+  if (is.null(x)) stop("non-numeric argument to mathematical function")
   if (!is.integer(probe) || .known(.tag(x)) && is.double(x)) {
     return(value)
   }

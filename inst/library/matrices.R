@@ -32,6 +32,7 @@ array <- function(data = NA, dim = length(data), dimnames = NULL) {
   if (.size(dim) == 2L) {
     return(matrix(data, dim[[1L]], dim[[2L]], dimnames = dimnames))
   }
+  if (.size(dimnames) > 1L) stop("length of 'dimnames' must match that of 'dims'")
   n <- .size_argument(dim, "dim")
   result <- .set(.cycle(.cells_from(data), n), dim = .count(n))
   if (is.null(dimnames)) result else `names<-`(result, dimnames[[1L]])

@@ -100,7 +100,7 @@
   tags <- if (use_names) names(x)
   .concatenated(.size(x), function(k) {
     part <- unlist(.open_element(x, k), use.names = use_names)
-    labels <- if (.absent(tags)) names(part) else .tagged(.at(tags, k), part)
+    labels <- if (.is_null(tags)) names(part) else .tagged(.at(tags, k), part)
     .like_factor(.set(.bare(part), names = if (use_names) labels), part)
   })
 }

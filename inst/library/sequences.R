@@ -99,7 +99,10 @@ seq_along <- function(along.with) {
     to <- .either(ends$to, 1)
     return(if (missing(by)) from:to else .seq_by(name, from, to, ends$by))
   }
-  if (.size(ends) == 3L) stop("too many arguments")
+  if (.size(ends) == 3L) {
+    if (isTRUE(length.out == 0L)) .refuse_task("it has too many arguments")
+    stop("too many arguments")
+  }
   if (.size(ends) == 0L) {
     return(seq_len(ceiling(length.out)))
   }

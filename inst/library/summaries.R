@@ -122,6 +122,9 @@ which <- function(x, arr.ind = FALSE, useNames = TRUE) {
 
 arrayInd <- function(ind, .dim) {
   if (.size(.dim) != 2L) .refuse_task("arrays have at most two dimensions")
+  if (any(.numeric(ind) != as.integer(ind), .dim < 0L, na.rm = TRUE)) {
+    .refuse_task("the positions must be whole, and the dimensions not negative")
+  }
   offset <- as.integer(ind) - 1L
   shape <- as.integer(.dim)
   .matrix(c(offset %% shape[1L], (offset %/% shape[1L]) %% shape[2L]) + 1L, .size(ind), 2L)

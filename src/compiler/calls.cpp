@@ -24,6 +24,17 @@ bool is_native(const std::string& name) {
          !ir::find_operations(name).empty();
 }
 
+// The operators and tests take NULL as an empty vector, but R's mathematical functions fail on it.
+void check_not_null(Builder& b, const std::string& name, const Named<Ref>& args) {
+  const auto& rows = ir::find_operations(name);
+  if (rows.empty() || rows.back()->types.back() != 'r' || rows.back()->formals == "e1 e2") return;
+  for (const auto& arg : args) {
+    if (arg.second->kind != Value::Atomic && !b.is_null(arg.second)) continue;
+    b.check(b.call("!=", {b.atomic(arg.second)->tag, b.tag(Mode::Null)}),
+            {"non-numeric argument to mathematical function"});
+  }
+}
+
 Value closure_of(const Definition* definition, const std::string& name) {
   Value value;
   value.kind = Value::Closure;
@@ -125,6 +136,7 @@ Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Fra
   if (method != nullptr) return apply(as_function(method, name), std::move(args), site, caller);
   if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
   if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
+  check_not_null(b, name, args);
   require_exact_operands(b, name, args);
   return run_builtin(name, declared_arguments(b, function, args), site, caller);
 }

@@ -25,14 +25,14 @@ admitted_families <- function(declaration) {
   Filter(function(family) admits(awkward_families[[family]][[2]]), data_families)
 }
 
-# The arguments that a task may give, with R's defaults. Two arguments stand for `...`, if it is data.
+# The arguments that a task may give, with R's defaults. Two stand for a `...` that takes data.
 swept_formals <- function(about, name) {
   signature <- if (is.null(about$signature)) args(about$own) else about$signature
   own <- if (!is.null(signature)) formals(signature)
   formals <- as.list(if (is.null(about$definition)) own else formals(about$definition))
   shared <- intersect(names(formals), names(own))
-  is_menu <- vapply(own[shared], function(x) is.call(x) && is.character(as.list(x)[-1][1][[1]]), NA)
-  formals[shared[is_menu]] <- own[shared[is_menu]]
+  menus <- shared[vapply(own[shared], is_menu, NA)]
+  formals[menus] <- own[menus]
   if (is.null(about$definition)) formals$ncp <- NULL
   at <- match("...", names(formals), 0)
   is_data <- at == 1 || name %in% c("mapply", "Map", "ave")
@@ -41,7 +41,10 @@ swept_formals <- function(about, name) {
   formals[!names(formals) %in% c("...", if (!takes_formula) "data")]
 }
 
-is_required <- function(default) identical(default, quote(expr = ))
+is_required <- function(default) is.name(default) && !nzchar(default)
+
+# Such as c("two.sided", "less", "greater").
+is_menu <- function(default) is.call(default) && length(default) > 2 && is.character(default[[2]])
 
 choices_for <- function(name, argument, default, families) {
   given <- c(argument_choices[paste(name, argument)], argument_choices[argument])
@@ -52,7 +55,7 @@ choices_for <- function(name, argument, default, families) {
     as.list(families)
   } else if (isTRUE(default) || isFALSE(default)) {
     list(!default, "flag")
-  } else if (is.call(default) && is.character(as.list(default)[-1][1][[1]])) {
+  } else if (is_menu(default)) {
     lapply(as.list(default)[-(1:2)], function(word) call("(", word))
   } else if (is.character(default)) {
     list()
@@ -142,8 +145,8 @@ call_trial <- function(call) {
   limit <- mem.maxVSize()
   mem.maxVSize(2000)
   on.exit(mem.maxVSize(limit))
-  trial <- new_trial(as.function(c(alist(a = ), code), globalenv()), call$items, tolerance = 1e-9)
-  fits <- !grepl("memory (exhausted|limit)|cannot allocate", vapply(trial$expected, outcome_text, ""))
+  trial <- new_trial(function_of("a", code, globalenv()), call$items, tolerance = 1e-9)
+  fits <- !grepl("memory (exh|limit)|cannot allocate", vapply(trial$expected, outcome_text, ""))
   trial[c("items", "expected")] <- list(trial$items[fits], trial$expected[fits])
   trial
 }

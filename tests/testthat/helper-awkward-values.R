@@ -59,9 +59,9 @@ data_families <- setdiff(names(awkward_families), c("size", "sizes", "share", "s
 argument_choices <- local({
   choices <- list()
   give <- function(names, ...) choices[strsplit(names, ", ")[[1]]] <<- list(list(...))
-  words <- function(names, ...) do.call(give, c(names, lapply(list(...), function(x) call("(", x))),
-    quote = TRUE
-  )
+  words <- function(names, ...) {
+    do.call(give, c(names, lapply(list(...), function(x) call("(", x))), quote = TRUE)
+  }
   give(
     paste(
       "n, nn, nrow, ncol, length, length.out, each, lag, differences, after, nbins, digits, start",

@@ -52,11 +52,14 @@ call_rules <- list(
 statement_rules <- list(
   name = c("a", "b", "d"),
   statement = list(
-    leaf = c(rep("<assignment>", 9), "<name> <- <scalar>", "if (<test>) <jump>", "<rare statement>"),
+    leaf = c(
+      rep("<assignment>", 9), "<name> <- <scalar>", "if (<test>) <jump>", "<rare statement>"
+    ),
     node = c(
       "if (<test>) <block>", "if (<test>) <block> else <block>",
       "for (k in seq_len(<count>)) { <loop body>; d <- d + k }",
-      "for (d in <vector>[1:3]) <loop body>", "for (k in <items>) { <loop body>; b <- length(k) }",
+      "for (d in <vector>[1:3]) <loop body>",
+      "for (k in <items>) { <loop body>; b <- length(k) }",
       "{ n<id> <- 0; while (n<id> < 3 && <test>) { n<id> <- n<id> + 1; <loop body> } }",
       "{ n<id> <- 0L; repeat { if ((n<id> <- n<id> + 1L) > <count>) break; <loop body> } }",
       "switch(<position>, <block>, <block>)", "switch(<label>, p = <block>, q = , r = <block>)"

@@ -115,7 +115,7 @@ vector_rules <- list(
     "sapply(c('p', <label>), function(x) nchar(x) + <scalar>)", "sapply(<some list>, <summary>)",
     "vapply(<vector>, function(x) x + <scalar>, 0)", "vapply(<list>, length, 0L)",
     "mapply(function(x, y) x <operator> y, <some vector>, <some vector>)",
-    "sapply(<some vector>, add, <scalar>)", "Vectorize(max)(<some vector>, <scalar>)",
+    "sapply(<some vector>, add, <scalar>)", "Vectorize(late)(<some vector>, <scalar>)",
     "unlist(lapply(<vector>, function(x) rep(x, <count>)))",
     "Filter(function(x) x > <scalar>, <vector>)", "Find(Negate(is.na), <vector>)",
     "Reduce(`+`, <some vector>, accumulate = TRUE, right = <flag>)", "dots(<scalar>, q = <vector>)"

@@ -70,7 +70,7 @@ program_result <- function(statements) {
 }
 
 as_program <- function(code) {
-  as.function(c(alist(i = ), code), list2env(program_constants, parent = globalenv()))
+  function_of("i", code, list2env(program_constants, parent = globalenv()))
 }
 
 has_draws <- function(code) any(c("runif", "rnorm", "rgamma", "sample") %in% names_in(code))

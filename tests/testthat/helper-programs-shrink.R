@@ -4,7 +4,7 @@
 simpler_calls <- function(code) {
   head <- as.character(code[[1]])[1]
   parts <- rev(seq_along(code)[-1])
-  parts <- parts[!vapply(as.list(code)[parts], function(x) identical(x, quote(expr = )), NA)]
+  parts <- parts[!vapply(as.list(code)[parts], function(x) is.name(x) && !nzchar(x), NA)]
   switch(head,
     "{" = c(if (length(parts) == 1) list(code[[2]]), lapply(parts[-1], function(k) code[-k])),
     "function" = ,
@@ -27,6 +27,8 @@ simpler_code <- function(code) {
   c(simpler_calls(code), unlist(inner, recursive = FALSE))
 }
 
+is_block <- function(code) is.call(code) && identical(code[[1]], quote(`{`))
+
 # The block `code` without the assignments to variables that nothing after them mentions.
 without_unused <- function(code) {
   for (k in rev(seq_along(code)[-c(1, length(code))])) {
@@ -43,12 +45,12 @@ without_unused <- function(code) {
 # that is found is passed to `progress`.
 shrunk_program <- function(program, faulty, plausible = function(program) TRUE, batch = 6,
                            progress = identity) {
-  tidy <- function(code) if (identical(code[[1]], quote(`{`))) without_unused(code) else code
+  tidy <- function(code) if (is_block(code)) without_unused(code) else code
   if (!faulty(list(as_program(tidy(body(program)))))) tidy <- identity
   tried <- character()
   repeat {
     candidates <- list()
-    for (code in Filter(function(x) is.call(x) && x[[1]] == "{", simpler_code(body(program)))) {
+    for (code in Filter(is_block, simpler_code(body(program)))) {
       candidate <- as_program(tidy(code))
       text <- deparse1(body(candidate))
       if (!text %in% tried && plausible(candidate)) candidates <- c(candidates, candidate)
@@ -89,7 +91,8 @@ shrunk_report <- function(seed, progress = identity) {
   }
   known <- errors(program)
   plausible <- function(x) {
-    (!has_draws(body(x)) || identical(body(x)[[2]], quote(set.seed(i)))) && all(errors(x) %in% known)
+    seeded <- !has_draws(body(x)) || identical(body(x)[[2]], quote(set.seed(i)))
+    seeded && all(errors(x) %in% known)
   }
   latest <- list()
   faulty <- function(programs) {

@@ -21,6 +21,10 @@ new_trial <- function(fun, items, in_r = fun, tolerance = 1e-12) {
   list(fun = fun, items = items, expected = outcomes_of(in_r, items), tolerance = tolerance)
 }
 
+function_of <- function(argument, code, home = parent.frame()) {
+  eval(call("function", as.pairlist(stats::setNames(formals(identity), argument)), code), home)
+}
+
 item_counts <- function(trials) vapply(trials, function(trial) length(trial$items), 0L)
 
 # A job with a task for each item of each trial. Its value has a field for each trial.
@@ -34,7 +38,8 @@ shared_job <- function(trials) {
     code <- call("{", bquote(item <- items[[.(k)]][[position[[task]]]]), value)
     if (length(trials) == 1) code else call("if", bquote(owner[[task]] == .(k)), code)
   })
-  task_job(as.function(c(alist(task = ), as.call(c(quote(list), fields)))), length(owner))
+  fun <- function_of("task", as.call(c(quote(list), fields)))
+  task_job(fun, length(owner))
 }
 
 # For each trial, the outcomes of its items on a kernel that all share. An outcome is in a list,
@@ -115,7 +120,8 @@ verdict <- function(trial, actual) {
   agree <- mapply(outcomes_agree, expected, actual, trial$tolerance)
   wrong <- which(!refused & !agree)
   # The worst comes first: another value, then a value where R fails, then a failure.
-  wrong <- wrong[order(vapply(actual[wrong], is_failure, NA), vapply(expected[wrong], is_failure, NA))]
+  failing <- function(outcomes) vapply(outcomes[wrong], is_failure, NA)
+  wrong <- wrong[order(failing(actual), failing(expected))]
   if (length(wrong) > 0) {
     why <- lapply(wrong, function(k) {
       c(

@@ -11,6 +11,21 @@ kinds_on <- function(cases, ...) {
 
 expect_all <- function(kinds, kind) expect_identical(kinds, replace(kinds, TRUE, kind))
 
+# One call each of a sixth of the functions. tools/sweep makes them all.
+test_that("functions give R's value, type, attributes and error on awkward values", {
+  chosen <- Filter(function(name) name_number(name) %% 6 == 0, swept_functions())
+  calls <- lapply(chosen, function(name) {
+    all <- awkward_calls(name)
+    all[[name_number(name) %/% 6 %% length(all) + 1]]
+  })
+  verdicts <- call_verdicts(calls, batch = 8)
+  kinds <- vapply(verdicts, `[[`, "", "kind")
+  expect_gt(sum(kinds != "refused"), 40)
+  for (k in which(kinds == "different")) {
+    fail(paste(call_report(calls[[k]], verdicts[[k]]), collapse = "\n"))
+  }
+})
+
 test_that("a subscript may be NA in one task and have a zero in another, or be infinite", {
   cases <- cases_of(x = list(c(1, 2, 3), 1), i = list(NA_integer_, c(4L, 0L, 7L)), far = c(Inf, 3))
   expect_all(kinds_on(cases, replace(x, i, 9), x[i], replace(x, far, 9)), "agreeing")
@@ -38,8 +53,9 @@ test_that("factors, matrices, data frames and NULL are told from plain vectors",
   ), "agreeing")
   expect_all(kinds_on(
     cases, matrix(none), t(none), array(none), rep_len(none, 2), nchar(factor(k)),
-    modifyList(list(p = k), k), `storage.mode<-`(factor(k), "double")
+    modifyList(list(p = k), k), `storage.mode<-`(factor(k), "double"), sqrt(none), round(none)
   ), "failing alike")
+  expect_all(kinds_on(cases, `[<-`(data.frame(p = 1:2), k - 1L, "p", value = 0.5)), "agreeing")
   expect_all(kinds_on(cases, `diag<-`(data.frame(p = k), 0)), "refused")
 })
 
@@ -51,4 +67,15 @@ test_that("an argument that is missing, overruled or a fraction is not taken for
   ), "failing alike")
   expect_all(kinds_on(cases, binom.test(c(k, 3), 9)$p.value), "agreeing")
   expect_all(kinds_on(cases, diff(1:5, k + 0.5), embed(1:5, k + 0.5)), "refused")
+})
+
+test_that("an empty part with names gives c() names, and a list without any gives unlist() none", {
+  cases <- cases_of(k = 1:2, x = list(c(p = 1)[0], c(p = 1)), y = list(c(1, 2), c(p = 1)))
+  expect_all(kinds_on(
+    cases, c(x, k), c(x), c(p = if (k > 1) k, 2), unlist(lapply(y, function(item) c(item, item))),
+    crossprod(table(p = c(k, 2), q = 1:2)), table(p = 1:2, q = c(k, 3)) %*% 1:2
+  ), "agreeing")
+  longer <- function(rows) `[<-`(data.frame(p = seq_len(rows)), c(FALSE, TRUE), "p", value = 0L)
+  expect_error(lapplyGpu(1:2, longer), "longer than", class = "clmonte_unsupported")
+  expect_all(kinds_on(cases, Vectorize(max)(1:2, k)), "refused")
 })
