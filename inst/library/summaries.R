@@ -131,7 +131,7 @@ arrayInd <- function(ind, .dim) {
 }
 
 .which_extreme <- function(x, name) {
-  values <- .real(.numeric(x))
+  values <- .exact(.real(.numeric(x)))
   at <- .first_position(values == .reduce(.without_na(values, TRUE), name))
   if (.assume(at <= .size(x)) || at <= .size(x)) {
     at <- .between(.as(at, "integer"), 1L, .size(x))

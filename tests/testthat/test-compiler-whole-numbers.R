@@ -34,6 +34,7 @@ test_that("an item above 2^24 is exact in single precision, or is refused", {
     expect_too_large(X, function(x) x - 16777216)
     expect_too_large(X, function(x) x > 16777216)
     expect_too_large(X, function(x) c(x, runif(1)))
+    expect_too_large(X, function(x) which.max(c(16777216L, x)))
   }
   expect_too_large(items + 0, as.integer)
   expect_too_large(items + 0, function(x) seq_len(20000000L)[x])
