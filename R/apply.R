@@ -8,9 +8,18 @@
 #' on `i`, and on nothing else. The numbers are not those of R's own generator.
 #'
 #' The first call with a new function takes the time to build its kernel, from a tenth of a second
-#' to a few seconds. Later calls reuse that kernel, mostly even with new data and new values of
-#' captured variables. But a kernel is fitted to what is known about those, so a new type, size,
-#' `NA` or string can build another. Each is kept for the rest of the session.
+#' to a few seconds. Later calls reuse that kernel, with new data, sizes and strings. These build
+#' another, and each kernel is kept for the rest of the session:
+#' * A new type, or a size that calls for another layout or method. That happens at 1, at a few
+#'   hundred and at a few thousand elements, and where `sample()` takes under an eighth of a vector.
+#' * A captured value that chooses other code, as `n` does in `if (n > 30)`. But one kernel serves
+#'   an `if` or `switch()` on a string whose arms are short, call only R's functions, and give
+#'   single numbers, as in `switch(method, mean = mean(x), median = median(x))`.
+#' * A value that needs a check which the earlier ones didn't, such as a negative number under
+#'   `sqrt()`, or a single number that is now `NA`.
+#' * The first `NA` in a vector, if it reaches a subscript, `ifelse()`, a distribution of counts, or a
+#'   function that drops it unasked, as `t.test()`, `lm()` and `sort()` do. Arithmetic, comparisons
+#'   and summaries allow for `NA` from the start.
 #'
 #' @section Rounds within a task:
 #' A task may call `replicateGpu(n, expr, simplify)` itself, to any depth. Each round then draws

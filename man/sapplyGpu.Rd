@@ -94,9 +94,20 @@ Task \code{i} draws from its own stream of the MRG31k3p generator, which depends
 on \code{i}, and on nothing else. The numbers are not those of R's own generator.
 
 The first call with a new function takes the time to build its kernel, from a tenth of a second
-to a few seconds. Later calls reuse that kernel, mostly even with new data and new values of
-captured variables. But a kernel is fitted to what is known about those, so a new type, size,
-\code{NA} or string can build another. Each is kept for the rest of the session.
+to a few seconds. Later calls reuse that kernel, with new data, sizes and strings. These build
+another, and each kernel is kept for the rest of the session:
+\itemize{
+\item A new type, or a size that calls for another layout or method. That happens at 1, at a few
+hundred and at a few thousand elements, and where \code{sample()} takes under an eighth of a vector.
+\item A captured value that chooses other code, as \code{n} does in \verb{if (n > 30)}. But one kernel serves
+an \code{if} or \code{switch()} on a string whose arms are short, call only R's functions, and give
+single numbers, as in \code{switch(method, mean = mean(x), median = median(x))}.
+\item A value that needs a check which the earlier ones didn't, such as a negative number under
+\code{sqrt()}, or a single number that is now \code{NA}.
+\item The first \code{NA} in a vector, if it reaches a subscript, \code{ifelse()}, a distribution of counts, or a
+function that drops it unasked, as \code{t.test()}, \code{lm()} and \code{sort()} do. Arithmetic, comparisons
+and summaries allow for \code{NA} from the start.
+}
 }
 \section{Rounds within a task}{
 

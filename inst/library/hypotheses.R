@@ -22,11 +22,9 @@
 
 # The same for a distribution that is symmetric about 0, where one tail is enough.
 .symmetric_p_value <- function(side, statistic, cdf) {
-  switch(side,
-    two.sided = 2 * cdf(-abs(statistic)),
-    less = cdf(statistic),
-    greater = cdf(-statistic)
-  )
+  # Signs in place of branches, so that one kernel serves every side.
+  signed <- function(flips) statistic * (1 - 2 * flips)
+  (1 + (side == "two.sided")) * cdf(.pmin(signed(side == "greater"), signed(side != "less")))
 }
 
 # `limits(p)` gives the two limits that each leave out a probability of p. A one-sided interval

@@ -42,8 +42,11 @@
   if (is.factor(x) || is.factor(y)) result else .with_operand_attributes(name, result, x, y)
 }
 
-# Searching one by one beats sorting up to about this many elements.
-.is_short <- function(x) .proven(.size(x) <= 64L)
+# Whether searching one by one beats sorting the table.
+.is_quick_search <- function(x, table) {
+  at_most <- function(part, n) .proven(.size(part) <= n)
+  at_most(x, 64L) || at_most(table, 64L) || at_most(x, 200L) && at_most(table, 200L)
+}
 
 .search <- function(item, table, upto) {
   found <- NA_integer_
@@ -65,7 +68,7 @@
     for (k in rev(.unrolled(n))) found <- .select(.same(x, .item(table, k)), k, found)
     return(found)
   }
-  if (.is_short(x) || .is_short(table)) {
+  if (.is_quick_search(x, table)) {
     return(.each(x, 0L, function(item) .search(item, table, n)))
   }
   at <- .order_by(list(table))

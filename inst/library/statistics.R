@@ -16,7 +16,8 @@
   }
   if (use == "complete.obs" && .size(x) == 0L) stop("no complete element pairs")
   value <- measure(x, y)
-  .select(.size(x) < 2L | is.na(value) & (anyNA(x) | anyNA(y)), NA_real_, value)
+  has_na <- !.proven(!is.na(x) & !is.na(y)) && is.na(value) && (anyNA(x) || anyNA(y))
+  .select(.size(x) < 2L | has_na, NA_real_, value)
 }
 
 .covariance <- function(x, y) sum(.centred(x) * .centred(y)) / (.size(x) - 1L)
@@ -122,7 +123,8 @@ var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" el
   }
   x <- .without_na(.real(.numeric(x)), na.rm)
   value <- .squares(x) / (.size(x) - 1L)
-  .select(.size(x) < 2L | anyNA(x), NA_real_, value)
+  has_na <- !.proven(!is.na(x)) && is.na(value) && anyNA(x)
+  .select(.size(x) < 2L | has_na, NA_real_, value)
 }
 
 declare(sd, effects = "none", classes = numbers, dims = Inf)

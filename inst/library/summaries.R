@@ -16,7 +16,9 @@ declare(
   effects = "none", classes = c(numbers, frames), dims = Inf
 )
 sum <- function(..., na.rm = FALSE) {
-  x <- .pooled(list(...), na.rm)
+  x <- .pooled(list(...), FALSE)
+  counts <- .type(x) == "logical" && .known(na.rm) && na.rm
+  x <- if (counts) .is_true(x) else .without_na(x, na.rm)
   if (.type(x) == "logical" && .proven(!is.na(x))) {
     return(.count(.reduce(x, "count")))
   }
@@ -29,7 +31,7 @@ sum <- function(..., na.rm = FALSE) {
   }
   total <- .reduce(x, if (.type(x) == "double") "sum" else "integer_sum")
   fits <- is.na(total) | abs(total) <= 2147483647
-  if (.type(x) != "double" && .assume(fits)) {
+  if (.type(x) != "double" && (all(abs(unlist(.bounds(total))) < 2^31) || .assume(fits))) {
     .as(total, "integer")
   } else {
     .retag(total, 3L - (.tag(x) < 3L & fits))

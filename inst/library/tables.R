@@ -10,7 +10,7 @@
     return(sort(unique(x)))
   }
   x <- .bare(x)
-  if (.type(x) != "double" && .proven(x >= 0L & x < 64L)) {
+  if (.type(x) != "double" && .bounds(x)[[1L]] >= 0 && .bounds(x)[[2L]] < 64) {
     # Counting beats sorting for dice, cards and logicals.
     return(.keep(.as(0L:63L, .type(x)), tabulate(x + 1L, 64L) > 0L))
   }

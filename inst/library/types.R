@@ -46,7 +46,7 @@
 .size_argument <- function(n, what) {
   if (.size(n) > 1L) .refuse_task("'", what, "' must be one number")
   if (.size(n) != 1L || !is.finite(n) || n <= -1L) stop("invalid '", what, "' argument")
-  .extent(n)
+  .extent(if (.known(n) || .proven(!is.na(n))) n else .between(.as(n, "index"), trunc(n), trunc(n)))
 }
 
 declare(

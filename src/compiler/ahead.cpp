@@ -19,21 +19,38 @@ Ref from_helper(Builder& b, Ref folded) {
   return folded->kind == Value::Host ? b.from_host(folded->object, false, true) : folded;
 }
 
+// Whether `result` was picked from a captured list, as `settings$n` and `data$x` are. A short
+// vector does better as a computed one.
+bool is_captured_field(Builder& b, Object result, const Named<Ref>& args) {
+  constexpr size_t kMaxFields = 100;
+  Ref list = args.empty() ? nullptr : args[0].second;
+  if (list == nullptr || b.mode(list) != Mode::List || list->literal || list->derived) return false;
+  const size_t length = b.host.length(result);
+  if (length > 1 && length <= kMaxUnpacked) return false;
+  for (size_t i = 0; i < std::min(b.host.length(list->object), kMaxFields); ++i) {
+    if (b.host.field(list->object, i) == result) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Ref Ahead::fold(Object function, const Named<Ref>& args, Purity purity, Object environment) {
   Named<Object> objects;
   bool literal = purity == Purity::Proved;
+  ir::Sources sources = 0;
   for (const auto& [name, value] : args) {
     const bool known = value->kind == Value::Host && b.mode(value) != Mode::Function;
     if (!known && value->kind != Value::Missing) return nullptr;
     literal = literal && (value->literal || !known);
+    sources |= value->sources;
     objects.emplace_back(name, value->object);
   }
   const Outcome outcome = b.host.call(function, objects, environment, purity);
   if (outcome.varies) return nullptr;
   if (outcome.value == nullptr) b.fail({outcome.error});
-  return b.from_host(outcome.value, literal, true);
+  if (is_captured_field(b, outcome.value, args)) return b.field_of(args[0].second, outcome.value);
+  return b.from_sources(outcome.value, literal, true, sources);
 }
 
 // Computes the arguments sooner than R would, and takes that back unless nothing can tell.

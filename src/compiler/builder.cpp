@@ -85,7 +85,7 @@ Ref Builder::vector(const ir::Vector* x) {
 Ref Builder::count(Expr n) {
   if (!n->range.is_point()) return scalar(n);
   const Mode type = n->range.lo > ir::kMaxInteger ? Mode::Real : Mode::Integer;
-  return from_host(host.make(type, n->range.lo), n->kind == Node::Constant);
+  return from_sources(host.make(type, n->range.lo), n->kind == Node::Constant, false, n->sources);
 }
 
 Ref Builder::like(Ref data, Ref model) { return with_tag(data, model->tag, model->text); }

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <deque>
+#include <tuple>
 
 #include "compiler/value.h"
 #include "ir/program.h"
 
 namespace clmonte::compiler {
+
+// Computed vectors up to this length, such as c(p, 1 - p), are passed as scalars.
+constexpr size_t kMaxUnpacked = 4;
 
 class Builder {
  public:
@@ -23,6 +27,10 @@ class Builder {
 
   // Host values, in lowering.cpp.
   Ref from_host(Object object, bool literal, bool derived = false);
+  Ref from_sources(Object object, bool literal, bool derived, ir::Sources sources);
+  Ref field_of(Ref list, Object field);
+  // Whether it was computed from a single captured string.
+  bool depends_on_string(Ref x) const { return (x->sources & strings_) != 0; }
   Ref literal(Mode mode, double value) { return from_host(host.make(mode, value), true); }
   Ref null() { return literal(Mode::Null, 0); }
   Ref logical(bool value) { return literal(Mode::Logical, value ? 1 : 0); }
@@ -87,18 +95,22 @@ class Builder {
   std::vector<Failure> failures;
   // The user's calls that are being compiled, outermost first.
   std::vector<std::pair<const Syntax*, Frame*>> trail;
-  int draws = 0;  // statements so far that move the stream
+  bool expects_na = false;     // in captured vectors, so that one kernel serves with and without
+  bool allows_for_na = false;  // whether that has made a difference to any vector
+  int draws = 0;               // statements so far that move the stream
 
  private:
   Value lower_atomic(const Value& x);
-  Expr lower_number(ir::Type type, double value, bool literal);
+  Expr lower_number(ir::Type type, double value, const Value& origin);
   const ir::Vector* lower_vector(const Value& x, ir::Type type, size_t count);
   ir::Statement* failing(Failure failure);
   std::string place() const;
 
   std::deque<Value> values_;
   std::deque<Definition> definitions_;
-  std::map<std::pair<Object, bool>, Ref> lowered_;
+  std::map<std::tuple<Object, bool, ir::Sources>, Ref> lowered_;
+  std::map<Object, ir::Sources> captured_;
+  ir::Sources strings_ = 0;
 };
 
 }  // namespace clmonte::compiler

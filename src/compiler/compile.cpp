@@ -1,5 +1,6 @@
 #include "compiler/compile.h"
 
+#include "base/error.h"
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
 #include "compiler/whole_numbers.h"
@@ -104,19 +105,48 @@ void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   }
 }
 
-}  // namespace
-
-std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
-                                           Decisions& decisions) {
+// Null if it is refused only, perhaps, for the sake of `expects_na`.
+std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, Decisions& decisions,
+                                           bool expects_na) {
   for (;;) {
     auto task = std::make_unique<CompiledTask>(host, request.uses_double);
+    task->builder.expects_na = expects_na;
     try {
       compile(*task, request, decisions);
       return task;
     } catch (const Restart&) {
       continue;
+    } catch (const Error& error) {
+      if (error.kind() != "unsupported") throw;
+      if (task->builder.allows_for_na) return nullptr;
+      if (decisions.choices.empty()) throw;
+      // An arm that no task takes may be to blame.
+      decisions.refuted.insert(decisions.choices.begin(), decisions.choices.end());
+      decisions.choices.clear();
     }
   }
+}
+
+size_t assumptions_in(const CompiledTask& task) {
+  size_t count = 0;
+  for_each_statement(task.program.body, [&](const ir::Statement& statement) {
+    const bool fails = statement.kind == ir::Statement::Fail;
+    if (fails && task.builder.failures[statement.failure].assumption) ++count;
+  });
+  return count;
+}
+
+}  // namespace
+
+// Code that only assumes that there is no NA is compiled again when it meets one. Allowing for NA
+// would then save no build, and only add checks.
+std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
+                                           Decisions& decisions) {
+  auto general = settled_task(host, request, decisions, true);
+  if (general && (!general->builder.allows_for_na || assumptions_in(*general) == 0)) return general;
+  auto fitted = settled_task(host, request, decisions, false);
+  const bool serves_both = general && assumptions_in(*general) <= assumptions_in(*fitted);
+  return serves_both ? std::move(general) : std::move(fitted);
 }
 
 std::vector<std::string> native_names() {

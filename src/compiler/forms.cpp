@@ -1,4 +1,5 @@
 // The calls whose arguments are not simply evaluated.
+#include "compiler/choices.h"
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
 
@@ -23,10 +24,14 @@ Ref block(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
 }
 
 Ref if_else(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
-  return e.paths.branch(
-      e.paths.condition(e.eval(argument(e, call, 0), frame), frame),
-      [&] { return arm(e, call, 1, frame, wanted); },
-      [&] { return arm(e, call, 2, frame, wanted); });
+  const auto code = [&](size_t i) {
+    return i < call->args.size() ? call->args[i].second : nullptr;
+  };
+  const Arms arms{{code(1), code(2)},
+                  [&] { return arm(e, call, 1, frame, wanted); },
+                  [&] { return arm(e, call, 2, frame, wanted); }};
+  return branch_on_value(e, e.eval(argument(e, call, 0), frame), arms, frame,
+                         within(frame.site, call));
 }
 
 // `settles` is the value of the left side that makes the right one needless.
@@ -53,7 +58,9 @@ Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*
   return value_of(guarded ? b.program.select(done, left, both) : both);
 }
 
-Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref key, size_t i) {
+// The cases from number `i` on. `matched` says that the key is known to be one of those before.
+Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref key, size_t i,
+                bool matched = false) {
   Builder& b = e.b;
   const bool by_name = b.mode(key) == Mode::String;
   const auto& args = call->args;
@@ -68,9 +75,18 @@ Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref
   Ref matches = e.calls.apply_builtin(".is_case", {{"", key}, {"", label}}, frame.site);
   size_t body = i;
   while (by_name && body < args.size() && args[body].second->kind == Syntax::Empty) ++body;
-  return e.paths.branch(
-      e.paths.condition(matches, frame), [&] { return arm(e, call, body, frame, wanted); },
-      [&] { return switch_from(e, call, frame, wanted, key, i + 1); });
+  const auto is_default = [](const auto& arg) { return arg.first.empty(); };
+  const bool is_last =
+      i + 1 == args.size() && std::none_of(args.begin() + 1, args.end(), is_default);
+  matched = matched || (matches->kind == Value::Host && b.host.number(matches->object, 0) == 1);
+  if (matched && is_last) return arm(e, call, body, frame, wanted);
+  Arms arms{{},
+            [&] { return arm(e, call, body, frame, wanted); },
+            [&] { return switch_from(e, call, frame, wanted, key, i + 1, matched); }};
+  for (size_t k = 1; k < args.size(); ++k) {
+    if (args[k].second->kind != Syntax::Empty) arms.code.push_back(args[k].second);
+  }
+  return branch_on_value(e, matches, arms, frame, within(frame.site, &args[i]));
 }
 
 Ref switch_on(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {

@@ -1,25 +1,38 @@
 // Brings host values to the device. Only literals are written into the source, so a new value or
 // length of a captured variable builds no kernel.
+#include <cmath>
+
 #include "compiler/builder.h"
 
 namespace clmonte::compiler {
 
 using ir::Type;
 
-namespace {
-
-// Computed vectors up to this length, such as c(p, 1 - p), are passed as scalars.
-constexpr size_t kMaxUnpacked = 4;
-
-}  // namespace
-
+// The object is a source of its own.
 Ref Builder::from_host(Object object, bool literal, bool derived) {
+  if (literal || host.mode(object) == Mode::Function) {
+    return from_sources(object, literal, derived, 0);
+  }
+  const auto found = captured_.emplace(object, ir::Sources{1} << captured_.size() % 64).first;
+  if (host.mode(object) == Mode::String && host.length(object) == 1) strings_ |= found->second;
+  return from_sources(object, literal, derived, found->second);
+}
+
+Ref Builder::from_sources(Object object, bool literal, bool derived, ir::Sources sources) {
   Value value;
+  value.sources = sources;
   value.object = object;
   value.literal = literal;
   value.derived = derived;
   Ref result = keep(std::move(value));
   return host.mode(object) == Mode::Device ? lower(result) : result;
+}
+
+// Columns have their length in common, but settings such as `n` and `rounds` are unrelated.
+Ref Builder::field_of(Ref list, Object field) {
+  const bool is_setting = !list->derived && host.length(field) == 1;
+  return is_setting ? from_host(field, list->literal)
+                    : from_sources(field, list->literal, false, list->sources);
 }
 
 Ref Builder::known_if_constant(Ref x) {
@@ -39,7 +52,7 @@ std::string Builder::known_string(Ref x) {
 Ref Builder::attribute(Ref x, const std::string& name) {
   if (x->kind == Value::Host) {
     for (const auto& [key, object] : host.attributes(x->object)) {
-      if (key == name) return from_host(object, x->literal, true);
+      if (key == name) return from_sources(object, x->literal, true, x->sources);
     }
   }
   const auto found = x->attributes.find(name);
@@ -55,14 +68,15 @@ std::vector<std::string> Builder::classes(Ref x) {
   return all;
 }
 
-Expr Builder::lower_number(Type type, double value, bool literal) {
-  return literal ? program.constant(type, value) : program.parameter(type, value);
+// A string's number depends on the strings met before it, so even a literal one is a parameter.
+Expr Builder::lower_number(Type type, double value, const Value& origin) {
+  const bool is_string = mode(&origin) == Mode::String && !std::isnan(value);
+  return origin.literal && !is_string ? program.constant(type, value)
+                                      : program.parameter(type, value, origin.sources);
 }
 
 const ir::Vector* Builder::lower_vector(const Value& x, Type type, size_t count) {
-  const auto number = [&](size_t i) {
-    return lower_number(type, host.number(x.object, i), x.literal);
-  };
+  const auto number = [&](size_t i) { return lower_number(type, host.number(x.object, i), x); };
   const auto n = static_cast<double>(count);
   if (count == 0) return program.map(index(0), program.constant(type, 0));
   const auto sequence =
@@ -74,13 +88,13 @@ const ir::Vector* Builder::lower_vector(const Value& x, Type type, size_t count)
       Expr here = call("==", {program.position(), index(static_cast<double>(i))});
       element = program.select(here, number(i), element);
     }
-    return program.map(program.size(n, true), element);
+    return program.map(program.size(n, true, 0), element);
   }
-  Expr length = program.size(n, x.literal);
+  Expr length = program.size(n, x.literal, x.sources);
   if (sequence && x.derived && sequence->step == 0) return program.map(length, number(0));
   if (sequence && (x.derived || counts)) {
     const auto whole = [&](double value) {
-      return lower_number(Type::Index, value, x.literal || value == 1);
+      return value == 1 ? index(1) : lower_number(Type::Index, value, x);
     };
     Expr offset = call("*", {program.position(), whole(sequence->step)});
     Expr element = program.convert(call("+", {offset, whole(sequence->first)}), type);
@@ -88,6 +102,13 @@ const ir::Vector* Builder::lower_vector(const Value& x, Type type, size_t count)
     return program.map(length, program.narrow(element, ir::Range::of(sequence->first).hull(last)));
   }
   Data data = host.data(x.object);
+  // Computed integers are mostly the library's own positions and codes. In single precision, only
+  // integers that can't be NA keep all their digits in a sum.
+  const bool are_counts = mode(&x) < Mode::Real && !x.derived && attribute(&x, "levels") == nullptr;
+  const bool is_data = mode(&x) == Mode::Real || (are_counts && program.uses_double());
+  if (expects_na && is_data && !x.literal && !data.range.maybe_na) {
+    data.range.maybe_na = allows_for_na = true;
+  }
   return program.read(type, std::move(data.input), length, data.range);
 }
 
@@ -98,7 +119,8 @@ Value Builder::lower_atomic(const Value& x) {
   value.kind = Value::Atomic;
   if (from == Mode::Device) {
     const Data data = host.data(x.object);
-    value.vector = program.read(data.type, data.input, program.size(static_cast<double>(count)));
+    Expr length = program.size(static_cast<double>(count), false, x.sources);
+    value.vector = program.read(data.type, data.input, length);
     value.tag = tag(mode(&value));
     return value;
   }
@@ -108,7 +130,7 @@ Value Builder::lower_atomic(const Value& x) {
   value.tag = tag(from);
   value.text = from == Mode::String ? Text::Label : Text::None;
   if (count == 1) {
-    value.scalar = lower_number(type, host.number(x.object, 0), x.literal);
+    value.scalar = lower_number(type, host.number(x.object, 0), x);
   } else {
     value.vector = lower_vector(x, type, count);
   }
@@ -117,22 +139,22 @@ Value Builder::lower_atomic(const Value& x) {
 
 Ref Builder::lower(Ref x) {
   if (x->kind != Value::Host || mode(x) == Mode::Function || mode(x) == Mode::Other) return x;
-  const auto found = lowered_.find({x->object, x->literal});
+  const auto found = lowered_.find({x->object, x->literal, x->sources});
   if (found != lowered_.end()) return found->second;
   std::vector<Ref> fields;
   for (size_t i = 0; mode(x) == Mode::List && i < host.length(x->object); ++i) {
-    fields.push_back(from_host(host.field(x->object, i), x->literal));
+    fields.push_back(field_of(x, host.field(x->object, i)));
   }
   Value value = mode(x) == Mode::List ? *make_list(std::move(fields)) : lower_atomic(*x);
   for (const auto& [name, attribute] : host.attributes(x->object)) {
-    value.attributes[name] = from_host(attribute, x->literal, true);
+    value.attributes[name] = from_sources(attribute, x->literal, true, x->sources);
     for (size_t i = 0; name == "class" && i < host.length(attribute); ++i) {
       const std::string kind = host.text(attribute, i);
       if (is_known_class(kind)) continue;
       refuse("It uses an object of class \"" + kind + "\", whose methods only R can run.");
     }
   }
-  return lowered_[{x->object, x->literal}] = keep(value);
+  return lowered_[{x->object, x->literal, x->sources}] = keep(value);
 }
 
 Ref Builder::atomic(Ref x) {

@@ -2,6 +2,7 @@
 
 #include "compiler/join.h"
 #include "compiler/part.h"
+#include "ir/walk.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -131,7 +132,9 @@ class Absorber {
     Expr length = b_.length(value);
     set(shape.type, std::max(shape.type, value->type()));
     set(shape.is_scalar, shape.is_scalar && value->scalar != nullptr);
-    set<Expr>(shape.length, first || shape.length == length ? length : nullptr);
+    if (first || !ir::same_length(shape.length, length)) {
+      set<Expr>(shape.length, first ? length : nullptr);
+    }
     widen(shape.length_range, length->range);
     if (length->range.hi > 0) widen(shape.range, value->range());
     const bool neutral = value->type() == ir::Type::Logical && value->text == Text::None &&

@@ -36,8 +36,9 @@ struct Value {
 
   Kind kind = Host;
   Object object = nullptr;
-  bool literal = false;     // follows from the source alone, so it may be written into the kernel
-  bool derived = false;     // computed in the task's code
+  bool literal = false;  // follows from the source alone, so it may be written into the kernel
+  bool derived = false;  // computed in the task's code
+  ir::Sources sources = 0;
   bool public_use = false;  // a Builtin that the user's code named, so its declaration is enforced
 
   Expr scalar = nullptr;
@@ -142,6 +143,7 @@ struct Restart {};
 // What earlier attempts to compile or run a task have taught.
 struct Decisions {
   std::set<Site> refuted;  // assumptions that a task broke
+  std::set<Site> choices;  // conditions on a string that were compiled with both arms
   std::set<Site> early;    // promises to compute before the next loop
   std::set<Site> tracked;  // promises that need a flag at run time
   // By function body: the variables that are read where they may be unassigned.

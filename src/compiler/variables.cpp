@@ -73,6 +73,7 @@ Ref Variables::read_outer(const std::string& name, Frame& frame) {
   }
   if (frame.in_library && b.host.builtin(name) != nullptr) return b.builtin(name);
   Object object = b.host.lookup(frame.environment, name, false);
+  captured_.emplace(frame.environment, name);
   return object == nullptr ? nullptr : b.from_host(object, frame.in_library);
 }
 
@@ -106,6 +107,10 @@ Ref Variables::read_local(const std::string& name, Frame& frame) {
     throw Restart{};
   }
   return value;
+}
+
+bool Variables::is_flag(const Variable& variable) {
+  return variable.second == defined_flag(variable.second.substr(0, variable.second.size() - 1));
 }
 
 void Variables::declare_maybe_unset(Frame& frame) {

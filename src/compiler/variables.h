@@ -21,6 +21,10 @@ class Variables : public Part {
   // What the frame itself holds under that name, or null.
   Ref local(const Frame& frame, const std::string& name) const;
   Ref read(const std::string& name, Frame& frame);
+  // Whether the task has read this variable from outside itself.
+  bool was_captured(const Frame& frame, const std::string& name) const {
+    return captured_.count({frame.environment, name}) != 0;
+  }
   Named<Ref> dots(Frame& frame);
   Ref find_function(const std::string& name, Frame& frame);
   // Looks only among the functions that the task itself has made. Null if there is none.
@@ -31,6 +35,7 @@ class Variables : public Part {
   void assign(const Syntax* target, Ref value, Frame& frame, bool outer);
 
   // A variable that may be read before it is assigned has a flag that tells at run time.
+  static bool is_flag(const Variable& variable);
   void declare_maybe_unset(Frame& frame);
   void declare_unset(const Frame& frame, const std::string& name);
   // Such a variable, which gets the result of `value` on the paths that have not assigned it.
@@ -41,6 +46,7 @@ class Variables : public Part {
   Ref read_outer(const std::string& name, Frame& frame);
 
   std::deque<Frame> frames_;
+  std::set<std::pair<Object, std::string>> captured_;
 };
 
 }  // namespace clmonte::compiler

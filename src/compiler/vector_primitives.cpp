@@ -6,6 +6,7 @@
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
 #include "compiler/whole_numbers.h"
+#include "ir/walk.h"
 
 namespace clmonte::compiler {
 namespace {
@@ -22,12 +23,13 @@ Ref whole(Builder& b, Ref x) {
 }
 
 Expr extent(Builder& b, Ref x) {
-  if (x->kind == Value::Host)
-    return b.program.size(std::clamp(std::trunc(b.host.number(x->object, 0)), 0.0, ir::kMaxIndex),
-                          x->literal);
+  if (x->kind == Value::Host) {
+    const double n = std::clamp(std::trunc(b.host.number(x->object, 0)), 0.0, ir::kMaxIndex);
+    return b.program.size(n, x->literal, x->sources);
+  }
   Expr n = b.program.convert(scalar_of(b, whole(b, x)), Type::Index);
   if (n->range.is_point())
-    return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant);
+    return b.program.size(std::max(n->range.lo, 0.0), n->kind == ir::Node::Constant, n->sources);
   return n->range.lo >= 0 ? n : b.call(".pmax", {n, b.index(0)});
 }
 
@@ -109,7 +111,7 @@ Ref cycle(const Call& x) {
   Builder& b = x.b;
   Ref from = b.atomic(x[0]);
   Expr n = extent(b, x[1]);
-  if (n == b.length(from)) return without_attributes(b, from);
+  if (ir::same_length(n, b.length(from))) return without_attributes(b, from);
   Expr any = b.call(">", {b.length(from), b.index(0)});
   Expr element = b.program.guard(any, b.recycled(from, n), b.program.missing(from->type()));
   return b.like(b.vector(b.program.map(n, element)), from);
@@ -155,7 +157,7 @@ Ref concatenate(const Call& x) {
   if (std::any_of(parts.begin(), parts.end(), has_fraction)) {
     for (const auto& part : parts) stored(b, part.first, type);
   }
-  if (total->kind == ir::Node::Constant) total = b.program.size(total->value, true);
+  if (total->kind == ir::Node::Constant) total = b.program.size(total->value, true, 0);
   // A balanced tree keeps c() of many parts shallow.
   const auto pick = [&](size_t first, size_t end, const auto& self) -> Expr {
     if (first == end) return b.program.constant(type, 0);
@@ -175,9 +177,9 @@ Ref keep(const Call& x) {
   Ref from = b.atomic(x[0]);
   Expr span = b.length(from);
   Expr mask = b.call(".is_true", {b.recycled(b.atomic(x[1]), span)});
-  if (mask->range.lo >= 1) return without_attributes(b, from);
+  if (mask->kind == ir::Node::Constant && mask->value == 1) return without_attributes(b, from);
   // Equal masks give the same length, so that x[keep] and y[keep] combine without recycling.
-  Ref& counted = b.state.known[{mask, span}];
+  Ref& counted = b.state.known[{mask, span->range.is_point() ? b.index(span->range.lo) : span}];
   if (counted == nullptr)
     counted = b.scalar(b.reduce(b.define(b.program.map(span, mask)), "count"));
   Expr element = b.element(from, b.program.position());
@@ -242,7 +244,10 @@ Expr steps_for(Builder& b, ir::Spacing spacing, Expr n) {
   const bool pairs = spacing == ir::Spacing::Pair;
   const double elements = pairs ? 2 : ir::kBlockElements;
   Expr units = b.call("%/%", {b.call("+", {n, b.index(elements - 1)}), b.index(elements)});
-  return b.call("*", {units, b.index(pairs ? 2 : ir::kBlockSteps)});
+  Expr steps = b.call("*", {units, b.index(pairs ? 2 : ir::kBlockSteps)});
+  // A count of 1 is a constant, but the kernel must serve a longer draw too.
+  const bool may_change = n->kind != ir::Node::Constant && steps->kind == ir::Node::Constant;
+  return may_change ? b.program.size(steps->value, false, n->sources) : steps;
 }
 
 Ref draw(const Call& x) {

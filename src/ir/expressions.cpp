@@ -103,6 +103,7 @@ Expr Program::apply(const Operation& operation, std::vector<Expr> operands) {
   bool has_values = true;
   for (Expr operand : operands) {
     ranges.push_back(operand->range);
+    node.sources |= operand->sources;
     constants = constants && operand->kind == Node::Constant;
     has_values = has_values && operand->range.lo <= operand->range.hi;
   }
@@ -125,7 +126,7 @@ Expr Program::apply(const Operation& operation, std::vector<Expr> operands) {
   if (node.range.is_point() && !rounded) {
     const bool decided = node.type == Type::Logical && (on_positions || operands.size() == 1);
     if (constants || decided) return constant(node.type, node.range.lo);
-    if (node.type == Type::Index) return size(node.range.lo);
+    if (node.type == Type::Index) return size(node.range.lo, false, node.sources);
   }
   node.args = std::move(operands);
   return intern(std::move(node));

@@ -22,6 +22,10 @@ using Block = std::vector<Statement*>;
 // older than its counter, are all that its rounds hand on to each other.
 using Serial = int;
 
+// The captured values that a value was computed from, one bit for each. Sizes that are equal only
+// by chance differ in this, and so stay apart in the kernel.
+using Sources = uint64_t;
+
 struct Node {
   enum Kind : uint8_t {
     Constant,   // `value`, written in the source
@@ -48,6 +52,7 @@ struct Node {
   bool reads = false;       // holds an At or a Variate
   int depth = 0;
   Serial serial = 0;  // of a Variable
+  Sources sources = 0;
 };
 
 // How the elements of an input lie in memory.

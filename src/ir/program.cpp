@@ -51,6 +51,7 @@ Expr Program::intern(Node node) {
   for (Expr arg : node.args) {
     node.positional = node.positional || arg->positional;
     node.reads = node.reads || arg->reads;
+    node.sources |= arg->sources;
     node.depth = std::max(node.depth, arg->depth + 1);
   }
   const auto found = interned_.find(&node);
@@ -74,24 +75,30 @@ Expr Program::constant(Type type, double value) {
   return leaf(Node::Constant, type, Range::of(value), value);
 }
 
-Expr Program::parameter(Type type, double value) {
-  return leaf(Node::Parameter, type, Range::of(value), value);
+Expr Program::parameter(Type type, double value, Sources sources) {
+  Expr parameter = leaf(Node::Parameter, type, Range::of(value), value);
+  nodes_.back().sources = sources;
+  return parameter;
 }
 
 Expr Program::missing(Type type) {
   return constant(type, type == Type::Index ? -1 : same_bits<double>(kNaDouble));
 }
 
-Expr Program::size(double length, bool literal) {
+Expr Program::size(double length, bool literal, Sources sources) {
   if (length <= 1 || (literal && length <= kMaxRegisterLength)) {
     return constant(Type::Index, length);
   }
-  Expr& known = sizes_[length];
-  if (known == nullptr) known = parameter(Type::Index, length);
+  Expr& known = sizes_[{length, sources}];
+  if (known == nullptr) known = parameter(Type::Index, length, sources);
   return known;
 }
 
-Expr Program::variable(Type type, Range range) { return leaf(Node::Variable, type, range, 0); }
+Expr Program::variable(Type type, Range range, Serial serial) {
+  Expr variable = leaf(Node::Variable, type, range, 0);
+  if (serial != 0) nodes_.back().serial = serial;
+  return variable;
+}
 
 Expr Program::position() { return leaf(Node::Position, Type::Index, {0, kMaxIndex, false}, 0); }
 

@@ -22,11 +22,12 @@ class Program {
 
   // NA is NaN here for every type.
   Expr constant(Type type, double value);
-  Expr parameter(Type type, double value);
+  Expr parameter(Type type, double value, Sources sources = 0);
   Expr missing(Type type);
-  // A length known on the host. Equal lengths are one node, which proves that nothing is recycled.
-  Expr size(double length, bool literal = false);
-  Expr variable(Type type, Range range);
+  // A length known on the host. Equal lengths from the same sources are one node.
+  Expr size(double length, bool literal, Sources sources);
+  // One that stands in for an older variable or array takes its `serial`.
+  Expr variable(Type type, Range range, Serial serial = 0);
   Expr position();
 
   // The row of the operation table that fits the operands, which are converted as it asks.
@@ -79,7 +80,7 @@ class Program {
   std::deque<TaskArray> arrays_;
   std::deque<Statement> statements_;
   std::unordered_set<Expr, NodeHash, NodeEqual> interned_;
-  std::map<double, Expr> sizes_;
+  std::map<std::pair<double, Sources>, Expr> sizes_;
 };
 
 }  // namespace clmonte::ir

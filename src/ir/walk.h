@@ -33,6 +33,12 @@ inline int own_cost(Expr node) {
   return node->sampler != nullptr ? node->sampler->cost : node->args.empty() ? 0 : 1;
 }
 
+// Whether two lengths are surely equal, and of one kind: both in the source, or neither.
+inline bool same_length(Expr m, Expr n) {
+  return m == n || (m != nullptr && n != nullptr && m->kind == Node::Parameter &&
+                    n->kind == Node::Parameter && m->value == n->value);
+}
+
 // Whether a length's upper bound says anything about it.
 inline bool has_bound(Expr length) {
   const Range& range = length->range;
