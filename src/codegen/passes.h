@@ -48,4 +48,7 @@ class Fuser {
   std::unordered_map<const ir::Vector*, const ir::Vector*> fused_;
 };
 
+// Replaces a copy of a long input, in which few elements are then changed, with those changes.
+void patch_inputs(ir::Program& program);
+
 }  // namespace clmonte::codegen

@@ -158,6 +158,7 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::T
   VectorSet stored = choose_stored(program, target);
   store_overwritten(program, stored);
   Fuser(program).fuse(program.body, stored);
+  patch_inputs(program);
 
   TaskPlan plan;
   plan.layout = layout;
