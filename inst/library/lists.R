@@ -146,7 +146,8 @@ declare(`$`, effects = "none", classes = objects, dims = Inf)
 
 # As .with_element(), but NULL is a value like any other.
 .with_field <- function(x, i, value) {
-  x <- .ready_for(x, i)
+  is_new <- .has_order(x) && .known(i) && is.character(i) && !i %in% .attr(x, "names")
+  x <- if (is_new) .set(x, .order = c(.attr(x, ".order"), .size(x) + 1L)) else .ready_for(x, i)
   if (.is_open(x) || !.known(i)) {
     return(.with_chosen_field(x, i, value))
   }

@@ -51,7 +51,9 @@ as.matrix <- function(x) {
     for (column in x) {
       if (is.factor(column) || .type(column) == "character") .refuse("The columns must be numeric.")
     }
-    .bind_vectors(x, 2L)
+    labels <- .attr(x, "row.names")
+    cells <- .bind_vectors(x, 2L)
+    if (.type(labels) == "character") `rownames<-`(cells, labels) else cells
   } else if (is.matrix(x)) {
     x
   } else {

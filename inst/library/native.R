@@ -9,7 +9,7 @@ declare(
 
 # The primitives of src/compiler/object_primitives.cpp.
 declare(list, effects = "none", classes = "any", dims = Inf)
-declare(do.call, match.fun, effects = "calls", classes = objects)
+declare(do.call, match.fun, effects = "calls", classes = objects, dims = 2)
 declare(stop, .refuse_task, effects = "control", classes = "any", dims = Inf, lazy = "...")
 
 # The rows of src/ir/operations.cpp and distributions.cpp.

@@ -32,7 +32,8 @@
   }
 }
 
-# cbind() where the part `model` is a series. R names every column, after its code if need be.
+# cbind() where the part `model` is a series. The compiler names each part after its code,
+# unless that is a constant.
 .bind_series <- function(parts, model) {
   if (.size(parts) == 1L) {
     return(model)

@@ -134,14 +134,19 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
   alike <- is.numeric(target) == is.numeric(current) && .size(x) == .size(y) &&
     identical(names(target), names(current)) && identical(dim(target), dim(current)) &&
     identical(dimnames(target), dimnames(current)) && all(is.na(x) == is.na(y))
-  if (alike && !identical(.other_attributes(target), .other_attributes(current))) {
-    .refuse_task("all.equal() compares no attributes but names and dimensions")
-  }
   differs <- .is_true(x != y)
   error <- mean(abs(x - y)[differs])
   scale <- mean(abs(x)[differs])
   if (is.finite(scale) && scale > tolerance) error <- error / scale
-  .select(alike && (!any(differs) || .is_true(error <= tolerance)), TRUE, NA)
+  equal <- alike && (!any(differs) || .is_true(error <= tolerance))
+  for (key in .attribute_names(target, current)) {
+    if (key %in% c("names", "dim", "dimnames")) next
+    a <- .attr(target, key)
+    b <- .attr(current, key)
+    numbers <- .type(a) %in% c("integer", "double") && .type(b) %in% c("integer", "double")
+    equal <- equal && if (numbers) isTRUE(all.equal(a, b, tolerance)) else identical(a, b)
+  }
+  .select(equal, TRUE, NA)
 }
 
 # Strings are converted on the host, all that there are, and each task looks its own up.

@@ -99,6 +99,7 @@ const Builtin& Calls::find_builtin(const std::string& name) {
 
 void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
   const std::vector<bool> lazy = lazy_arguments(b, function, args);
+  const Named<Ref> written = function.generic.name == "cbind" ? args : Named<Ref>{};
   for (size_t a = 0; a < args.size(); ++a) {
     if (lazy[a]) continue;
     auto& [label, value] = args[a];
@@ -109,6 +110,18 @@ void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
         b.mode(value) != Mode::List) {
       label = promise->syntax->name;
     }
+  }
+  // Beside a time series, cbind() names every column after its code.
+  const auto is_series = [&](const auto& arg) { return b.attribute(arg.second, "tsp") != nullptr; };
+  const auto is_list = [&](const auto& arg) { return b.mode(arg.second) == Mode::List; };
+  if (written.empty() || std::none_of(args.begin(), args.end(), is_series) ||
+      std::any_of(args.begin(), args.end(), is_list)) {
+    return;
+  }
+  for (size_t a = 0; a < args.size(); ++a) {
+    const Promise* promise = written[a].second->promise;
+    if (args[a].first.empty() && promise != nullptr)
+      args[a].first = b.host.deparse(promise->syntax->object);
   }
 }
 

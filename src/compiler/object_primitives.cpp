@@ -252,12 +252,15 @@ Named<Ref> named_fields(Builder& b, Ref x) {
   Named<Ref> fields;
   if (b.is_null(x)) return fields;
   x = b.list(x);
-  const auto names = x->attributes.find("names");
-  const bool named = names != x->attributes.end();
-  if (named && names->second->kind != Value::Host)
+  Ref names = b.attribute(x, "names");
+  // The names of a one-dimensional array are in its dimnames.
+  Ref margins = x->fields.empty() ? nullptr : b.attribute(x, "dimnames");
+  if (margins != nullptr && b.list(margins)->fields.size() == 1) names = b.list(margins)->fields[0];
+  const bool named = names != nullptr && !b.is_null(names);
+  if (named && names->kind != Value::Host)
     b.refuse("The names of a list must be the same in every task.");
   for (size_t i = 0; i < x->fields.size(); ++i) {
-    fields.emplace_back(named ? b.host.text(names->second->object, i) : "", x->fields[i]);
+    fields.emplace_back(named ? b.host.text(names->object, i) : "", x->fields[i]);
   }
   return fields;
 }

@@ -9,6 +9,8 @@ test_that("operations keep the attributes that R's keep", {
     cases, marked * x, x > marked, marked + c(x, x), -sqrt(marked / x), pmin(marked, x),
     dnorm(1:2, x), dnorm(1, marked * x), I(x)[2:1], sort(I(x)), I(x) > 1, t(marked * unname(x)),
     replace(marked, 3, x[1]), structure(x, n = 3, d = 1), attr(marked * x, "un"),
+    isTRUE(all.equal(marked * 0 * unname(x), c(0, 0))),
+    isTRUE(all.equal(structure(1, u = x[[1]]), structure(1, u = 1 + 1e-10))),
     is.vector(marked * x), identical(marked * unname(x), c(3, 1) * unname(x)),
     structure(unname(x), dimnames = list("r", NULL), dim = 1:2),
     data.frame(v = I(unname(x)))[2:1, ]
@@ -18,7 +20,7 @@ test_that("operations keep the attributes that R's keep", {
 test_that("a time series keeps its times", {
   expect_cases_as_in_r(
     cases_of(k = 1:2), series * k + series, series > k, is.na(series * k), diff(series * k, k),
-    attr(na.omit(stats::filter(series, rep(1, k + 1))), "tsp"), cbind(1, a = series * k, series),
+    attr(na.omit(stats::filter(series, rep(1, k + 1))), "tsp"), cbind(1, series * k, series),
     cbind(a = series, b = k)[, 2], diff(cbind(a = series, b = k)), t(series * k)
   )
 })

@@ -26,6 +26,7 @@ test_that("the fields of a fit follow its model and its data", {
   local_quick_builds()
   expect_as_in_r(responses, function(z) {
     fits <- list(lm(z ~ x, d), lm(z ~ g, d, weights = x), lm(z ~ 1, d), glm(z ~ x, poisson, d))
+    fits[[1]]$note <- "new"
     c(lapply(fits, names), lapply(fits, function(fit) names(summary(fit))), length(fits[[1]]))
   })
 })
@@ -41,7 +42,7 @@ test_that("a field is reached by position, and other fields can be added and rem
     list(
       coef(fit), length(fit), summary(weighted)[[5]], weighted[3:2 * 2 - 1], names(weighted), test,
       c(t.test(d$y + i), more = 1)$p.value, anova(weighted), summary(aov(y * i ~ g, d)),
-      anova(lm(y * i ~ 1, d), lm(y * i ~ x, d))
+      anova(lm(y * i ~ 1, d), lm(y * i ~ x, d)), as.matrix(anova(weighted))
     )
   })
 })

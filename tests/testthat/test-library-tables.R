@@ -30,6 +30,7 @@ test_that("tapply() gives a list where the results are not single values", {
   g <- factor(c("a", "c", "a", "c", "c"), c("a", "b", "c"))
   expect_cases_as_in_r(
     cases_of(x = list(1:5, 5:1)), unlist(tapply(x, g, rev)), tapply(x, g, range),
-    tapply(x, g, range)$c, tapply(x, g, sum, simplify = FALSE), tapply(x, g, sum, default = 0L)
+    tapply(x, g, range)$c, tapply(x, g, sum, simplify = FALSE), tapply(x, g, sum, default = 0L),
+    do.call(rbind, tapply(x, g, range))
   )
 })
