@@ -36,11 +36,71 @@ frames with the same fields. A task can index it, loop over it, and give it to \
 \item \strong{Data frames} have fixed columns and any number of rows.
 \item \strong{Time series} in one operation must have the same times.
 \item \strong{Fits and tests} have R's fields in R's order, but only the main numeric ones are computed.
-Reading another is refused, and so is returning the whole fit. Once a field of a fit is changed,
-\code{predict()}, \code{summary()} and the like refuse it. A model needs the default
+Reading another is refused, and so is returning the whole fit. Once a field of a fit is
+changed, \code{predict()}, \code{summary()} and the like refuse it. A model needs the default
 \code{options(contrasts)}. If values are missing, \code{options(na.action)} must be \code{na.omit} or
 \code{na.fail}.
 }
+}
+
+\section{Functions}{
+
+An argument that is not supported is refused by name.
+
+\code{!}, \code{!=}, \code{$}, \verb{$<-}, \code{\%\%}, \code{\%*\%}, \code{\%/\%}, \code{\%in\%}, \code{\%o\%}, \code{&}, \code{&&}, \code{(}, \code{*}, \code{+}, \code{-}, \code{/}, \code{:},
+\code{::}, \code{<}, \verb{<-}, \verb{<<-}, \code{<=}, \code{=}, \code{==}, \code{>}, \code{>=}, \code{AIC}, \code{BIC}, \code{Filter}, \code{Find}, \code{I}, \code{IQR},
+\code{Map}, \code{NCOL}, \code{NROW}, \code{Negate}, \code{Position}, \code{Recall}, \code{Reduce}, \code{UseMethod}, \code{Vectorize}, \code{[},
+\verb{[<-}, \code{[[}, \verb{[[<-}, \code{^}, \code{abs}, \code{acf}, \code{acos}, \code{acosh}, \code{all}, \code{all.equal}, \code{anova}, \code{any},
+\code{anyDuplicated}, \code{anyNA}, \code{aov}, \code{append}, \code{apply}, \code{approx}, \code{array}, \code{arrayInd}, \code{as.character},
+\code{as.data.frame}, \code{as.double}, \code{as.factor}, \code{as.integer}, \code{as.list}, \code{as.logical}, \code{as.matrix},
+\code{as.numeric}, \code{as.vector}, \code{asin}, \code{asinh}, \code{atan}, \code{atan2}, \code{atanh}, \code{attr}, \verb{attr<-}, \code{ave},
+\code{backsolve}, \code{beta}, \code{binom.test}, \code{bitwAnd}, \code{bitwOr}, \code{bitwXor}, \code{break}, \code{c}, \code{cbind},
+\code{ceiling}, \code{character}, \code{chisq.test}, \code{chol}, \code{chol2inv}, \code{choose}, \code{class}, \code{coef},
+\code{coefficients}, \code{col}, \code{colMeans}, \code{colSums}, \code{colnames}, \verb{colnames<-}, \code{combn}, \code{complete.cases},
+\code{confint}, \code{cor}, \code{cor.test}, \code{cos}, \code{cosh}, \code{cospi}, \code{cov}, \code{cov2cor}, \code{crossprod}, \code{cummax},
+\code{cummin}, \code{cumprod}, \code{cumsum}, \code{cut}, \code{data.frame}, \code{dbeta}, \code{dbinom}, \code{dcauchy}, \code{dchisq}, \code{det},
+\code{deviance}, \code{dexp}, \code{df}, \code{df.residual}, \code{dgamma}, \code{dgeom}, \code{dhyper}, \code{diag}, \verb{diag<-}, \code{diff},
+\code{digamma}, \code{dim}, \verb{dim<-}, \code{dimnames}, \verb{dimnames<-}, \code{dist}, \code{dlnorm}, \code{dlogis}, \code{dnbinom},
+\code{dnorm}, \code{do.call}, \code{double}, \code{dpois}, \code{drop}, \code{droplevels}, \code{dt}, \code{dunif}, \code{duplicated},
+\code{dweibull}, \code{ecdf}, \code{eigen}, \code{embed}, \code{endsWith}, \code{exp}, \code{expm1}, \code{factor}, \code{factorial}, \code{filter},
+\code{findInterval}, \code{fisher.test}, \code{fitted}, \code{fitted.values}, \code{fivenum}, \code{floor}, \code{for}, \code{force},
+\code{forwardsolve}, \code{function}, \code{gamma}, \code{glm}, \code{grepl}, \code{head}, \code{identical}, \code{identity}, \code{if},
+\code{ifelse}, \code{inherits}, \code{integer}, \code{intersect}, \code{inverse.rle}, \code{invisible}, \code{is.array}, \code{is.atomic},
+\code{is.character}, \code{is.data.frame}, \code{is.double}, \code{is.element}, \code{is.factor}, \code{is.finite},
+\code{is.function}, \code{is.infinite}, \code{is.integer}, \code{is.list}, \code{is.logical}, \code{is.matrix}, \code{is.na},
+\verb{is.na<-}, \code{is.nan}, \code{is.null}, \code{is.numeric}, \code{is.ordered}, \code{is.unsorted}, \code{is.vector}, \code{isFALSE},
+\code{isTRUE}, \code{kruskal.test}, \code{lapply}, \code{lbeta}, \code{lchoose}, \code{length}, \verb{length<-}, \code{lengths}, \code{levels},
+\verb{levels<-}, \code{lfactorial}, \code{lgamma}, \code{list}, \code{lm}, \code{lm.fit}, \code{local}, \code{log}, \code{log10}, \code{log1p},
+\code{log2}, \code{logical}, \code{lower.tri}, \code{mad}, \code{mahalanobis}, \code{mapply}, \code{match}, \code{match.arg}, \code{match.fun},
+\code{matrix}, \code{max}, \code{mean}, \code{median}, \code{min}, \code{missing}, \code{mode}, \code{modifyList}, \code{na.omit}, \code{names},
+\verb{names<-}, \code{nargs}, \code{nchar}, \code{ncol}, \code{next}, \code{nlevels}, \code{nobs}, \code{norm}, \code{nrow}, \code{numeric},
+\code{nzchar}, \code{oldClass}, \code{optimise}, \code{optimize}, \code{order}, \code{outer}, \code{p.adjust}, \code{paste}, \code{paste0},
+\code{pbeta}, \code{pbinom}, \code{pcauchy}, \code{pchisq}, \code{pexp}, \code{pf}, \code{pgamma}, \code{pgeom}, \code{phyper}, \code{plnorm},
+\code{plogis}, \code{pmax}, \code{pmin}, \code{pnbinom}, \code{pnorm}, \code{ppois}, \code{predict}, \code{prod}, \code{prop.table},
+\code{prop.test}, \code{proportions}, \code{pt}, \code{punif}, \code{pweibull}, \code{qbeta}, \code{qbinom}, \code{qcauchy}, \code{qchisq},
+\code{qexp}, \code{qf}, \code{qgamma}, \code{qgeom}, \code{qlnorm}, \code{qlogis}, \code{qnbinom}, \code{qnorm}, \code{qpois}, \code{qt}, \code{quantile},
+\code{qunif}, \code{qweibull}, \code{range}, \code{rank}, \code{rbeta}, \code{rbind}, \code{rbinom}, \code{rcauchy}, \code{rchisq}, \code{rep},
+\code{rep.int}, \code{rep_len}, \code{repeat}, \code{replace}, \code{replicate}, \code{replicateGpu}, \code{resid}, \code{residuals},
+\code{return}, \code{rev}, \code{rexp}, \code{rf}, \code{rgamma}, \code{rgeom}, \code{rhyper}, \code{rle}, \code{rlnorm}, \code{rlogis}, \code{rmultinom},
+\code{rnbinom}, \code{rnorm}, \code{round}, \code{row}, \code{rowMeans}, \code{rowSums}, \code{rownames}, \verb{rownames<-}, \code{rpois}, \code{rt},
+\code{runif}, \code{rweibull}, \code{sample}, \code{sample.int}, \code{sapply}, \code{scale}, \code{sd}, \code{seq}, \code{seq.int},
+\code{seq_along}, \code{seq_len}, \code{sequence}, \code{set.seed}, \code{setNames}, \code{setdiff}, \code{setequal}, \code{sigma}, \code{sign},
+\code{signif}, \code{sin}, \code{sinh}, \code{sinpi}, \code{solve}, \code{sort}, \code{sort.int}, \code{split}, \code{sqrt}, \code{startsWith},
+\code{stop}, \code{stopifnot}, \code{storage.mode}, \verb{storage.mode<-}, \code{structure}, \code{subset}, \code{substr}, \code{sum},
+\code{summary}, \code{suppressWarnings}, \code{sweep}, \code{switch}, \code{t}, \code{t.test}, \code{table}, \code{tabulate}, \code{tail},
+\code{tan}, \code{tanh}, \code{tanpi}, \code{tapply}, \code{tcrossprod}, \code{tolower}, \code{toupper}, \code{trigamma}, \code{trunc},
+\code{typeof}, \code{unclass}, \code{union}, \code{unique}, \code{uniroot}, \code{unlist}, \code{unname}, \code{upper.tri}, \code{vapply},
+\code{var}, \code{var.test}, \code{vcov}, \code{vector}, \code{warning}, \code{weighted.mean}, \code{which}, \code{which.max}, \code{which.min},
+\code{while}, \code{wilcox.test}, \code{with}, \code{xor}, \verb{\{}, \code{|}, \code{||}, \code{~}.
+
+These work only on values that are the same in every task:
+
+\code{aperm}, \code{attributes}, \verb{attributes<-}, \code{besselI}, \code{besselJ}, \code{besselK}, \code{binomial}, \code{chartr},
+\code{convolve}, \code{data.matrix}, \code{dmultinom}, \code{dsignrank}, \code{dwilcox}, \code{expand.grid}, \code{format}, \code{formatC},
+\code{formula}, \code{gl}, \code{gsub}, \code{intToUtf8}, \code{kronecker}, \code{make.names}, \code{make.unique}, \code{merge},
+\code{pbirthday}, \code{pmatch}, \code{poisson}, \code{poly}, \code{ppoints}, \code{psignrank}, \code{ptukey}, \code{pwilcox}, \code{qbirthday},
+\code{qhyper}, \code{qr}, \code{qsignrank}, \code{qtukey}, \code{qwilcox}, \code{rowsum}, \code{spline}, \code{sprintf}, \code{strrep},
+\code{strsplit}, \code{strtoi}, \code{sub}, \code{substring}, \code{svd}, \code{toString}, \code{toeplitz}, \code{trimws}, \code{utf8ToInt}.
 }
 
 \section{Differences from R}{
