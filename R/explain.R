@@ -29,6 +29,7 @@ explainGpu <- function(X, FUN, ..., .type = NULL) {
   plan <- explain_task_job(job, language()$pointer)
   plan$tasks <- length(X)
   plan$plan <- if (length(plan$pieces) > 0) "stages" else "tasks"
+  if (plan$group_size > 1) plan$plan <- "groups"
   structure(plan, class = "clmonte_plan")
 }
 

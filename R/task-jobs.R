@@ -4,18 +4,31 @@
 task_job <- function(fun, total, type = NULL, seed = random_state(), context = NULL) {
   max_steps <- getOption("clmonte.max_steps", 1e8)
   check_count(max_steps, "options(clmonte.max_steps)", min = 1, max = max_length)
-  layout <- match(getOption("clmonte.plan", "auto"), c("auto", "tasks", "stages", "pauses"))
-  if (!isTRUE(layout > 0)) {
-    abort_argument(
-      "options(clmonte.plan)", "\"auto\", \"tasks\", \"stages\" or \"pauses\"",
-      getOption("clmonte.plan")
-    )
-  }
   list(
-    fun = fun, total = total, max_steps = max_steps, layout = layout - 1L, context = context,
+    fun = fun, total = total, max_steps = max_steps, context = context,
+    layout = wished_layout(), group_size = wished_group_size(),
     double = is.null(type) || match_type(type, c("double", "single"), ".type") == "double",
     seed = seed
   )
+}
+
+# As codegen::Layout numbers them.
+wished_layout <- function() {
+  plan <- getOption("clmonte.plan", "auto")
+  layout <- match(plan, c("auto", "tasks", "stages", "pauses", "groups", "group pauses"))
+  if (!isTRUE(layout > 0)) {
+    abort_argument("options(clmonte.plan)", "\"auto\", \"tasks\", \"groups\" or \"stages\"", plan)
+  }
+  layout - 1L
+}
+
+# 0 leaves it to the planner.
+wished_group_size <- function() {
+  size <- getOption("clmonte.group_size")
+  if (!is.null(size) && !(is.numeric(size) && isTRUE(size %in% 2^(1:9)))) {
+    abort_argument("options(clmonte.group_size)", "a power of two from 2 to 512", size)
+  }
+  if (is.null(size)) 0 else size
 }
 
 # Holds the last compiled job, for a call that repeats it.

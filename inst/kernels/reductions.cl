@@ -184,10 +184,13 @@ static real first_missing(real a, real b) {
 
 SIMPLE_REDUCTION(min, real, INFINITY, b < a ? b : first_missing(a, b))
 SIMPLE_REDUCTION(max, real, -INFINITY, b > a ? b : first_missing(a, b))
+SIMPLE_REDUCTION(plain_min, real, INFINITY, b < a ? b : a)
+SIMPLE_REDUCTION(plain_max, real, -INFINITY, b > a ? b : a)
 SIMPLE_REDUCTION(integer_min, int, INT_MAX, min(a, b))
 SIMPLE_REDUCTION(integer_max, int, -INT_MAX, integer_result(a, b, max(a, b)))
 SIMPLE_REDUCTION(index_min, long, 1L << 52, min(a, b))
 SIMPLE_REDUCTION(count, long, 0, a + b)
+SIMPLE_REDUCTION(index_sum, long, 0, a + b)
 SIMPLE_REDUCTION(any, int, 0, logical_or(a, b))
 SIMPLE_REDUCTION(all, int, 1, logical_and(a, b))
 

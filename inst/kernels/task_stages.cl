@@ -4,26 +4,29 @@
 
 #include <clmonte/tasks.cl>
 
-// The control kernel has one work item for each task. It runs the task to a stop, and saves its
+// The control kernel has one runner for each task. It runs the task to a stop, and saves its
 // variables in its frame, whose first cell names that stop, with a minus for a pause. A launch
 // starts the tasks if `stage` is 0, resumes those that pause if it is -1, and otherwise those that
 // wait for that stage. With a `stamp` it has `pieces` helpers for each of those instead.
-#define BEGIN_CONTROL                                                          \
-  const int helping = SHARES_ROUNDS && stamp ? stage : 0;                      \
-  const long task = helping ? get_global_id(0) / pieces : get_global_id(0);    \
-  const long helper = get_global_id(0) - task * pieces;                        \
-  if (task >= count || (SHARES_ROUNDS && !helping && status->gave_up)) return; \
-  __global long* frame = frames + task * frame_cells;                          \
-  __global long* scratch = SCRATCH_OF(task);                                   \
-  if (stage && (stage < 0 ? frame[0] >= 0 : frame[0] != stage)) return;        \
-  int resume = stage < 0 ? -frame[0] : stage;                                  \
-  if (!helping) frame[0] = 0;                                                  \
-  Stream origin = SEED_STREAM;                                                 \
+#define BEGIN_CONTROL \
+  const int helping = SHARES_ROUNDS && stamp ? stage : 0; \
+  const long task = helping ? RUNNER / pieces : RUNNER; \
+  const long helper = RUNNER - task * pieces; \
+  if (task >= count || (SHARES_ROUNDS && !helping && status->gave_up)) LEAVE; \
+  __global long* frame = frames + task * frame_cells; \
+  __global long* scratch = SCRATCH_OF(task); \
+  if (stage && (stage < 0 ? frame[0] >= 0 : frame[0] != stage)) LEAVE; \
+  int resume = stage < 0 ? -frame[0] : stage; \
+  Stream origin = SEED_STREAM; \
   if (DRAWS && !resume) stream_advance(&origin, first + task, jumps);
 
+#define ENTER_CONTROL \
+  if (!helping && ME == 0) frame[0] = 0;
+
 #define END_CONTROL \
-  return;           \
-  suspend:
+  LEAVE; \
+  suspend: \
+  if (ME != 0) LEAVE;
 
 #define SUSPEND(stop)                                  \
   do {                                                 \
@@ -36,7 +39,7 @@
   if (fuel < 0) {                     \
     OUT_OF_FUEL_IF(helping);          \
     ++counter;                        \
-    frame[0] = -stop;                 \
+    if (ME == 0) frame[0] = -stop; \
     atomic_or(&status->paused, 1);    \
     goto suspend;                     \
   }

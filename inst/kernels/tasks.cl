@@ -1,5 +1,6 @@
 // The frame of the apply family's kernels. The generated source first defines ON_GPU, DRAWS,
-// SHARES_ROUNDS, and INTERLEAVED if neighbouring work items are to take neighbouring scratch cells.
+// SHARES_ROUNDS, GROUP and WARP (see task_cells.cl), and INTERLEAVED if neighbouring work items are
+// to take neighbouring scratch cells.
 // Macros also use the kernel's arguments, which src/codegen/task_arguments.h lists and explains.
 #ifndef CLMONTE_TASKS_CL
 #define CLMONTE_TASKS_CL
@@ -8,6 +9,7 @@
 #include <clmonte/generator.cl>
 #include <clmonte/reductions.cl>
 #include <clmonte/seed.cl>
+#include <clmonte/task_cells.cl>
 
 typedef struct {
   int failures;
@@ -15,6 +17,16 @@ typedef struct {
   int paused;
   int gave_up;  // a helper did
 } Status;
+
+// groups.cl has these for a task that a work-group runs.
+#if GROUP == 1
+#define TASK_GROUP
+#define LEAVE return
+#endif
+
+// What runs a task, which is a work item or a work-group, and how many there are.
+#define RUNNER (GROUP > 1 ? get_group_id(0) : get_global_id(0))
+#define RUNNERS (GROUP > 1 ? get_num_groups(0) : get_global_size(0))
 
 // As in codegen/task_plan.h.
 enum { SCRATCH_FULL = -1, OUTPUT_FULL = -2, TOO_LONG = -3, GAVE_UP = -4 };
@@ -38,10 +50,10 @@ static void record_failure(__global Status* status, __global long* failures, int
   record[5] = d;
 }
 
-#define FAIL(number, a, b, c, d)                                                 \
-  do {                                                                           \
-    record_failure(status, failures, helping, first + task, number, a, b, c, d); \
-    return;                                                                      \
+#define FAIL(number, a, b, c, d) \
+  do { \
+    if (ME == 0) record_failure(status, failures, helping, first + task, number, a, b, c, d); \
+    LEAVE; \
   } while (0)
 
 #define OUT_OF_FUEL_IF(spent) \
@@ -67,6 +79,7 @@ typedef struct {
 #define CELL_AT(slot, number) \
   slot##_cells[(long)(number) * (slot##_own ? HELPER_STRIDE : CELL_STRIDE)]
 #define CELL(slot, position) CELL_AT(slot, slot.start + (int)(position))
+#define CELLS(slot) cells_of(&CELL(slot, 0), slot##_own ? HELPER_STRIDE : CELL_STRIDE)
 
 #define RESERVE(slot, length, keep)                                                                \
   if ((length) > slot.room) {                                                                      \
@@ -74,7 +87,7 @@ typedef struct {
     if (scratch_used + room > (helping ? helper_cells : scratch_cells)) {                          \
       FAIL(SCRATCH_FULL, scratch_used + room, 0, 0, 0);                                            \
     }                                                                                              \
-    for (int i = 0; (keep) && i < slot.room; ++i) CELL_AT(slot, scratch_used + i) = CELL(slot, i); \
+    if (keep) EACH(i, slot.room) CELL_AT(slot, scratch_used + i) = CELL(slot, i); \
     slot.start = scratch_used;                                                                     \
     slot.room = room;                                                                              \
     scratch_used += room;                                                                          \
@@ -82,16 +95,17 @@ typedef struct {
 
 #define SEED_STREAM stream_of(seed0, seed0 >> 32, seed1, seed1 >> 32, seed2, seed2 >> 32)
 
-// Whole tasks: each work item runs its share, one after another.
-#define BEGIN_TASKS                                                                         \
-  const int helping = 0;                                                                    \
-  const long item = get_global_id(0), items = get_global_size(0);                           \
-  const long share = (count + items - 1) / items;                                           \
-  const long task_step = INTERLEAVED ? items : 1;                                           \
-  const long task_end = INTERLEAVED ? count : min(count, (item + 1) * share);               \
-  __global long* scratch = SCRATCH_OF(item);                                                \
-  long task = INTERLEAVED ? item : item * share;                                            \
-  Stream origin = SEED_STREAM;                                                              \
+// Whole tasks: each runner runs its share, one after another.
+#define IN_TURN (INTERLEAVED || GROUP > 1)
+#define BEGIN_TASKS \
+  const int helping = 0; \
+  const long item = RUNNER, items = RUNNERS; \
+  const long share = (count + items - 1) / items; \
+  const long task_step = IN_TURN ? items : 1; \
+  const long task_end = IN_TURN ? count : min(count, (item + 1) * share); \
+  __global long* scratch = SCRATCH_OF(item); \
+  long task = IN_TURN ? item : item * share; \
+  Stream origin = SEED_STREAM; \
   for (ulong ahead = first + task; task < task_end; task += task_step, ahead = task_step) { \
     if (DRAWS) stream_advance(&origin, ahead, jumps);
 

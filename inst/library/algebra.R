@@ -2,6 +2,8 @@
 
 .entry <- function(x, i, j) .at(x, .cell(x, i, j))
 .with_entry <- function(x, i, j, value) .copy_attributes(.put(x, .cell(x, i, j), value), x)
+# The same for a run of entries, down from row i.
+.with_entries <- function(x, i, j, values) .copy_attributes(.put_run(x, .cell(x, i, j), values), x)
 .real_matrix <- function(x) .copy_attributes(.real(.numeric(x)), x)
 
 # The positions from..to, or none.
@@ -26,11 +28,45 @@
   product
 }
 
+# Whether registers would hold most of a product's work.
+.is_small_product <- function(n, m, p) .proven(.real(n) * m * p <= 512)
+
+# An n by p product with m terms in each entry, by a routine of task_product.cl. It goes a panel of
+# columns at a time, so that a long product can pause.
+.in_panels <- function(routine, x, y, n, m, p, ...) {
+  product <- .unfilled(0, .product(n, p))
+  for (panel in .positions(.divide_up(p, 32L))) {
+    done <- 32L * (panel - 1L)
+    work <- 2L * .as(n, "index") * m * .pmin(p, 32L)
+    product <- .routine(routine, work, product, list(x, y), m, n, done, .pmin(done + 32L, p), ...)
+  }
+  product
+}
+
+# The elements of t(x) y. Without `y`, that is `x`.
+.column_products <- function(x, y = NULL) {
+  other <- if (.absent(y)) x else y
+  .in_panels("cross_multiply", x, other, .ncol(x), .nrow(x), .ncol(other), .absent(y))
+}
+
+.product_of <- function(x, y) {
+  n <- .nrow(x)
+  m <- .ncol(x)
+  p <- .ncol(y)
+  if (.known(m) && .proven(m >= 1L & m <= 8L & p == 1L)) {
+    .combine_columns(x, y)
+  } else if (.is_small_product(n, m, p)) {
+    .inner_products(x, y)
+  } else if (.proven(m >= 4 * n)) {
+    .column_products(t(x), y)
+  } else {
+    .in_panels("multiply", x, y, n, m, p)
+  }
+}
+
 .multiply <- function(x, y) {
   if (.ncol(x) != .nrow(y)) stop("non-conformable arguments")
-  narrow <- .known(.ncol(x)) && .proven(.ncol(x) >= 1L & .ncol(x) <= 4L & .ncol(y) == 1L)
-  method <- if (narrow) .combine_columns else .inner_products
-  values <- method(.real_matrix(x), .real_matrix(y))
+  values <- .product_of(.real_matrix(x), .real_matrix(y))
   product <- .matrix(values, .nrow(x), .ncol(y), rownames(x), colnames(y))
   left <- names(.attr(x, "dimnames"))
   right <- names(.attr(y, "dimnames"))
@@ -59,7 +95,16 @@ declare(`%*%`, crossprod, tcrossprod, effects = "none", classes = numbers, dims 
 
 .unnamed_if_vector <- function(x) if (is.matrix(x)) x else .numeric(x)
 
-crossprod <- function(x, y = NULL) t(.unnamed_if_vector(x)) %*% .either(y, x)
+crossprod <- function(x, y = NULL) {
+  other <- .either(y, x)
+  fits <- is.matrix(x) && .proven(NROW(other) == .nrow(x)) && .absent(.margin_titles(x, other))
+  if (!fits || .is_small_product(.ncol(x), .nrow(x), NCOL(other))) {
+    return(t(.unnamed_if_vector(x)) %*% other)
+  }
+  other <- as.matrix(.unnamed_if_vector(other))
+  product <- .column_products(.real_matrix(x), if (!is.null(y)) .real_matrix(other))
+  .matrix(product, .ncol(x), .ncol(other), colnames(x), colnames(other))
+}
 
 tcrossprod <- function(x, y = NULL) {
   y <- .unnamed_if_vector(.either(y, x))
@@ -85,16 +130,17 @@ tcrossprod <- function(x, y = NULL) {
   for (k in .positions(n)) {
     pivot <- .pivot_row(a, k, n)
     if (pivot != k) sign <- -sign
-    for (j in .span(k, .ncol(a))) {
+    for (step in .apart(.ncol(a) - k + 1L)) {
+      j <- k + step - 1L
       upper <- .entry(a, pivot, j)
       a <- .with_entry(.with_entry(a, pivot, j, .entry(a, k, j)), k, j, upper)
     }
     reciprocal <- .select(.entry(a, k, k) == 0, 0, 1 / .entry(a, k, k))
-    for (i in .span(k + 1L, n)) {
-      ratio <- .entry(a, i, k) * reciprocal
-      for (j in .span(k + 1L, .ncol(a))) {
-        a <- .with_entry(a, i, j, .entry(a, i, j) - ratio * .entry(a, k, j))
-      }
+    below <- .span(k + 1L, n)
+    for (step in .apart(.ncol(a) - k)) {
+      j <- k + step
+      rest <- .entry(a, below, j) - .entry(a, below, k) * reciprocal * .entry(a, k, j)
+      a <- .with_entries(a, k + 1L, j, rest)
     }
   }
   list(reduced = a, sign = sign)
@@ -102,7 +148,7 @@ tcrossprod <- function(x, y = NULL) {
 
 # Solves r %*% x = b, where the leading n rows and columns of `r` are triangular.
 .substitute <- function(r, b, n, upper = TRUE) {
-  for (j in .positions(.ncol(b))) {
+  for (j in .apart(.ncol(b))) {
     for (step in .positions(n)) {
       i <- if (upper) n + 1L - step else step
       rest <- .entry(b, i, j)
@@ -156,16 +202,20 @@ det <- function(x) {
 chol <- function(x) {
   r <- .real_matrix(as.matrix(x))
   n <- .square_size(r)
-  for (j in .positions(n)) {
-    for (i in .positions(j)) {
-      rest <- .entry(r, i, j)
-      for (k in .positions(i - 1L)) rest <- rest - .entry(r, k, i) * .entry(r, k, j)
-      if (i == j && !.is_true(rest > 0)) {
-        stop("the leading minor of order ", j, " is not positive definite")
-      }
-      r <- .with_entry(r, i, j, .select(i == j, sqrt(rest), rest / .entry(r, i, i)))
+  unexplained <- function(i, j) {
+    rest <- .entry(r, i, j)
+    for (k in .positions(i - 1L)) rest <- rest - .entry(r, k, i) * .entry(r, k, j)
+    rest
+  }
+  for (i in .positions(n)) {
+    square <- unexplained(i, i)
+    if (!.is_true(square > 0)) stop("the leading minor of order ", i, " is not positive definite")
+    root <- sqrt(square)
+    for (step in .apart(n - i)) {
+      r <- .with_entry(r, i, i + step, unexplained(i, i + step) / root)
+      r <- .with_entry(r, i + step, i, 0)
     }
-    for (i in .span(j + 1L, n)) r <- .with_entry(r, i, j, 0)
+    r <- .with_entry(r, i, i, root)
   }
   r
 }

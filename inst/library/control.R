@@ -86,3 +86,17 @@ ifelse <- function(test, yes, no) {
     .cycle(value, n)
   }
 }
+
+# Whether a vector is so short that registers hold it, and sharing it would not pay.
+.is_short <- function(x) .proven(.size(x) <= 32L)
+
+.stored <- function(x) .grow(x, .size(x))
+
+# Room for n elements like those of `model`, all of which the caller must put.
+.unfilled <- function(model, n) .grow(.cycle(model, 0L), n)
+
+# `x` with `values` at the positions `at`, which all differ.
+.scatter <- function(x, at, values) {
+  for (k in .apart(.size(at))) x <- .put(x, .at(at, k), .at(values, k))
+  x
+}

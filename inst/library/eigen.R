@@ -1,39 +1,71 @@
-# The eigenvalues of a symmetric matrix, by the cyclic method of Jacobi (Golub and Van Loan 2013,
-# section 8.5). The vectors are left out, since their signs would differ from R's.
+# The eigenvalues of a symmetric matrix: Householder's reduction to three diagonals, and then implicit
+# QR steps with Wilkinson's shift (Golub and Van Loan 2013, sections 8.3.1 and 8.3.5). The vectors
+# are left out, since their signs would differ from R's.
 
-# Rotates rows and columns i and j so that a[i, j] becomes 0.
-.annihilate <- function(a, i, j) {
-  off <- .entry(a, i, j)
-  ratio <- (.entry(a, j, j) - .entry(a, i, i)) / (2 * off)
-  tangent <- .select(ratio < 0, -1, 1) / (abs(ratio) + sqrt(1 + ratio^2))
-  cosine <- 1 / sqrt(1 + tangent^2)
-  first <- .entry(a, i, i) - tangent * off
-  second <- .entry(a, j, j) + tangent * off
-  for (k in .positions(.nrow(a))) {
-    with_i <- cosine * (.entry(a, k, i) - tangent * .entry(a, k, j))
-    with_j <- cosine * (.entry(a, k, j) + tangent * .entry(a, k, i))
-    a <- .with_pair(.with_pair(a, k, i, with_i), k, j, with_j)
+# Reflects the rows and columns after k, so that column k ends just below the diagonal.
+.reflected <- function(a, k) {
+  rows <- .span(k + 1L, .nrow(a))
+  v <- .stored(.entry(a, rows, k))
+  first <- .at(v, 1L)
+  size <- .select(first < 0, -1, 1) * sqrt(sum(v^2))
+  v <- .put(v, 1L, first + size)
+  unit <- .select(abs(size) > 1e-18, 1 / (size * (first + size)), 0)
+  p <- .unfilled(0, .size(rows))
+  for (j in .apart(.size(rows))) {
+    p <- .put(p, j, unit * sum(.entry(a, rows, k + j) * .at(v, .positions(.size(rows)))))
   }
-  .with_entry(.with_entry(.with_pair(a, i, j, 0), i, i, first), j, j, second)
+  w <- p - unit * sum(p * v) / 2 * v
+  for (j in .apart(.size(rows))) {
+    a <- .with_entries(a, k + 1L, k + j, .entry(a, rows, k + j) - (v * .at(w, j) + w * .at(v, j)))
+  }
+  .with_entry(a, k + 1L, k, -size)
 }
 
-.with_pair <- function(a, i, j, value) .with_entry(.with_entry(a, i, j, value), j, i, value)
-
-.diagonalised <- function(a) {
-  negligible <- .Machine$double.eps^2 * max(abs(a))
-  repeat {
-    rotated <- FALSE
-    for (j in .positions(.nrow(a))) {
-      for (i in .positions(j - 1L)) {
-        if (.is_true(abs(.entry(a, i, j)) > negligible)) {
-          a <- .annihilate(a, i, j)
-          rotated <- TRUE
-        }
-      }
+# `diagonal` and `beside` are the entries of a tridiagonal matrix that are at most about 1 in size.
+.tridiagonal_values <- function(diagonal, beside) {
+  couples <- function(k) .is_true(abs(.at(beside, k)) > .Machine$double.eps / 16)
+  last <- .as(.size(diagonal), "index")
+  while (last > 1L) {
+    first <- last
+    while (first > 1L && couples(first - 1L)) first <- first - 1L
+    if (first == last) {
+      last <- last - 1L
+      next
     }
-    if (!rotated) break
+    half <- (.at(diagonal, last - 1L) - .at(diagonal, last)) / 2
+    square <- .at(beside, last - 1L)^2
+    shift <- .at(diagonal, last) - square / (half + .select(half < 0, -1, 1) * sqrt(half^2 + square))
+    upper <- .at(diagonal, first)
+    x <- upper - shift
+    off <- bulge <- .at(beside, first)
+    # Each rotation moves the bulge one row down.
+    for (k in .span(first, last - 1L)) {
+      radius <- sqrt(x^2 + bulge^2)
+      cosine <- .select(radius > 0, x / radius, 1)
+      sine <- .select(radius > 0, bulge / radius, 0)
+      lower <- .at(diagonal, k + 1L)
+      following <- .at(beside, k + 1L)
+      moved <- (lower - upper) * sine + 2 * cosine * off
+      diagonal <- .put(diagonal, k, upper + sine * moved)
+      if (k > first) beside <- .put(beside, k - 1L, radius)
+      upper <- lower - sine * moved
+      x <- cosine * moved - off
+      bulge <- sine * following
+      off <- cosine * following
+    }
+    diagonal <- .put(diagonal, last, upper)
+    beside <- .put(beside, last - 1L, x)
   }
-  a
+  diagonal
+}
+
+.symmetric_values <- function(a) {
+  n <- .nrow(a)
+  unit <- .binary_unit(max(abs(a)))
+  a <- a / unit
+  for (k in .positions(n - 2L)) a <- .reflected(a, k)
+  k <- .positions(n)
+  unit * .tridiagonal_values(.entry(a, k, k), .entry(a, .pmin(k + 1L, n), k))
 }
 
 declare(eigen, effects = "none", classes = c(numbers, frames), dims = 2)
@@ -44,7 +76,7 @@ eigen <- function(x, symmetric = NULL, only.values = FALSE) {
   if (is.null(symmetric)) symmetric <- sum(abs(a - t(a))) <= 100 * .Machine$double.eps * sum(abs(a))
   if (!symmetric) .refuse_task("eigen() needs a symmetric matrix")
   lower <- .copy_attributes(.select(.bare(lower.tri(a)), .bare(a), .bare(t(a))), a)
-  values <- sort(diag(.diagonalised(lower)), decreasing = TRUE)
+  values <- sort(.symmetric_values(lower), decreasing = TRUE)
   if (.holds(only.values)) {
     return(list(values = values, vectors = NULL))
   }

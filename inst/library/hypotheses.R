@@ -208,6 +208,6 @@ p.adjust <- function(p, method = "holm") {
     none = sorted,
     step_up(n / k * sorted)
   )
-  values[sorting] <- pmin(adjusted, 1)
+  values <- .scatter(values, sorting, pmin(adjusted, 1))
   .set(values, names = names(p))
 }

@@ -23,7 +23,7 @@
     for (j in .span(k + 1L, (p + 1L) * keeps)) {
       slope <- sum(.col(q, k) * .col(q, j)) / remaining
       r <- .with_entry(r, k, j, slope * size)
-      for (i in .positions(n)) q <- .with_entry(q, i, j, .entry(q, i, j) - slope * .entry(q, i, k))
+      q <- .with_entries(q, 1L, j, .col(q, j) - slope * .col(q, k))
     }
   }
   if (!is.finite(sum(q))) stop("NA/NaN/Inf in 'x' or 'y'")

@@ -1,41 +1,5 @@
-# Selection, sorting and running totals for a vector that many work items can share: see .is_wide().
-# They do far more work than the usual methods, but all of it in reductions and independent rounds.
-
-.stored <- function(x) .grow(x, .size(x))
-
-# A number from `low` up to, but not including, `high`.
-.halfway <- function(low, high) {
-  if (.type(low) != "double") {
-    return(low %/% 2L + high %/% 2L)
-  }
-  middle <- .select(high == Inf & low > -Inf, .pmax(2 * low, 1e30), low / 2 + high / 2)
-  .select(.is_true(middle >= low & middle < high), middle, low)
-}
-
-# The k-th smallest of numbers without NA. Each round halves a range of values by counting those in
-# its lower half, and moves the new end in to the nearest of them.
-.counted_statistic <- function(x, k) {
-  is_double <- .type(x) == "double"
-  lowest <- if (is_double) -Inf else -2147483647L
-  low <- lowest
-  high <- -lowest
-  while (low < high) {
-    middle <- .halfway(low, high)
-    count <- .reduce(.is_true(x <= middle), "count")
-    side <- .select(count >= k, 1L, -1L)
-    candidates <- .select(.is_true(x <= middle) == (count >= k), side * x, lowest)
-    nearest <- side * .reduce(candidates, if (is_double) "max" else "integer_max")
-    low <- .select(count <= k, nearest, low)
-    high <- .select(count >= k, nearest, high)
-  }
-  high
-}
-
-.counted_statistics <- function(x, ranks) {
-  values <- .stored(if (.type(x) == "logical") .as(x, "integer") else x)
-  found <- .each(ranks, .at(values, 1L), function(k) .counted_statistic(values, k))
-  .retag(.as(found, .type(x)), .tag(x))
-}
+# Sorting and running totals for a vector that the whole device can share: see .is_wide(). They do
+# far more work than the usual methods, but all of it in independent rounds.
 
 # Calls f(block, positions) for each block of `size` among n positions, in any order.
 .for_blocks <- function(n, size, f) {
@@ -66,7 +30,7 @@
 .merge_sort <- function(x, before) {
   width <- .as(1L, "index")
   while (width < .size(x)) {
-    merged <- .grow(.cycle(x, 0L), .size(x))
+    merged <- .unfilled(x, .size(x))
     .for_blocks(.size(x), 8L, function(block, positions) {
       for (k in positions) merged <<- .put(merged, .merged_place(x, k, width, before), .at(x, k))
     })
@@ -76,12 +40,41 @@
   x
 }
 
-# As .accumulate(). `items(state)` gives two items that take the start to that state, so each block
-# is first summed up as two items, and then run from the items that sum up all before it.
-.accumulate_in_blocks <- function(x, start, step, items) {
+# How a running reduction goes: its first state, its `step(state, item)`, and two `items(state)`
+# that take the first state to that one. `state$value` is the result so far.
+.running_rule <- function(x, name) {
+  if (name == "sum") {
+    return(list(start = list(value = 0, high = 0, low = 0), step = .add_exactly, items = function(s) {
+      c(s$high, .select(is.finite(s$high), s$low, 0))
+    }))
+  }
+  adds <- name == "index_sum"
+  pick <- if (adds) `+` else if (name %in% c("min", "integer_min")) .pmin else .pmax
+  start <- if (adds) .as(0L, "index") else .take(x, 1L)
+  list(
+    start = list(value = start), step = function(s, item) list(value = pick(s$value, item)),
+    items = function(s) .join(s$value, start)
+  )
+}
+
+# As sum_add() in reductions.cl.
+.add_exactly <- function(s, item) {
+  high <- s$high + item
+  taken <- high - s$high
+  low <- s$low + ((s$high - (high - taken)) + (item - taken))
+  list(value = .select(is.finite(high), high + low, high), high = high, low = low)
+}
+
+# As .running(). Each block is first summed up as two items, and then run from the items that sum up
+# all before it.
+.running_in_blocks <- function(x, name) {
   x <- .stored(.bare(x))
+  rule <- .running_rule(x, name)
+  start <- rule$start
+  step <- rule$step
+  items <- rule$items
   size <- 128L
-  summaries <- .grow(.cycle(items(start), 0L), 2L * .divide_up(.size(x), size))
+  summaries <- .unfilled(items(start), 2L * .divide_up(.size(x), size))
   keep <- function(block, state) {
     pair <- items(state)
     summaries <<- .put(.put(summaries, 2L * block - 1L, pair[[1L]]), 2L * block, pair[[2L]])
@@ -100,7 +93,7 @@
     so_far <- after(so_far, block)
     keep(block, earlier)
   }
-  result <- .grow(.cycle(start$value, 0L), .size(x))
+  result <- .unfilled(start$value, .size(x))
   .for_blocks(.size(x), size, function(block, positions) {
     state <- after(start, block)
     for (k in positions) {

@@ -53,17 +53,9 @@ bitwXor <- function(a, b) .bitwise(.bit_xor, a, b)
 pmin <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmin, na.rm)
 pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
 
-# Calls `step(state, element)` along `x`, where `state$value` is what the result gets.
-.accumulate <- function(x, state, step, items = NULL) {
-  if (!is.null(items) && .is_wide(x)) {
-    return(.set(.accumulate_in_blocks(x, state, step, items), names = names(x)))
-  }
-  result <- .bare(x)
-  for (k in .positions(.size(x))) {
-    state <- step(state, .at(result, k))
-    result <- .put(result, k, state$value)
-  }
-  .set(result, names = names(x))
+# The running reduction `name` of `x`.
+.accumulate <- function(x, name) {
+  if (name != "prod" && .is_wide(x)) .running_in_blocks(x, name) else .running(x, name)
 }
 
 .as_summand <- function(x) {
@@ -71,37 +63,29 @@ pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
   .set(if (.is_null(x)) numeric() else values, names = names(x))
 }
 
-# R accumulates in extended precision. Keeping each addition's error gives the same doubles.
+# From the first NA or overflow on, the totals are NA.
+.integer_totals <- function(x) {
+  totals <- .accumulate(.as(.select(is.na(x), 0L, x), "index"), "index_sum")
+  lost <- is.na(x) | abs(totals) > 2147483647L
+  totals <- .as(totals, "integer")
+  if (.proven(!lost)) totals else .select(.positions(.size(x)) < .first_position(lost), totals, NA)
+}
+
 cumsum <- function(x) {
   x <- .as_summand(x)
-  if (.type(x) != "double") {
-    # Blocks would hide an overflow within them.
-    items <- if (.proven(abs(.real(x)) * .size(x) < 2e9)) function(s) c(s$value, 0L)
-    return(.accumulate(x, list(value = 0L), function(s, item) list(value = s$value + item), items))
-  }
-  items <- function(s) c(s$high, .select(is.finite(s$high), s$low, 0))
-  sums <- .accumulate(x, list(value = 0, high = 0, low = 0), items = items, function(s, item) {
-    item <- .as(item, "double")
-    high <- s$high + item
-    taken <- high - s$high
-    low <- s$low + ((s$high - (high - taken)) + (item - taken))
-    list(value = .select(is.finite(high), high + low, high), high = high, low = low)
-  })
-  .retag(sums, max(.tag(x), 2L))
+  sums <- if (.type(x) == "double") .accumulate(x, "sum") else .integer_totals(.bare(x))
+  .set(.retag(sums, max(.tag(x), 2L)), names = names(x))
 }
 
-cumprod <- function(x) {
-  x <- .set(.real(.numeric(x)), names = names(x))
-  .accumulate(x, list(value = 1), function(s, item) list(value = s$value * item))
-}
+cumprod <- function(x) .set(.accumulate(.real(.numeric(x)), "prod"), names = names(x))
 
-.cumulative_extreme <- function(x, pick) {
+.cumulative_extreme <- function(x, name) {
   x <- .as_summand(x)
-  step <- function(s, item) list(value = pick(s$value, item))
-  .accumulate(x, list(value = .take(x, 1L)), step, function(s) rep(s$value, 2L))
+  extremes <- .accumulate(x, if (.type(x) == "double") name else paste0("integer_", name))
+  .set(.retag(extremes, .tag(x)), names = names(x))
 }
-cummax <- function(x) .cumulative_extreme(x, .pmax)
-cummin <- function(x) .cumulative_extreme(x, .pmin)
+cummax <- function(x) .cumulative_extreme(x, "max")
+cummin <- function(x) .cumulative_extreme(x, "min")
 
 declare(diff, findInterval, effects = "none", classes = numbers, dims = Inf)
 diff <- function(x, lag = 1L, differences = 1L) {

@@ -4,8 +4,10 @@
 .cumulative_weights <- function(prob, n) {
   if (.size(prob) != n) stop("incorrect number of probabilities")
   prob <- .real(.numeric(prob))
-  if (!all(is.finite(prob))) stop("NA in probability vector")
-  if (any(prob < 0)) stop("negative probability")
+  finite <- all(is.finite(prob))
+  negative <- any(prob < 0)
+  if (!finite) stop("NA in probability vector")
+  if (negative) stop("negative probability")
   totals <- cumsum(prob)
   if (n == 0L || .item(totals, n) == 0) stop("no positive probabilities")
   totals
@@ -64,37 +66,25 @@
   chosen
 }
 
-# The same for a small part of a large deck. The cards that have moved are in a hash table.
-.hashed_positions <- function(n, size) {
-  chosen <- .cycle(1L, size)
-  slots <- 2L * .as(size, "index") + 1L
-  places <- cards <- .cycle(0L, slots)
-  slot_of <- function(place) {
-    slot <- (.as(place, "index") * 40503L) %% slots + 1L
-    while (.at(places, slot) != 0L && .at(places, slot) != place) slot <- slot %% slots + 1L
-    slot
-  }
-  card_at <- function(place, slot) .select(.at(places, slot) == 0L, place, .at(cards, slot))
-  for (k in .positions(size)) {
-    other <- .other_card(n, k)
-    slot <- slot_of(other)
-    chosen <- .put(chosen, k, card_at(other, slot))
-    cards <- .put(cards, slot, card_at(.as(k, "integer"), slot_of(k)))
-    places <- .put(places, slot, other)
-  }
-  chosen
+# The same for any number of cards: see task_shuffle.cl.
+.dealt_positions <- function(n, size) {
+  steps <- .as(size, "index")
+  work <- .cycle(0L, 3L * steps)
+  work <- .routine("link_swaps", 60L * steps, .as(work, "index"), list(), .stream(size), n, size)
+  work <- .routine("deal_cards", 20L * steps, work, list(), n, size)
+  .as(.at(work, .positions(size)), "integer")
 }
 
 .uniform_positions <- function(n, size, independent) {
   if (independent) {
     return(.draw("index", size, n))
   }
-  found <- if (size > 1L && 8 * size > n) {
+  found <- if (!.proven(size <= 32L)) {
+    .dealt_positions(n, size)
+  } else if (size > 1L && 8 * size > n) {
     .shuffled_positions(n, size)
-  } else if (.proven(size <= 32L)) {
-    .traced_positions(n, size)
   } else {
-    .hashed_positions(n, size)
+    .traced_positions(n, size)
   }
   .between(found, 1L, n)
 }

@@ -1,6 +1,6 @@
-# Sorting and selection, in place and without recursion.
+# Sorting and ranks.
 
-# Shell's sort, with gaps that shrink by 5/11 (Gonnet and Baeza-Yates 1991).
+# For a short vector: Shell's sort, with gaps that shrink by 5/11 (Gonnet and Baeza-Yates 1991).
 .shell_sort <- function(x, before) {
   n <- .size(x)
   gap <- .as(n, "index")
@@ -25,59 +25,43 @@
   if (.is_wide(x)) .merge_sort(x, before) else .shell_sort(x, before)
 }
 
+# Whether `x` is sorted by codes, rather than by a function that compares.
+.sorts_by_codes <- function(x) !.is_short(x) && !.is_wide(x)
+
+# The `items`, or else the codes themselves, in the stable order of the codes. Each pass merges from
+# one half of `work` to the other.
+.merge_by_codes <- function(codes, items = NULL) {
+  n <- .size(codes)
+  has_items <- !.absent(items)
+  half <- .as(n, "index") * (1L + has_items)
+  work <- .put_run(.unfilled(codes, 2L * half), 1L, codes)
+  if (has_items) work <- .put_run(work, n + 1L, .as(items, "index"))
+  source <- .as(0L, "index")
+  width <- .as(4L, "index")
+  for (pass in .positions(ceiling(log2(max(.bounds(n)[[2L]], 16L) / 4L)))) {
+    work <- .routine(
+      "merge_runs", 60L * half, work, list(), source, half - source, n, has_items, width, pass == 1L
+    )
+    source <- half - source
+    width <- 2L * width
+    if (width >= n) break
+  }
+  .at(work, .positions(n) + (source + half - n))
+}
+
 .is_less <- function(a, b) .is_true(a < b)
 
 # For numbers without NA.
-.sorted <- function(x) if (.known(x)) sort(x) else .sorted_by(x, .is_less)
-
-# Moves the k-th smallest to position k, with nothing larger before it (Hoare 1961, Algorithm 65).
-.partition <- function(x, k) {
-  left <- 1L
-  right <- .size(x)
-  while (left < right) {
-    pivot <- .at(x, k)
-    i <- .as(left, "index")
-    j <- .as(right, "index")
-    while (i <= j) {
-      while (.is_less(.at(x, i), pivot)) i <- i + 1L
-      while (.is_less(pivot, .at(x, j))) j <- j - 1L
-      if (i <= j) {
-        low <- .at(x, j)
-        high <- .at(x, i)
-        x <- .put(.put(x, i, low), j, high)
-        i <- i + 1L
-        j <- j - 1L
-      }
-    }
-    if (j < k) left <- i
-    if (k < i) right <- j
+.sorted <- function(x) {
+  if (.known(x)) {
+    return(sort(x))
   }
-  x
-}
-
-# The k-th smallest of `x` and the one after it, for each k.
-.order_statistics <- function(x, k) {
-  n <- .size(x)
-  k <- .as(k, "index")
-  if (!.known(x) && .is_wide(x) && .proven(.size(k) <= 16L)) {
-    found <- .counted_statistics(x, .join(k, .pmin(k + 1L, n)))
-    first <- .positions(.size(k))
-    return(list(low = .at(found, first), high = .at(found, first + .size(k))))
+  if (!.sorts_by_codes(x)) {
+    return(.sorted_by(x, .is_less))
   }
-  if (!.proven(.size(k) <= 3L)) {
-    x <- .sorted(x)
-    return(list(low = .at(x, k), high = .at(x, .pmin(k + 1L, n))))
-  }
-  low <- high <- .cycle(.at(x, 1L), .size(k))
-  for (which in .positions(.size(k))) {
-    at <- .at(k, which)
-    x <- .partition(x, at)
-    following <- .at(x, .pmin(at + 1L, n))
-    for (later in .positions(n - at) + at) following <- .pmin(following, .at(x, later))
-    low <- .put(low, which, .at(x, at))
-    high <- .put(high, which, following)
-  }
-  list(low = low, high = high)
+  codes <- .merge_by_codes(.sort_code(x))
+  values <- if (.type(x) == "double") .sorted_real(codes) else .as(codes, .type(x))
+  .retag(.between(values, x, x), .tag(x))
 }
 
 # Numbers that sort as `x` does.
@@ -93,7 +77,16 @@
 
 # The stable order by several keys, with NA last.
 .order_by <- function(keys) {
-  .sorted_by(seq_along(.field(keys, 1L)), function(a, b) {
+  at <- seq_along(.field(keys, 1L))
+  if (.sorts_by_codes(at)) {
+    for (key in rev(keys)) {
+      # Adding 0 makes the two zeros alike.
+      codes <- .sort_code(.at(key, at) + 0L)
+      at <- .between(.as(.merge_by_codes(codes, at), "integer"), 1L, .size(at))
+    }
+    return(at)
+  }
+  .sorted_by(at, function(a, b) {
     earlier <- .is_true(a < b)
     for (key in rev(keys)) {
       x <- .at(key, a)
@@ -172,7 +165,7 @@ rank <- function(x, na.last = TRUE, ties.method = "average") {
   at <- .order_by(list(key))
   sorted <- .at(key, at)
   ranks <- .cycle(if (ties.method == "average") 0 else 0L, .size(x))
-  for (k in .rounds(.size(x))) {
+  for (k in .apart(.size(x))) {
     item <- .at(sorted, k)
     first <- function() .as(.count_below(sorted, item, FALSE) + 1L, "integer")
     last <- function() .as(.count_below(sorted, item, TRUE), "integer")

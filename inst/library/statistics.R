@@ -51,18 +51,51 @@
   total
 }
 
-.association <- function(x, y, use, measure, own = NULL) {
+# `scaled` is given for Pearson's measures only.
+.association <- function(x, y, use, measure, own = NULL, scaled = NULL) {
   use <- .choice(
     use, c("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
   )
   if (.size(dim(x)) == 2L || .size(dim(y)) == 2L) {
-    return(.between_columns(x, y, use, measure, own))
+    return(.between_columns(x, y, use, measure, own, scaled))
   }
   if (is.null(y)) stop("supply both 'x' and 'y' or a matrix-like 'x'")
   .pairwise(x, y, use, measure)
 }
 
-.between_columns <- function(x, y, use, measure, own) {
+# A power of two near `size`. Dividing by it is exact, and keeps squares within range.
+.binary_unit <- function(size) .select(is.finite(size) & size > 0, 2^floor(log2(size)), 1)
+
+# The columns less their means, each in a unit of its own.
+.centred_columns <- function(x) {
+  gaps <- .matrix(.unfilled(0, .size(x)), .nrow(x), .ncol(x))
+  units <- lengths <- .unfilled(0, .ncol(x))
+  for (j in .positions(.ncol(x))) {
+    column <- .real(.col(x, j))
+    centre <- .reduce(column, "mean")
+    unit <- .binary_unit(.reduce(abs(column), "max"))
+    gaps <- .with_entries(gaps, 1L, j, (column - centre) / unit)
+    units <- .put(units, j, unit)
+    lengths <- .put(lengths, j, sqrt(sum(.col(gaps, j)^2)))
+  }
+  list(gaps = gaps, units = units, lengths = lengths)
+}
+
+# The covariances between columns, or if `scaled` the correlations, from one product.
+.pearson_matrix <- function(x, y, scaled) {
+  left <- .centred_columns(.real_matrix(x))
+  right <- if (.absent(y)) left else .centred_columns(.real_matrix(y))
+  products <- .column_products(left$gaps, if (!.absent(y)) right$gaps)
+  grid <- .grid(.ncol(left$gaps), .ncol(right$gaps))
+  if (!scaled) {
+    return(products / (.nrow(x) - 1L) * (.at(left$units, grid$row) * .at(right$units, grid$column)))
+  }
+  spread <- .at(left$lengths, grid$row) * .at(right$lengths, grid$column)
+  r <- .select(spread == 0, NA_real_, .pmax(.pmin(products / spread, 1), -1))
+  .select(.absent(y) & grid$row == grid$column, 1, r)
+}
+
+.between_columns <- function(x, y, use, measure, own, scaled) {
   with_itself <- is.null(y)
   x <- as.matrix(x)
   y <- if (with_itself) x else as.matrix(y)
@@ -71,6 +104,12 @@
     complete <- rowSums(is.na(x)) + rowSums(is.na(y)) == 0
     x <- x[complete, , drop = FALSE]
     y <- y[complete, , drop = FALSE]
+  }
+  by_product <- !.absent(scaled) && use != "all.obs" && use != "pairwise.complete.obs" &&
+    .proven(.nrow(x) > 1L) && !.is_small_product(.ncol(x), .nrow(x), .ncol(y))
+  if (by_product) {
+    values <- .pearson_matrix(x, if (!with_itself) y, scaled)
+    return(.matrix(values, .ncol(x), .ncol(y), colnames(x), colnames(y)))
   }
   grid <- .grid(.ncol(x), .ncol(y))
   # `own` is what a column has with itself, even if it is constant or holds NA.
@@ -97,7 +136,7 @@ cov <- function(x, y = NULL, use = "everything", method = "pearson") {
     spearman = function(a, b) .covariance(.ranks(a), .ranks(b)),
     kendall = .concordance
   )
-  .association(x, y, use, measure)
+  .association(x, y, use, measure, scaled = if (.association_method(method) == "pearson") FALSE)
 }
 
 cor <- function(x, y = NULL, use = "everything", method = "pearson") {
@@ -109,7 +148,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
       .select(pairs == 0, NA_real_, .concordance(a, b) / sqrt(pairs))
     }
   )
-  .association(x, y, use, measure, own = 1)
+  .association(x, y, use, measure, 1, if (.association_method(method) == "pearson") TRUE)
 }
 
 cov2cor <- function(V) {

@@ -78,7 +78,8 @@ declare(mean, weighted.mean, which.min, which.max, effects = "none", classes = n
 mean <- function(x, trim = 0, na.rm = FALSE) {
   x <- .without_na(.numeric(x), na.rm)
   if (missing(trim) || .known(trim) && trim <= 0) {
-    return(.reduce(x, "mean"))
+    counts <- .type(x) == "logical" && .proven(!is.na(x))
+    return(if (counts) .reduce(x, "count") / .size(x) else .reduce(x, "mean"))
   }
   n <- .size(x)
   if (anyNA(x)) {

@@ -54,6 +54,10 @@ tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
   bin <- .as(bin, "integer")
   n <- .size_argument(nbins, "nbins")
   counts <- .cycle(0L, n)
+  if (!.is_short(bin)) {
+    counts <- .routine("count_bins", 20L * .as(.size(bin), "index"), counts, list(bin), .size(bin), n)
+    return(.between(counts, 0L, .size(bin)))
+  }
   for (k in bin) {
     if (.is_true(k >= 1L & k <= n)) {
       counts <- .put(counts, k, .as(.as(.at(counts, k), "index") + 1L, "integer"))

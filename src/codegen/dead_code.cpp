@@ -65,6 +65,7 @@ class Liveness {
       case Statement::Define:
         return is_live(statement.vector);
       case Statement::Fill:
+      case Statement::Call:
       case Statement::Store:
       case Statement::Grow:
         return statement.array->place == ir::TaskArray::Output || is_live(statement.array);

@@ -29,7 +29,7 @@ void LoopWriter::open_pairs(const Job& job, const std::vector<std::string>& stre
     out_.line(v + "real " + g + "_even, " + g + "_odd;");
     out_.line(v + "draw_norm_pair(&" + g + ", &" + g + "_even, &" + g + "_odd);");
   }
-  if (element_cost(job.vector) < (in_lanes ? 100 : 400)) out_.line("#pragma unroll");
+  if (job.cost < (in_lanes ? 100 : 400)) out_.line("#pragma unroll");
   out_.open("for (int odd = 0; odd < 2; ++odd)");
 }
 
@@ -44,14 +44,17 @@ void LoopWriter::drawing_loop(const Job& job, const Extent& extent) {
   streams.reserve(job.in_order.size());
   for (Expr variate : job.in_order) streams.push_back(stream_at(variate, extent.begin));
   // Pieces are sized by the bound on the length, so only with a bound are they short.
-  Expr span = job.vector.span;
+  Expr span = job.span;
   const bool is_short = span->range.hi < 2e9 || (extent.is_piece && has_bound(span));
   const std::string counter = is_short ? "int" : "long";
   const std::string n = out_.constant(counter, extent.end + " - " + extent.begin);
   const std::string k = out_.fresh_name("k");
   // The generator's three words rotate, so after three steps they are back in their registers.
-  if (target_.is_gpu && element_cost(job.vector) < 150 && span->range.hi >= 256) {
+  const double most = span->range.hi / static_cast<double>(extent.sharers);
+  if (target_.is_gpu && job.cost < 150 && most >= 256) {
     out_.line("#pragma unroll 3");
+  } else if (extent.sharers > 1) {
+    out_.line("COSTLY_LOOP");
   }
   out_.open("for (" + counter + " " + k + " = 0; " + k + " < " + n + "; " + k +
             (job.in_pairs ? " += 2)" : "++)"));
@@ -72,7 +75,7 @@ void LoopWriter::drawing_loop(const Job& job, const Extent& extent) {
     }
     out_.bind(variate, out_.constant(c_type(variate->type), next_value(variate, g)));
   }
-  consume(job, i);
+  for (const Part& part : job.parts) consume(part, i);
   if (job.in_pairs) out_.close();
   out_.close();
 }

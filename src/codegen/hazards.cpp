@@ -81,7 +81,7 @@ class HazardFinder {
   void check(const Statement& statement, std::set<const Vector*>& fresh) {
     std::vector<Expr> computed = statement.values;
     if (statement.kind != Statement::Define) {
-      use(statement.vector, fresh, statement.array);
+      use(statement.vector, fresh, fills_part(statement) ? nullptr : statement.array);
     } else if (statement.vector->kind == Vector::View) {
       fresh.insert(statement.vector);
     } else if (stored_.count(statement.vector) != 0) {

@@ -71,7 +71,7 @@ class LaneBody {
 
 bool LoopWriter::suits_lanes(const Job& job) const {
   if (target_.lanes == 1 || job.ordered) return false;
-  if (job.vector.span->range.hi < kShortestPart * target_.lanes) return false;
+  if (job.span->range.hi < kShortestPart * target_.lanes) return false;
   int gain = 0;
   for (Expr node : job.nodes) {
     if (node->kind == Node::Variate) {
@@ -95,7 +95,9 @@ std::string LoopWriter::lane_loop(const Job& job, const Extent& extent) {
     const std::string start = stream_at(variate, extent.begin);
     out_.line("VStream " + g + " = vstream_spread(" + start + ", " + part + ", jumps);");
   }
-  if (!job.subtotal.empty()) out_.line("vreal subtotals = 0;");
+  for (const Part& each : job.parts) {
+    if (!each.subtotal.empty()) out_.line("vreal " + each.subtotal + "_lanes = 0;");
+  }
   out_.open("for (long k = 0; k < " + part + (job.in_pairs ? "; k += 2)" : "; ++k)"));
   open_pairs(job, streams, true);
 
@@ -108,20 +110,23 @@ std::string LoopWriter::lane_loop(const Job& job, const Extent& extent) {
     const bool drawn = job.in_order[v]->sampler->spacing == ir::Spacing::Pair;
     body.define(job.in_order[v], (drawn ? "" : "v") + next_value(job.in_order[v], streams[v]));
   }
-  if (job.vector.keep != nullptr) body.prepare(job.vector.keep);
-  body.prepare(job.vector.element);
-  if (job.subtotal.empty()) {
-    consume(job, body.open_lanes());
-    out_.close();
-  } else {
-    out_.line("subtotals += " + body.in_lanes(job.vector.element) + ";");
+  for (const Part& each : job.parts) {
+    if (each.vector.keep != nullptr) body.prepare(each.vector.keep);
+    body.prepare(each.vector.element);
+    if (each.subtotal.empty()) {
+      consume(each, body.open_lanes());
+      out_.close();
+    } else {
+      out_.line(each.subtotal + "_lanes += " + body.in_lanes(each.vector.element) + ";");
+    }
   }
 
   if (job.in_pairs) out_.close();
   out_.close();
-  if (!job.subtotal.empty()) {
-    out_.line("for (int lane = 0; lane < CLMONTE_LANES; ++lane) " + job.subtotal +
-              " += LANE(subtotals, lane);");
+  for (const Part& each : job.parts) {
+    if (each.subtotal.empty()) continue;
+    out_.line("for (int lane = 0; lane < CLMONTE_LANES; ++lane) " + each.subtotal + " += LANE(" +
+              each.subtotal + "_lanes, lane);");
   }
   out_.close();
   return out_.constant("long", extent.begin + " + " + part + " * CLMONTE_LANES");

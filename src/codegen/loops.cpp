@@ -11,6 +11,9 @@ using ir::Expr;
 using ir::Node;
 using ir::Spacing;
 
+// Below this many instructions an element, a loop mostly waits for its loads.
+constexpr double kCheapElement = 24;
+
 // Whether `x` is a smooth function of a continuous draw. Sums of such values never tie, so nobody
 // can depend on their last bit.
 bool is_continuous(Expr x) {
@@ -37,68 +40,97 @@ double element_cost(const ir::Vector& vector) {
   return cost;
 }
 
-void LoopWriter::each(const ir::Vector& vector, const Extent& extent, const Sink& sink) {
-  Job job{vector, sink, vector.keep != nullptr};
-  write(job, extent);
+LoopWriter::Job::Job(std::vector<Part> all, bool in_sequence)
+    : parts(std::move(all)), ordered(in_sequence), span(parts[0].vector.span) {
+  std::vector<Expr> roots;
+  for (const Part& part : parts) {
+    for (Expr formula : formulas_of(part.vector)) roots.push_back(formula);
+    cost += element_cost(part.vector);
+  }
+  nodes = ir::nodes_of(roots);
+  for (Expr node : nodes) {
+    if (node->kind != Node::Variate || node->args[1]->kind != Node::Position) continue;
+    in_order.push_back(node);
+    in_pairs = in_pairs || node->sampler->spacing == Spacing::Pair;
+  }
 }
 
-void LoopWriter::reduce(const ir::Vector& vector, const Extent& extent,
-                        const ir::Reduction& reduction, const std::string& state) {
-  out_.bindings().include("reductions");
-  const bool adds = reduction.name == "sum" || reduction.name == "mean";
+void LoopWriter::each(const ir::Vector& vector, const Extent& extent, const Sink& sink) {
+  write({{{vector, sink}}, vector.keep != nullptr}, extent);
+}
+
+void LoopWriter::each_in_order(const ir::Vector& vector, const Extent& extent, const Sink& sink) {
+  write({{{vector, sink}}, true}, extent);
+}
+
+bool LoopWriter::gains_from_lanes(const ir::Vector& vector) const {
+  return suits_lanes({{{vector, nullptr}}, false});
+}
+
+LoopWriter::Part LoopWriter::part_for(const Total& total, const Extent& extent) {
+  const std::string& name = total.reduction.name;
+  const bool adds = name == "sum" || name == "mean";
   const bool precise_enough = program_.uses_double() || (extent.is_piece && target_.is_gpu);
-  if (!adds || !precise_enough || vector.keep != nullptr || !is_continuous(vector.element)) {
-    Job job{vector, [&](const std::string& /*position*/, const std::string& value) {
-              out_.line(state + " = " + reduction.name + "_add(" + state + ", " + value + ");");
+  if (!adds || !precise_enough || total.vector.keep != nullptr ||
+      !is_continuous(total.vector.element)) {
+    return {total.vector, [&](const std::string& /*position*/, const std::string& value) {
+              out_.line(total.state + " = " + name + "_add(" + total.state + ", " + value + ");");
             }};
-    return write(job, extent);
   }
   const std::string subtotal = out_.fresh_name("s");
   out_.line("real " + subtotal + " = 0;");
-  Job job{vector, [&](const std::string& /*position*/, const std::string& value) {
-            out_.line(subtotal + " += " + value + ";");
-          }};
-  job.subtotal = subtotal;
-  write(job, extent);
-  out_.line(state + " = " + reduction.name + "_add_many(" + state + ", " + subtotal + ", " +
-            extent.end + " - " + extent.begin + ");");
+  const Sink add = [this, subtotal](const std::string& /*position*/, const std::string& value) {
+    out_.line(subtotal + " += " + value + ";");
+  };
+  return {total.vector, add, subtotal};
 }
 
-void LoopWriter::write(Job& job, Extent extent) {
-  job.nodes = nodes_of(formulas_of(job.vector));
+void LoopWriter::reduce(const std::vector<Total>& totals, const Extent& extent) {
+  out_.bindings().include("reductions");
+  std::vector<Part> parts;
+  parts.reserve(totals.size());
+  for (const Total& total : totals) parts.push_back(part_for(total, extent));
+  write({parts, false}, extent);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].subtotal.empty()) continue;
+    out_.line(totals[i].state + " = " + totals[i].reduction.name + "_add_many(" + totals[i].state +
+              ", " + parts[i].subtotal + ", " + extent.end + " - " + extent.begin + ");");
+  }
+}
+
+void LoopWriter::write(const Job& job, Extent extent) {
   out_.open();
   for (Expr node : job.nodes) {
     if (!node->positional && !node->reads) out_(node);
     if (node->kind != Node::Variate) continue;
-    if (node->args[1]->kind == Node::Position) {
-      job.in_order.push_back(node);
-      job.in_pairs = job.in_pairs || node->sampler->spacing == Spacing::Pair;
-      out_.bindings().include(node->sampler->header);
-    } else {
-      out_.open_cursor(node);
-    }
+    out_.bindings().include(node->sampler->header);
+    if (node->args[1]->kind != Node::Position) out_.open_cursor(node);
   }
   if (extent.stride.empty() && suits_lanes(job)) extent.begin = lane_loop(job, extent);
   job.in_order.empty() ? plain_loop(job, extent) : drawing_loop(job, extent);
   out_.close();
 }
 
-void LoopWriter::consume(const Job& job, const std::string& position) {
-  if (job.vector.keep != nullptr) out_.open("if (" + out_(job.vector.keep) + ")");
-  job.sink(position, out_(job.vector.element));
-  if (job.vector.keep != nullptr) out_.close();
+void LoopWriter::consume(const Part& part, const std::string& position) {
+  if (part.vector.keep != nullptr) out_.open("if (" + out_(part.vector.keep) + ")");
+  part.sink(position, out_(part.vector.element));
+  if (part.vector.keep != nullptr) out_.close();
 }
 
 void LoopWriter::plain_loop(const Job& job, const Extent& extent) {
-  const std::string i = out_.fresh_name("i");
-  const std::string step = extent.stride.empty() ? "++" + i : i + " += " + extent.stride;
-  if (job.vector.span->kind == Node::Constant && job.vector.span->value <= 8) {
+  const std::string k = out_.fresh_name("i");
+  const std::string step = extent.stride.empty() ? "++" + k : k + " += " + extent.stride;
+  const bool is_short = extent.sharers > 1 && job.span->range.hi < 2e9;
+  if (extent.sharers > 1) {
+    out_.line(job.cost < kCheapElement ? "CHEAP_LOOP" : "COSTLY_LOOP");
+  } else if (job.span->kind == Node::Constant && job.span->value <= 8) {
     out_.line("#pragma unroll");
   }
-  out_.open("for (long " + i + " = " + extent.begin + "; " + i + " < " + extent.end + "; " + step +
-            ")");
+  out_.open(std::string("for (") + (is_short ? "int " : "long ") + k + " = " + extent.begin + "; " +
+            k + " < " + (is_short ? "(int)" : "") + extent.end + "; " + step + ")");
+  const std::string i = is_short ? out_.constant("long", k) : k;
   out_.bind(program_.position(), i);
-  consume(job, i);
+  for (const Part& part : job.parts) consume(part, i);
   out_.close();
 }
 

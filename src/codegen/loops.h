@@ -16,6 +16,7 @@ struct Extent {
   std::string end;
   std::string stride = "";
   bool is_piece = false;  // one work item's share of a launch
+  size_t sharers = 1;     // the work items of a task's group, if they share the loop
 };
 
 bool draws(const ir::Vector& vector);
@@ -25,6 +26,13 @@ double element_cost(const ir::Vector& vector);
 // Writes what becomes of one element, given code for its position and value.
 using Sink = std::function<void(const std::string& position, const std::string& value)>;
 
+// A vector, and the variable that holds the state of its reduction.
+struct Total {
+  const ir::Vector& vector;
+  const ir::Reduction& reduction;
+  std::string state;
+};
+
 class LoopWriter {
  public:
   LoopWriter(Writer& out, ir::Program& program, const Target& target)
@@ -32,16 +40,20 @@ class LoopWriter {
 
   // The elements of a Map arrive in any order, those of a Filter in theirs.
   void each(const ir::Vector& vector, const Extent& extent, const Sink& sink);
-  // Adds the elements to `state`, a variable that holds the reduction's state.
-  void reduce(const ir::Vector& vector, const Extent& extent, const ir::Reduction& reduction,
-              const std::string& state);
+  void each_in_order(const ir::Vector& vector, const Extent& extent, const Sink& sink);
+  // Adds the elements of vectors of one span to their states, in one loop.
+  void reduce(const std::vector<Total>& totals, const Extent& extent);
+  // Whether each() would use a CPU's vector units.
+  bool gains_from_lanes(const ir::Vector& vector) const;
 
  private:
+  struct Part;
   struct Job;
 
-  void write(Job& job, Extent extent);
+  Part part_for(const Total& total, const Extent& extent);
+  void write(const Job& job, Extent extent);
   void plain_loop(const Job& job, const Extent& extent);
-  void consume(const Job& job, const std::string& position);
+  void consume(const Part& part, const std::string& position);
 
   // drawing_loops.cpp
   void drawing_loop(const Job& job, const Extent& extent);
@@ -59,13 +71,22 @@ class LoopWriter {
   Target target_;
 };
 
-struct LoopWriter::Job {
+// One of the vectors that a loop goes through.
+struct LoopWriter::Part {
   const ir::Vector& vector;
   Sink sink;
-  bool ordered = false;
-  std::string subtotal = "";            // if set, a plain sum that lanes may add to directly
-  std::vector<ir::Expr> nodes = {};     // of the vector's formulas
-  std::vector<ir::Expr> in_order = {};  // the variates that are read one after another
+  std::string subtotal = "";  // if set, a plain sum that lanes may add to directly
+};
+
+struct LoopWriter::Job {
+  Job(std::vector<Part> all, bool in_sequence);
+
+  std::vector<Part> parts;
+  bool ordered;
+  ir::Expr span;
+  std::vector<ir::Expr> nodes;     // of the parts' formulas
+  double cost = 0;                 // of one element of all of them
+  std::vector<ir::Expr> in_order;  // the variates that are read one after another
   bool in_pairs = false;
 };
 

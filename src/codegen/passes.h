@@ -13,6 +13,9 @@ struct Target {
   bool is_gpu = false;
   int lanes = 1;
   size_t compute_units = 1;
+  size_t largest_group = 1;
+  size_t local_bytes = 0;
+  size_t warp = 1;  // how many work items can swap values without a barrier
 
   // How many work items keep the device busy, and the instructions a second of one: first guesses.
   size_t items_at_once() const { return compute_units * (is_gpu ? 512 : 1); }
@@ -25,7 +28,7 @@ using VectorSet = std::unordered_set<const ir::Vector*>;
 void remove_dead_code(ir::Program& program);
 
 // The vectors that must be, or are better, kept in memory than computed by each consumer.
-VectorSet choose_stored(const ir::Program& program, const Target& target);
+VectorSet choose_stored(const ir::Program& program, const Target& target, double task_count);
 
 // Adds the vectors that would otherwise see a later write to an array that they read.
 void store_overwritten(const ir::Program& program, VectorSet& stored);
@@ -50,5 +53,9 @@ class Fuser {
 
 // Replaces a copy of a long input, in which few elements are then changed, with those changes.
 void patch_inputs(ir::Program& program);
+
+// Has neighbouring reductions of one length share a loop, unless they are in `alone`.
+constexpr size_t kMaxMerged = 4;
+void merge_reductions(ir::Block& block, const std::unordered_set<const ir::Statement*>& alone);
 
 }  // namespace clmonte::codegen

@@ -24,6 +24,8 @@ void StatementWriter::write_repeat(const Statement& loop) {
   const std::vector<std::string> expected =
       stage != nullptr ? expect(*stage) : std::vector<std::string>{};
   fold_fuel_into_limit(loop);
+  // A round starts with whatever the one before it has left pending.
+  if (together_) pending_.add(Accesses::all_of(loop));
   out_.open("for (;; ++" + counter + ")");
   if (stage != nullptr) {
     rounds_ = &*stage->rounds;
@@ -32,6 +34,7 @@ void StatementWriter::write_repeat(const Statement& loop) {
   }
   const bool counted = counts_steps_;
   counts_steps_ = (counted || stage != nullptr) && !has_substreams(loop);
+  const size_t barriers_before = barriers_;
   write(loop.body);
   counts_steps_ = counted;
   if (stage != nullptr) {
@@ -39,7 +42,8 @@ void StatementWriter::write_repeat(const Statement& loop) {
     out_.claim({});
     hand_over(*stage, expected);
   }
-  if (plan_.meters.count(&loop) != 0) write_charge(loop);
+  if (plan_.meters.count(&loop) != 0 && dealt_ == nullptr) write_charge(loop);
+  if (barriers_ != barriers_before) out_.line("END_ROUND(" + std::to_string(++barriers_) + ");");
   out_.close();
 }
 

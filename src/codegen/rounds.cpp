@@ -14,21 +14,6 @@ using ir::Node;
 using ir::Statement;
 using ir::Type;
 
-// The nodes that a statement computes.
-std::vector<Expr> nodes_in(const Statement& statement) {
-  std::vector<Expr> roots = statement.values;
-  if (const ir::Vector* vector = statement.vector) {
-    for (Expr formula : formulas_of(*vector)) roots.push_back(formula);
-    roots.push_back(vector->span);
-  }
-  return nodes_of(roots);
-}
-
-bool moves_stream(const Statement& statement) {
-  return statement.kind == Statement::Draw || statement.kind == Statement::Skip ||
-         statement.kind == Statement::Seed;
-}
-
 template <typename Test>
 const Statement* find_statement(const ir::Block& block, const Test& test) {
   const Statement* found = nullptr;
@@ -124,7 +109,7 @@ bool sort_arrays(const Statement& loop, SharedRounds& rounds) {
     }
     rounds.shared.insert(array);
     if (statement.kind == Statement::Store) written.emplace(array, statement.values[0]);
-    return !in_scratch || statement.kind == Statement::Fill;
+    return !in_scratch || statement.kind == Statement::Fill || statement.kind == Statement::Call;
   };
   const auto reads_elsewhere = [&](const Statement& statement) {
     const std::vector<Expr> nodes = nodes_in(statement);
@@ -180,7 +165,7 @@ bool varies_in(const Statement& loop, Expr x) {
 }
 
 bool has_substreams(const Statement& loop) {
-  const Statement* first = find_statement(loop.body, moves_stream);
+  const Statement* first = find_statement(loop.body, ir::moves_stream);
   return first != nullptr && first->kind == Statement::Seed && first->values.size() == 2;
 }
 

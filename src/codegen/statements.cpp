@@ -60,6 +60,8 @@ void StatementWriter::write(const ir::Block& block) {
 
 void StatementWriter::write(const Statement& statement) {
   const std::vector<ir::Expr>& values = statement.values;
+  if (dealt_ != nullptr && dealt_->end_check == &statement) return;
+  if (together_) wait_for(Accesses::first_of(statement));
   switch (statement.kind) {
     case Statement::Assign:
       return write_assign(statement);
@@ -71,11 +73,12 @@ void StatementWriter::write(const Statement& statement) {
     case Statement::Fill:
       if (const Stage* stage = plan_.stage_of(statement)) return write_stage(*stage);
       make_room(statement);
-      return write_whole(statement);
-    case Statement::Store: {
-      const std::string position = out_(values[0]);
-      return out_.store(statement.array, position, out_(values[1]));
-    }
+      if (!is_split(statement)) return write_whole(statement);
+      return statement.kind == Statement::Fill ? split_fill(statement) : split_reduce(statement);
+    case Statement::Call:
+      return write_call(statement);
+    case Statement::Store:
+      return write_store(statement);
     case Statement::Grow:
       return make_room(statement);
     case Statement::Draw: {
@@ -102,12 +105,13 @@ void StatementWriter::write(const Statement& statement) {
       if (limited_ != nullptr && limited_->step_check == &statement) return write_step_check();
       return write_branch(statement);
     case Statement::Loop:
-      return write_repeat(statement);
+      return is_split(statement) ? split_rounds(statement) : write_repeat(statement);
     case Statement::Scope:
       out_.open();
       write(statement.body);
       out_.close();
       if (labels_.count(&statement) != 0) out_.line(label(&statement) + ":;");
+      pending_.add(pending_at_exits_[&statement]);
       return;
     case Statement::Exit:
       return write_exit(statement);
@@ -143,23 +147,31 @@ void StatementWriter::write_branch(const Statement& statement) {
   if (span.last != 0 || stops_in(statement.otherwise).last != 0) {
     condition = "resume ? " + span.holds_resume() + " : " + condition;
   }
+  Accesses other_way = pending_;
   out_.open("if (" + condition + ")");
   write(statement.body);
   out_.close();
-  if (statement.otherwise.empty()) return;
-  out_.open("else");
-  write(statement.otherwise);
-  out_.close();
+  if (!statement.otherwise.empty()) {
+    std::swap(pending_, other_way);
+    out_.open("else");
+    write(statement.otherwise);
+    out_.close();
+  }
+  pending_.add(other_way);
 }
 
 void StatementWriter::write_exit(const Statement& statement) {
   if (rounds_ != nullptr && rounds_->scopes.count(statement.scope) == 0)
     out_.line("GIVE_UP_IF(1);");
+  pending_at_exits_[statement.scope].add(pending_);
   out_.line("goto " + label(statement.scope) + ";");
 }
 
 void StatementWriter::write_fail(const Statement& statement) {
-  std::string code = "FAIL(" + std::to_string(statement.failure);
+  std::string code =
+      dealt_ != nullptr ? "FAIL_ROUND(" + out_(dealt_->targets[0]) + ", " + label(dealt_) + ", "
+                        : "FAIL(";
+  code += std::to_string(statement.failure);
   for (size_t i = 0; i < kMaxFailureValues; ++i) {
     ir::Expr value = i < statement.values.size() ? statement.values[i] : nullptr;
     code += ", " + (value != nullptr ? to_cell(value->type, out_(value)) : "0");
@@ -170,6 +182,7 @@ void StatementWriter::write_fail(const Statement& statement) {
 void StatementWriter::make_room(const Statement& statement) {
   const ir::TaskArray* array = statement.array;
   if (array == nullptr || array->place == ir::TaskArray::Registers) return;
+  if (fills_part(statement) || out_.is_local(array)) return;
   const bool fills = statement.kind == Statement::Fill;
   const std::string length = out_(fills ? statement.vector->span : statement.values[0]);
   if (array->place == ir::TaskArray::Output) {
@@ -182,34 +195,125 @@ void StatementWriter::make_room(const Statement& statement) {
   for (ir::Expr node : fills ? nodes_of(formulas_of(*statement.vector)) : statement.values) {
     keep = keep || (node->vector != nullptr && node->vector->array == array);
   }
-  out_.line("RESERVE(" + out_.array(array) + ", " + length + (keep ? ", 1);" : ", 0);"));
+  const std::string reserve = "RESERVE(" + out_.array(array) + ", " + length;
+  if (!keep || !together_) return out_.line(reserve + (keep ? ", 1);" : ", 0);"));
+  // The group shares the copy.
+  const Accesses unmoved = pending_;
+  out_.open("if (" + length + " > " + out_.array(array) + ".room)");
+  write_barrier();
+  out_.line(reserve + ", 1);");
+  write_barrier();
+  out_.close();
+  pending_ = unmoved;
+}
+
+void StatementWriter::write_store(const Statement& statement) {
+  const std::string position = out_(statement.values[0]);
+  const std::string value = out_(statement.values[1]);
+  if (together_ && statement.array->place != ir::TaskArray::Registers) {
+    wait_for(Accesses::write_to(statement.array, true));
+    out_.line("if (ME == 0)");
+  }
+  out_.store(statement.array, position, value);
+}
+
+void StatementWriter::write_call(const Statement& statement) {
+  out_.bindings().include(statement.routine->header);
+  charge(statement, plan_.group.size);
+  std::string code = statement.routine->name + "(CELLS(" + out_.array(statement.array) + ")";
+  for (size_t i = 1; i < statement.values.size(); ++i) {
+    ir::Expr value = statement.values[i];
+    if (!value->positional) {
+      code += ", " + out_(value);
+    } else if (value->vector->kind == ir::Vector::Read) {
+      code += ", INPUT_CELLS(" + out_.bindings().input(value->vector) + ")";
+    } else {
+      code += ", CELLS(" + out_.array(value->vector->array) + ")";
+    }
+  }
+  out_.line(code + ", jumps);");
+}
+
+void StatementWriter::charge(const Statement& statement, size_t sharers) {
+  for (const Statement* other : statement.kind == Statement::Reduce ? statement.body : ir::Block{}) {
+    charge(*other, sharers);
+  }
+  if (plan_.meters.count(&statement) == 0 || dealt_ != nullptr) return;
+  const std::string count =
+      out_(statement.vector != nullptr ? statement.vector->span : statement.values[0]);
+  const auto cost = static_cast<int>(plan_.meters.at(&statement));
+  // What a round of a loop costs may follow from lengths.
+  const std::string each = statement.kind == Statement::Loop ? amount(cost) : std::to_string(cost);
+  out_.line("fuel -= " + count + " * " + each + (sharers > 1 ? " / GROUP;" : ";"));
+}
+
+// The vector that a Fill has just stored.
+const ir::Vector& StatementWriter::stored_form(const Statement& fill) {
+  ir::Expr length = fill.vector->span;
+  const ir::Vector* view = program_.view(fill.array, length, fill.vector->range);
+  return *program_.map(length, program_.at(view, program_.position()));
+}
+
+// Stores the running totals of `items`, which start from `state`.
+void StatementWriter::write_running(const Statement& statement, const ir::Vector& items,
+                                    const Extent& extent) {
+  const std::string& name = statement.reduction->name;
+  loops_.each_in_order(items, extent, [&](const std::string& position, const std::string& value) {
+    out_.line("state = " + name + "_add(state, " + value + ");");
+    out_.store(statement.array, position, name + "_result(state)");
+  });
 }
 
 void StatementWriter::write_loop(const Statement& statement, const Extent& extent) {
   const ir::Vector& vector = *statement.vector;
   if (statement.kind == Statement::Reduce) {
-    return loops_.reduce(vector, extent, *statement.reduction, "state");
+    return loops_.reduce({{vector, *statement.reduction, "state"}}, extent);
   }
-  if (vector.keep != nullptr) out_.line("long kept = 0;");
+  const std::string offset = fills_part(statement) ? out_(statement.values[0]) + " + " : "";
   loops_.each(vector, extent, [&](const std::string& position, const std::string& value) {
-    out_.store(statement.array, vector.keep != nullptr ? "kept++" : position, value);
+    out_.store(statement.array, vector.keep != nullptr ? "kept++" : offset + position, value);
   });
-  if (!statement.targets.empty()) out_.line(out_(statement.targets[0]) + " = kept;");
+}
+
+// Declares a state for a Reduce, and for each that shares its loop.
+std::vector<Total> StatementWriter::start_totals(const Statement& reduce) {
+  std::vector<Total> totals;
+  for (size_t i = 0; i <= reduce.body.size(); ++i) {
+    const Statement& one = i == 0 ? reduce : *reduce.body[i - 1];
+    if (together_) wait_for(Accesses::first_of(one));
+    totals.push_back({*one.vector, *one.reduction, "state" + std::to_string(i)});
+    out_.line(one.reduction->state + " " + totals[i].state + " = " + one.reduction->name +
+              "_start();");
+  }
+  return totals;
+}
+
+void StatementWriter::finish_totals(const Statement& reduce, const std::vector<Total>& totals) {
+  for (size_t i = 0; i < totals.size(); ++i) {
+    const Statement& one = i == 0 ? reduce : *reduce.body[i - 1];
+    out_.line(out_(one.targets[0]) + " = " + one.reduction->name + "_result(" + totals[i].state +
+              ");");
+  }
 }
 
 void StatementWriter::write_whole(const Statement& statement) {
-  const Extent all{"0", out_(statement.vector->span)};
-  const ir::Reduction* reduction = statement.reduction;
-  if (plan_.meters.count(&statement) != 0) {
-    const auto cost = static_cast<int>(plan_.meters.at(&statement));
-    out_.line("fuel -= " + all.end + " * " + std::to_string(cost) + ";");
-  }
+  const ir::Vector& vector = *statement.vector;
+  const Extent all{"0", out_(vector.span)};
+  charge(statement, 1);
   out_.open();
-  if (reduction != nullptr)
+  if (statement.kind == Statement::Reduce) {
+    const std::vector<Total> totals = start_totals(statement);
+    loops_.reduce(totals, all);
+    finish_totals(statement, totals);
+  } else if (const ir::Reduction* reduction = statement.reduction) {
+    const bool stores_first = loops_.gains_from_lanes(vector);
+    if (stores_first) write_loop(statement, all);
     out_.line(reduction->state + " state = " + reduction->name + "_start();");
-  write_loop(statement, all);
-  if (reduction != nullptr) {
-    out_.line(out_(statement.targets[0]) + " = " + reduction->name + "_result(state);");
+    write_running(statement, stores_first ? stored_form(statement) : vector, all);
+  } else {
+    if (vector.keep != nullptr) out_.line("long kept = 0;");
+    write_loop(statement, all);
+    if (vector.keep != nullptr) out_.line(out_(statement.targets[0]) + " = kept;");
   }
   out_.close();
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "codegen/barriers.h"
 #include "codegen/loops.h"
 #include "codegen/task_plan.h"
 
@@ -12,7 +13,8 @@ namespace clmonte::codegen {
 class StatementWriter {
  public:
   StatementWriter(Writer& out, LoopWriter& loops, ir::Program& program, const TaskPlan& plan)
-      : out_(out), loops_(loops), program_(program), plan_(plan) {}
+      : out_(out), loops_(loops), program_(program), plan_(plan),
+        together_(plan.group.size > 1) {}
 
   // The code suspends at each of the plan's stops, and when entered with `resume` set to a stop's
   // number it skips to just after that stop.
@@ -20,6 +22,9 @@ class StatementWriter {
   // The work of a Reduce or Fill over `extent`. A Reduce leaves it in a variable named `state`.
   void write_loop(const ir::Statement& statement, const Extent& extent);
   bool uses_stream() const { return uses_stream_; }
+  // Writes a barrier for the task's group. They are numbered from 1.
+  void write_barrier();
+  size_t barrier_count() const { return barriers_; }
 
  private:
   struct StopSpan {
@@ -35,11 +40,30 @@ class StatementWriter {
   void write_branch(const ir::Statement& statement);
   void write_exit(const ir::Statement& statement);
   void write_fail(const ir::Statement& statement);
+  void write_store(const ir::Statement& statement);
+  void write_call(const ir::Statement& statement);
   void write_whole(const ir::Statement& statement);
+  void write_running(const ir::Statement& statement, const ir::Vector& items, const Extent& extent);
+  void charge(const ir::Statement& statement, size_t sharers);
+  std::vector<Total> start_totals(const ir::Statement& reduce);
+  void finish_totals(const ir::Statement& reduce, const std::vector<Total>& totals);
+  const ir::Vector& stored_form(const ir::Statement& fill);
   void write_stage(const Stage& stage);
   void make_room(const ir::Statement& statement);
   std::string label(const ir::Statement* scope);
   std::string amount(double value);
+
+  // group_statements.cpp
+  bool is_split(const ir::Statement& statement) const;
+  void wait_for(const Accesses& next);
+  Extent share_of(const ir::Statement& statement, int unit);
+  void split_fill(const ir::Statement& fill);
+  void split_filter(const ir::Statement& fill);
+  void split_running(const ir::Statement& fill);
+  void split_reduce(const ir::Statement& reduce);
+  void merge_across(const std::vector<Total>& totals);
+  void scan_across(const Total& total);
+  void split_rounds(const ir::Statement& loop);
 
   // repeats.cpp
   void write_repeat(const ir::Statement& loop);
@@ -55,6 +79,11 @@ class StatementWriter {
   LoopWriter& loops_;
   ir::Program& program_;
   const TaskPlan& plan_;
+  bool together_;  // a group runs the code being written, rather than one work item
+  Accesses pending_;  // the group's, since its last barrier
+  std::unordered_map<const ir::Statement*, Accesses> pending_at_exits_;  // of each Scope
+  size_t barriers_ = 0;
+  const ir::Statement* dealt_ = nullptr;  // the loop being written, if its rounds are dealt out
   const SharedRounds* rounds_ = nullptr;    // of the loop being written
   const ir::Statement* limited_ = nullptr;  // the last loop whose fuel is part of its `limit_`
   std::string limit_;

@@ -1,5 +1,6 @@
 // Decides which lazy vectors to store. A vector that is not stored is computed again, draws
 // included, by each of its consumers.
+#include <algorithm>
 #include <set>
 
 #include "codegen/passes.h"
@@ -14,7 +15,11 @@ using ir::Statement;
 using ir::Vector;
 
 // Longer vectors are stored only if they must be, so that memory doesn't grow with their length.
-constexpr double kWorthStoring = 4096;
+// Few tasks can afford more, and so can a CPU, which runs few at a time.
+double longest_worth_storing(const Target& target, double task_count) {
+  return target.is_gpu ? std::clamp((1 << 26) / task_count, 4096.0, 65535.0) : 65535;
+}
+
 // Caps the depth of a fused expression.
 constexpr int kMaxFusedDepth = 200;
 // Each read at another position is another copy of a formula, so x <- x + rev(x) doubles them.
@@ -50,7 +55,8 @@ struct Facts {
 
 class StoragePlanner {
  public:
-  explicit StoragePlanner(const Target& target) : store_cost_(target.is_gpu ? 80 : 12) {}
+  StoragePlanner(const Target& target, double task_count)
+      : store_cost_(target.is_gpu ? 80 : 12), longest_(longest_worth_storing(target, task_count)) {}
 
   VectorSet plan(const ir::Block& body) {
     scan(body, 0);
@@ -75,8 +81,15 @@ class StoragePlanner {
         facts_[statement->vector].usage.add(usage);
       }
       use(statement->values, usage);
+      if (statement->kind == Statement::Call) store_operands(*statement);
       scan(statement->body, loop_depth + (statement->kind == Statement::Loop ? 1 : 0));
       scan(statement->otherwise, loop_depth);
+    }
+  }
+
+  void store_operands(const Statement& call) {
+    for (Expr value : call.values) {
+      if (value->positional && value->vector->element != nullptr) stored_.insert(value->vector);
     }
   }
 
@@ -129,14 +142,15 @@ class StoragePlanner {
     if (facts.draws_in_blocks && (usage.shifted || usage.conditional)) return true;
     const bool repeated = usage.loop_depth > facts.loop_depth;
     const double length = vector.length->range.hi;
-    if (usage.scattered && facts.cost >= 12 && (repeated || length <= kWorthStoring)) return true;
-    if (length > kWorthStoring) return facts.cost >= 12 && repeated && usage.shifted;
+    if (usage.scattered && facts.cost >= 12 && (repeated || length <= longest_)) return true;
+    if (length > longest_) return facts.cost >= 12 && repeated && usage.shifted;
     const bool in_registers = vector.length->kind == Node::Constant;
     const double worthwhile = in_registers || repeated || usage.shifted ? 12 : store_cost_;
     return facts.cost >= worthwhile && (usage.count > 1 || repeated || usage.shifted);
   }
 
   double store_cost_;  // what writing and reading an element cost, in instructions
+  double longest_;
   std::unordered_map<const Vector*, Facts> facts_;
   std::vector<const Vector*> order_;
   VectorSet stored_;
@@ -144,8 +158,8 @@ class StoragePlanner {
 
 }  // namespace
 
-VectorSet choose_stored(const ir::Program& program, const Target& target) {
-  return StoragePlanner(target).plan(program.body);
+VectorSet choose_stored(const ir::Program& program, const Target& target, double task_count) {
+  return StoragePlanner(target, task_count).plan(program.body);
 }
 
 }  // namespace clmonte::codegen

@@ -1,4 +1,5 @@
 // Puts a task's statements into kernels.
+#include <algorithm>
 #include <map>
 
 #include "codegen/statements.h"
@@ -21,6 +22,11 @@ std::string common_arguments() {
   return "#define TASK_ARGUMENTS" + list.substr(1) + "\n";
 }
 
+Target without_lanes(Target target) {
+  target.lanes = 1;
+  return target;
+}
+
 class TaskKernels {
  public:
   TaskKernels(TaskPlan& plan, ir::Program& program, const Target& target)
@@ -28,11 +34,13 @@ class TaskKernels {
         program_(program),
         target_(target),
         out_(plan.bindings),
-        loops_(out_, program, target),
+        loops_(out_, program, plan.group.size > 1 ? without_lanes(target) : target),
         statements_(out_, loops_, program, plan) {}
 
   void write(ir::Expr task) {
     plan_.bindings.include(plan_.stops.empty() ? "tasks" : "task_stages");
+    if (plan_.group.size > 1) join_group();
+    if (!plan_.stops.empty()) out_.line("ENTER_CONTROL");
     out_.line(out_(task) + " = first + task;");
     statements_.write(program_.body);
     const std::string body = out_.take();
@@ -45,7 +53,8 @@ class TaskKernels {
     lay_out_variables();
 
     std::string source = flag("ON_GPU", target_.is_gpu) +
-                         flag("INTERLEAVED", target_.is_gpu && plan_.stages.empty()) +
+                         group_macros() +
+                         flag("INTERLEAVED", target_.is_gpu && plan_.stages.empty() && plan_.group.size == 1) +
                          flag("DRAWS", statements_.uses_stream()) +
                          flag("SHARES_ROUNDS", plan_.shares_rounds());
     if (!program_.uses_double()) source += "#define CLMONTE_FP64 0\n";
@@ -53,10 +62,10 @@ class TaskKernels {
     // the same bits in a kernel that pauses as in one that doesn't.
     source += "#pragma OPENCL FP_CONTRACT OFF\n" + plan_.bindings.preamble() + common_arguments();
     if (plan_.stops.empty()) {
-      source += kernel("tasks", "  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n");
+      source += kernel("tasks", in_group("  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n"));
     } else {
-      source += kernel("control", "  BEGIN_CONTROL\n" + declarations_ + "  if (resume) {\n" +
-                                      restore_ + "  }\n" + body + "  END_CONTROL\n" + save_);
+      source += kernel("control", in_group("  BEGIN_CONTROL\n" + declarations_ + "  if (resume) {\n" +
+                                           restore_ + "  }\n" + body + "  END_CONTROL\n" + save_));
     }
     for (const auto& [number, stage] : stage_bodies) {
       source += kernel("stage_" + std::to_string(number),
@@ -66,8 +75,32 @@ class TaskKernels {
   }
 
  private:
+  void join_group() {
+    plan_.bindings.include("groups");
+    std::unordered_set<const ir::TaskArray*> local;
+    for (const GroupPlan::LocalArray& placed : plan_.group.local_arrays) local.insert(placed.array);
+    if (plan_.uses_local_memory()) out_.keep_local(std::move(local));
+    // Other work items may still be at the last task, or be reading the frame.
+    statements_.write_barrier();
+  }
+
+  std::string group_macros() const {
+    const size_t size = plan_.group.size;
+    std::string text = "#define GROUP " + std::to_string(size) + "\n#define WARP " +
+                       std::to_string(size > 1 ? plan_.warp : 1) + "\n";
+    if (size == 1 || target_.is_gpu) return text;
+    text += "#define EACH_SYNC(X)";
+    for (size_t k = 1; k <= statements_.barrier_count(); ++k) text += " X(" + std::to_string(k) + ")";
+    return text + "\n";
+  }
+
+  std::string in_group(const std::string& body) const {
+    return plan_.group.size == 1 ? body : "  BEGIN_GROUP\n" + body + "  END_GROUP\n";
+  }
+
   std::string kernel(const std::string& name, const std::string& body) const {
-    std::string text = "\n__kernel void " + name + "(TASK_ARGUMENTS";
+    std::string text = "\n__kernel TASK_GROUP void " + name + "(TASK_ARGUMENTS";
+    if (plan_.uses_local_memory()) text += ", __local long* local_cells";
     for (const ir::TaskArray* output : plan_.outputs) {
       text += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " +
               std::to_string(output->output) + ")";
@@ -119,6 +152,14 @@ class TaskKernels {
     return test;
   }
 
+  // It follows from lengths, so it is a parameter.
+  std::string first_local_cell(const ir::TaskArray* array) {
+    const std::vector<GroupPlan::LocalArray>& all = plan_.group.local_arrays;
+    const auto is_this = [array](const GroupPlan::LocalArray& one) { return one.array == array; };
+    const double cell = std::find_if(all.begin(), all.end(), is_this)->first_cell;
+    return out_(program_.parameter(ir::Type::Index, cell));
+  }
+
   void lay_out_variables() {
     declare("Stream", "stream", " = origin", 3);
     declare("long", "scratch_used", " = 0", 1);
@@ -129,7 +170,10 @@ class TaskKernels {
               is_stream ? 3 : 1);
     }
     for (const ir::TaskArray* array : out_.arrays()) {
-      if (array->place == ir::TaskArray::Scratch) {
+      if (out_.is_local(array)) {
+        declarations_ += "  __local long* const " + out_.array(array) + " = local_cells + (int)" +
+                         first_local_cell(array) + ";\n";
+      } else if (array->place == ir::TaskArray::Scratch) {
         declare("Slot", out_.array(array), " = {0, 0}", 1);
         declarations_ += "  PLACE(" + out_.array(array) + ", " + is_own(array) + ");\n";
       } else {

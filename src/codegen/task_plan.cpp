@@ -36,7 +36,7 @@ class Stager {
       : plan_(plan),
         target_(target),
         task_count_(std::max(task_count, 1.0)),
-        forced_(plan.layout >= Layout::Stages),
+        forced_(forces_stages(plan.layout)),
         too_slow_(target.item_speed() / 2),
         launch_time_(target.item_speed() * 1e-4),
         width_(static_cast<double>(target.items_at_once()) / task_count_) {}
@@ -50,12 +50,15 @@ class Stager {
     if (!forced_ && !few && !slow) plan_.stages.clear();
     if (forced_ || width_ > 2) choose_rounds(body);
     plan_.pauses = few && unshared_work(body, plan_) > 2 * too_slow_;
+    if (!plan_.stages.empty()) plan_.estimates.stages = time(body) * std::max(1 / width_, 1.0);
   }
 
  private:
   void share_elements(const Statement& statement) {
     const ir::Vector* vector = statement.vector;
-    if (vector == nullptr || (statement.kind == Statement::Fill && vector->keep != nullptr)) return;
+    if (vector == nullptr) return;
+    const bool in_order = vector->keep != nullptr || statement.reduction != nullptr;
+    if (statement.kind == Statement::Fill && in_order) return;
     // A draw of unknown length gets enough pieces for the tasks to fill the device.
     const double groups = 16 * static_cast<double>(target_.compute_units);
     const double unknown_length = kPieceLength * std::ceil(groups / task_count_);
@@ -126,9 +129,46 @@ class Stager {
   double width_;  // the work items that there are for each task
 };
 
+// The time of all tasks, if one takes `time` on `items` work items.
+double time_of_all(double time, size_t items, const Target& target, double task_count) {
+  const double wanted = task_count * static_cast<double>(items);
+  return time * std::max(wanted / static_cast<double>(target.items_at_once()), 1.0);
+}
+
+// Gives each task a group of the best size, if that is forced or clearly quicker.
+void choose_group(TaskPlan& plan, const ir::Block& body, const Target& target, double task_count,
+                  size_t wished_size) {
+  const bool forced = plan.layout >= Layout::Groups;
+  // A CPU's driver runs the work items of a group in turn, so there they serve only tests.
+  if (!forced && (plan.layout != Layout::Automatic || !target.is_gpu)) return;
+  const size_t largest = std::min<size_t>(target.largest_group, target.warp > 1 ? 512 : 128);
+  const size_t least = wished_size != 0 ? std::max(wished_size, target.warp) : target.is_gpu ? 32 : 8;
+  const size_t most = wished_size != 0 || !target.is_gpu ? least : largest;
+  const StatementSet independent = independent_loops(body);
+  GroupPlan best;
+  for (size_t size = std::min(least, largest); size > 1 && size <= std::min(most, largest); size *= 2) {
+    GroupPlan group = plan_group(body, independent, target, size, forced && !target.is_gpu);
+    const double time = time_of_all(group.time, size, target, task_count);
+    if (time > 0.9 * plan.estimates.groups) continue;
+    plan.estimates.groups = time;
+    best = std::move(group);
+  }
+  const double otherwise = plan.stages.empty() ? plan.estimates.tasks : plan.estimates.stages;
+  if (!forced && plan.estimates.groups > 0.7 * otherwise) return;
+  plan.group = std::move(best);
+  plan.stages.clear();
+  plan.pauses = plan.group.time > target.item_speed();
+}
+
 void number_stops(TaskPlan& plan, const ir::Block& body) {
   plan.stops.clear();
+  // The work items of a group pause together, so never in rounds that they deal out.
+  StatementSet dealt = plan.group.split;
   for_each_statement(body, [&](const Statement& statement) {
+    if (dealt.count(&statement) != 0) {
+      for_each_statement(statement.body, [&](const Statement& part) { dealt.insert(&part); });
+      return;
+    }
     const bool pauses =
         plan.pauses && statement.kind == Statement::Loop && plan.meters.count(&statement) != 0;
     if (pauses || plan.stage_of(statement) != nullptr) {
@@ -153,21 +193,35 @@ bool TaskPlan::shares_rounds() const {
 }
 
 TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::TaskArray*> outputs,
-                    const Target& target, double task_count, Layout layout) {
+                    const Target& target, double task_count, Wishes wishes) {
   remove_dead_code(program);
-  VectorSet stored = choose_stored(program, target);
+  VectorSet stored = choose_stored(program, target, task_count);
   store_overwritten(program, stored);
   Fuser(program).fuse(program.body, stored);
   patch_inputs(program);
 
+  const Layout layout = wishes.layout;
   TaskPlan plan;
   plan.layout = layout;
+  plan.warp = target.warp;
   plan.outputs = std::move(outputs);
-  plan.long_length = layout >= Layout::Stages ? ir::kMaxRegisterLength + 1 : kLongLength;
-  if (layout != Layout::Tasks) Stager(plan, target, task_count).plan(program.body);
-  plan.pauses = plan.pauses || layout == Layout::Pauses;
-  plan.meters = choose_meters(program.body, layout == Layout::Pauses ? 0 : kUnmeteredWork);
-  plan.work = unshared_work(program.body, plan) + 200;
+  plan.long_length = forces_stages(layout) ? ir::kMaxRegisterLength + 1 : kLongLength;
+  plan.estimates.tasks = time_of_all(likely_work(program.body), 1, target, task_count);
+  if (layout == Layout::Automatic || forces_stages(layout)) {
+    Stager(plan, target, task_count).plan(program.body);
+  }
+  StatementSet staged;
+  for (const Stage& stage : plan.stages) staged.insert(stage.statement);
+  merge_reductions(program.body, staged);
+  choose_group(plan, program.body, target, task_count, wishes.group_size);
+  if (plan.group.size > 1) {
+    if (!staged.empty()) merge_reductions(program.body, {});
+    place_locally(plan.group, program.body, target, task_count);
+  }
+  plan.pauses = plan.pauses || pauses_often(layout);
+  plan.meters = choose_meters(program.body, pauses_often(layout) ? 0 : kUnmeteredWork);
+  plan.work = plan.group.size > 1 ? plan.group.time * static_cast<double>(plan.group.size)
+                                  : unshared_work(program.body, plan) + 200;
   plan.scratch_cells = likely_cells(program.body);
   for (const Stage& stage : plan.stages) {
     const Statement& loop = *stage.statement;

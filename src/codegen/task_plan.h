@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "codegen/bindings.h"
+#include "codegen/groups.h"
 #include "codegen/passes.h"
 #include "codegen/rounds.h"
 #include "codegen/work.h"
@@ -18,8 +19,29 @@ constexpr int kTooLong = -3;      // a work item has used up its fuel
 constexpr int kGaveUp = -4;  // a helper did: reports its failure's first value and number, and stop
 constexpr size_t kMaxFailureValues = 4;
 
-// Pauses is Stages with a pause in every loop, for tests.
-enum class Layout : uint8_t { Automatic, Tasks, Stages, Pauses };
+// Pauses is Stages with a pause in every loop, and GroupPauses is the same for Groups: for tests.
+enum class Layout : uint8_t { Automatic, Tasks, Stages, Pauses, Groups, GroupPauses };
+
+inline bool forces_stages(Layout layout) {
+  return layout == Layout::Stages || layout == Layout::Pauses;
+}
+inline bool pauses_often(Layout layout) {
+  return layout == Layout::Pauses || layout == Layout::GroupPauses;
+}
+
+// What the user has asked for. A `group_size` of 0 leaves it to the planner.
+struct Wishes {
+  Layout layout;
+  size_t group_size;
+};
+
+// How long the planner expects the call to take in each layout, in the instructions of one work
+// item. Infinite for one that it did not weigh.
+struct Estimates {
+  double tasks = ir::kInfinity;
+  double groups = ir::kInfinity;
+  double stages = ir::kInfinity;
+};
 
 // A long loop that work items share. The elements of a vector go to the kernel `stage_<stop>`, and
 // the rounds of a Loop to helpers in the kernel `control`.
@@ -35,7 +57,10 @@ struct Stage {
 };
 
 struct TaskPlan {
-  std::vector<Stage> stages;
+  GroupPlan group;
+  size_t warp = 1;
+  std::vector<Stage> stages;  // none if tasks have groups
+  Estimates estimates;
   double long_length = 0;
   Meters meters;
   bool pauses = false;  // a metered loop that uses up its fuel pauses, rather than fails
@@ -54,12 +79,14 @@ struct TaskPlan {
 
   const Stage* stage_of(const ir::Statement& statement) const;
   bool shares_rounds() const;
+  // A task that pauses would lose what it keeps in local memory.
+  bool uses_local_memory() const { return stops.empty() && !group.local_arrays.empty(); }
 };
 
 // `task` is the variable that holds the task's zero-based number. The plan depends on the number of
 // tasks in the whole call and never on how they are divided, so neither do the results.
 TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::TaskArray*> outputs,
-                    const Target& target, double task_count, Layout layout);
+                    const Target& target, double task_count, Wishes wishes);
 
 // For tasks that have proved too long for one launch. The results stay the same.
 void allow_pauses(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target);

@@ -10,14 +10,6 @@ namespace {
 
 using ir::Statement;
 
-// Without its loop, its body and the elements of its vector.
-double own_work(const Statement& statement) {
-  double work = statement.sampler != nullptr ? statement.sampler->cost : 5;
-  // Most other values were pinned before.
-  if (statement.kind == Statement::Pin) work += own_cost(statement.values[0]);
-  return work;
-}
-
 // How many elements a statement goes through or makes room for, if any.
 ir::Expr length_of(const Statement& statement) {
   if (statement.vector != nullptr) return statement.vector->span;
@@ -49,8 +41,11 @@ class Metering {
       double each = std::max(unmetered_work(statement->body), unmetered_work(statement->otherwise));
       double count = 1;
       if (statement->vector != nullptr) {
+        work += each;  // of the reductions that share its loop
         each = element_cost(*statement->vector);
         count = statement->vector->span->range.hi;
+      } else if (statement->kind == Statement::Call) {
+        count = statement->values[0]->range.hi;
       } else if (statement->kind == Statement::Loop && !ends_soon(*statement)) {
         count = statement->targets[0]->range.hi;
       }
@@ -67,12 +62,21 @@ class Metering {
 
 }  // namespace
 
+double own_work(const Statement& statement) {
+  double work = statement.sampler != nullptr ? statement.sampler->cost : 5;
+  // Most other values were pinned before.
+  if (statement.kind == Statement::Pin) work += own_cost(statement.values[0]);
+  return work;
+}
+
 double likely(ir::Expr length, double otherwise) {
   return has_bound(length) ? std::max(length->range.hi, 0.0) : otherwise;
 }
 
 double likely_rounds(const Statement& loop) {
-  return loop.values.empty() ? kUnknownLength : likely(loop.values[0]);
+  if (!loop.values.empty()) return likely(loop.values[0]);
+  // The library's own loops search or converge.
+  return loop.step_limit != nullptr ? kUnknownLength : 12;
 }
 
 double likely_work(const ir::Block& block, const Discount& discount) {
@@ -81,6 +85,7 @@ double likely_work(const ir::Block& block, const Discount& discount) {
     double inner =
         likely_work(statement->body, discount) + likely_work(statement->otherwise, discount);
     if (statement->kind == Statement::Loop) inner *= likely_rounds(*statement);
+    if (statement->kind == Statement::Call) inner += likely(statement->values[0], kUnknownWork);
     if (const ir::Vector* vector = statement->vector) {
       inner += likely(vector->span) * element_cost(*vector);
     }
@@ -95,8 +100,8 @@ double likely_cells(const ir::Block& block, ir::Serial since) {
     const ir::TaskArray* array = statement.array;
     if (array == nullptr || array->place != ir::TaskArray::Scratch || array->serial < since) return;
     double& size = sizes.emplace(array, 1).first->second;
-    if (statement.kind == Statement::Store) return;
     ir::Expr length = length_of(statement);
+    if (length == nullptr) return;
     // A loose bound would waste memory on every work item, and a guess that is short only reruns.
     const double cap = std::max(length->range.lo, 4096.0);
     size = std::max(size, std::min(likely(length), cap));

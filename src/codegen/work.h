@@ -11,6 +11,11 @@ namespace clmonte::codegen {
 // A guess for lengths and loop counts that only the run will tell.
 constexpr double kUnknownLength = 64;
 
+constexpr double kUnknownWork = 64 * kUnknownLength;
+
+// What a statement takes without its loop, its body and the elements of its vector.
+double own_work(const ir::Statement& statement);
+
 // The bound on a length, if it has one.
 double likely(ir::Expr length, double otherwise = kUnknownLength);
 double likely_rounds(const ir::Statement& loop);

@@ -163,6 +163,7 @@ std::string Writer::array(const ir::TaskArray* array) {
 }
 
 std::string Writer::cell(const ir::TaskArray* target, const std::string& position) {
+  if (is_local(target)) return array(target) + "[(int)(" + position + ")]";
   const std::string where = "(" + array(target) + ", " + position + ")";
   if (claimed_.count(target) != 0) line("CLAIM" + where + ";");
   return "CELL" + where;

@@ -45,6 +45,10 @@ class Writer {
   // From now on, each element of these arrays is claimed before it is read or written.
   void claim(std::unordered_set<const ir::TaskArray*> arrays) { claimed_ = std::move(arrays); }
 
+  // These scratch arrays are in the local memory of the task's group.
+  void keep_local(std::unordered_set<const ir::TaskArray*> arrays) { local_ = std::move(arrays); }
+  bool is_local(const ir::TaskArray* array) const { return local_.count(array) != 0; }
+
   const std::vector<ir::Expr>& variables() const { return variables_; }
   const std::vector<const ir::TaskArray*>& arrays() const { return arrays_; }
 
@@ -70,6 +74,7 @@ class Writer {
   std::vector<ir::Expr> variables_;
   std::vector<const ir::TaskArray*> arrays_;
   std::unordered_set<const ir::TaskArray*> claimed_;
+  std::unordered_set<const ir::TaskArray*> local_;
 };
 
 }  // namespace clmonte::codegen

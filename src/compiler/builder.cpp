@@ -121,7 +121,8 @@ const ir::Vector* Builder::as_vector(Ref x, Type type) {
 }
 
 Expr Builder::reduce(const ir::Vector* x, const std::string& name) {
-  const ir::Reduction& reduction = ir::find_reduction(name);
+  const bool plain = (name == "min" || name == "max") && !x->range.maybe_na;
+  const ir::Reduction& reduction = ir::find_reduction(plain ? "plain_" + name : name);
   const auto found = state.known.find({x, &reduction});
   if (found != state.known.end()) return found->second->scalar;
   Statement* statement = emit(Statement::Reduce);

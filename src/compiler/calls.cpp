@@ -11,7 +11,7 @@ namespace clmonte::compiler {
 namespace {
 
 Primitive find_primitive(const std::string& name) {
-  for (const auto* table : {&object_primitives(), &vector_primitives()}) {
+  for (const auto* table : {&object_primitives(), &vector_primitives(), &update_primitives()}) {
     const auto found = table->find(name);
     if (found != table->end()) return found->second;
   }

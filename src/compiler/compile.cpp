@@ -154,6 +154,7 @@ std::vector<std::string> native_names() {
   for (const auto& entry : forms()) names.insert(entry.first);
   for (const auto& entry : object_primitives()) names.insert(entry.first);
   for (const auto& entry : vector_primitives()) names.insert(entry.first);
+  for (const auto& entry : update_primitives()) names.insert(entry.first);
   for (const ir::Operation& row : ir::operations()) names.insert(row.name);
   return {names.begin(), names.end()};
 }

@@ -11,6 +11,8 @@ using ir::Statement;
 // The most rounds of a `for` that are written out when its body needs to know the element.
 constexpr double kMaxUnrolled = 100;
 constexpr double kMaxShort = 12;
+// A loop of the library's with no more rounds is never worth a launch of its own.
+constexpr double kFewRounds = 255;
 // The methods for shared vectors do up to a hundred times the work.
 constexpr double kLeastWidth = 128;
 
@@ -139,13 +141,14 @@ Loops::Loops(Evaluator& evaluator, Builder& builder, double max_steps, Sharing s
       max_steps_(builder.program.parameter(ir::Type::Index, max_steps)),
       sharing_(sharing) {}
 
-void Loops::break_unless(Expr holds, const Frame& frame) {
+const Statement* Loops::break_unless(Expr holds, const Frame& frame) {
   e.paths.branch(
       holds, [this] { return b.null(); },
       [&]() -> Ref { e.paths.leave(e.paths.breaks, frame, b.null()); });
+  return holds->kind == ir::Node::Constant ? nullptr : b.block->back();
 }
 
-void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& round,
+void Loops::loop(Expr count, Order order, const std::function<void(Expr)>& round,
                  const Frame& frame, Site site) {
   e.promises.force_early();
   const State entry = b.state;
@@ -162,7 +165,8 @@ void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& ro
       const double last = count != nullptr ? count->range.hi : ir::kMaxIndex;
       statement->targets = {b.program.variable(ir::Type::Index, {0, last, false})};
       if (count != nullptr) statement->values = {count};
-      statement->any_order = any_order;
+      statement->any_order = order == Order::Any || (order == Order::Apart && last > kFewRounds);
+      statement->apart = order == Order::Apart;
       const Temporarily<ir::Block*> inside(b.block, &statement->body);
       const Pushed<OpenLoop> open(loops_, {statement, &entry, &memory});
       memory.visits.clear();
@@ -172,12 +176,15 @@ void Loops::loop(Expr count, bool any_order, const std::function<void(Expr)>& ro
       // Testing after the body tells the code after the loop that the body has run.
       Expr counter = statement->targets[0];
       const bool runs = count != nullptr && count->range.lo >= 1;
-      if (count != nullptr && !runs) break_unless(b.call("<", {counter, count}), frame);
+      const auto end_at = [&](Expr next) {
+        statement->end_check = break_unless(b.call("<", {next, count}), frame);
+      };
+      if (count != nullptr && !runs) end_at(counter);
       e.paths.region(e.paths.nexts, frame, [&] {
         round(counter);
         return b.null();
       });
-      if (runs) break_unless(b.call("<", {b.call("+", {counter, b.index(1)}), count}), frame);
+      if (runs) end_at(b.call("+", {counter, b.index(1)}));
       if (carried.move_round()) throw Unreachable{};
     }
   });
@@ -207,7 +214,7 @@ void Loops::while_loop(const Syntax* test, const Syntax* body, Frame& frame) {
     }
     e.eval(body, frame, false);
   };
-  loop(nullptr, false, round, frame, within(frame.site, body));
+  loop(nullptr, Order::Fixed, round, frame, within(frame.site, body));
 }
 
 void Loops::unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame) {
@@ -271,8 +278,11 @@ void Loops::for_loop(const Syntax* call, Frame& frame) {
   try {
     // Users' subscripts are checked. The library's are not, so it says where the order is free.
     const Syntax* source = call->args[1].second->callee;
-    const bool any_order = !frame.in_library || (source != nullptr && source->name == ".rounds");
-    loop(count, any_order, round, frame, site);
+    const std::string name = !frame.in_library ? ".rounds" : source != nullptr ? source->name : "";
+    const Order order = name == ".rounds"  ? Order::Any
+                        : name == ".apart" ? Order::Apart
+                                           : Order::Fixed;
+    loop(count, order, round, frame, site);
   } catch (const Error& error) {
     if (!can_unroll || error.kind() != "unsupported") throw;
     start.restore();

@@ -29,8 +29,12 @@ class Loops : public Part {
     LoopMemory* memory;
   };
 
-  void break_unless(Expr holds, const Frame& frame);
-  void loop(Expr count, bool any_order, const std::function<void(Expr counter)>& round,
+  // What the rounds of a loop need: see `any_order` and `apart` in ir::Statement.
+  enum class Order : uint8_t { Fixed, Any, Apart };
+
+  // Returns the If, or null if the test is decided.
+  const ir::Statement* break_unless(Expr holds, const Frame& frame);
+  void loop(Expr count, Order order, const std::function<void(Expr counter)>& round,
             const Frame& frame, Site site);
   void clear_if_empty(const Syntax* call, Expr count, Frame& frame);
   void unrolled_loop(const Syntax* call, Ref sequence, size_t count, Frame& frame);

@@ -1,4 +1,4 @@
-// The few ways to make, read and update vectors, from which the library builds all of R's.
+// The few ways to make and read vectors, from which the library builds all of R's.
 // docs/architecture.md describes each. Their results have no attributes.
 #include <cmath>
 
@@ -9,14 +9,12 @@
 #include "ir/walk.h"
 
 namespace clmonte::compiler {
-namespace {
 
 using ir::Statement;
 using ir::Type;
 
 Expr scalar_of(Builder& b, Ref x) { return b.single(x, "argument is not of length 1"); }
 
-// `x`, which is about to become an integer or a position. A host's number keeps all its digits.
 Ref whole(Builder& b, Ref x) {
   Ref lowered = b.atomic(x);
   return x->kind == Value::Host && lowered->scalar != nullptr ? lowered : require_exact(b, lowered);
@@ -33,6 +31,12 @@ Expr extent(Builder& b, Ref x) {
   return n->range.lo >= 0 ? n : b.call(".pmax", {n, b.index(0)});
 }
 
+Expr offset_of(Builder& b, Expr position) {
+  return b.call("-", {b.program.convert(position, Type::Index), b.index(1)});
+}
+
+namespace {
+
 // Applies `formula` to each element, keeping a filter lazy.
 Ref transform(Builder& b, Ref x, const std::function<Expr(Expr)>& formula) {
   if (x->scalar != nullptr) return b.scalar(formula(x->scalar));
@@ -47,10 +51,6 @@ Ref without_attributes(Builder& b, Ref x) {
   Value value = *x;
   value.attributes.clear();
   return b.keep(value);
-}
-
-Expr offset_of(Builder& b, Expr position) {
-  return b.call("-", {b.program.convert(position, Type::Index), b.index(1)});
 }
 
 Ref convert(const Call& x) {
@@ -127,14 +127,6 @@ Ref only_where(const Call& x) {
   return b.like(b.vector(b.program.map(b.length(from), element)), from);
 }
 
-// `x`, which goes into a vector of that type. Beside fractions it would no longer count as whole.
-Ref stored(Builder& b, Ref x, Type type) {
-  if (type != Type::Real || b.program.uses_double()) return x;
-  const auto real = [&](Expr element) { return b.program.convert(element, type); };
-  require_exact(b, x->type() == type ? x : transform(b, x, real));
-  return x;
-}
-
 Ref concatenate(const Call& x) {
   Builder& b = x.b;
   std::vector<std::pair<Ref, Expr>> parts;  // with where each starts
@@ -192,46 +184,6 @@ Ref reduce(const Call& x) {
   return b.scalar(b.reduce(b.as_vector(b.atomic(x[0]), ir::find_reduction(name).operand), name));
 }
 
-// An array that holds `x` and may be overwritten: its own, if nothing has written that since.
-const ir::TaskArray* writable(Builder& b, Ref x, Type type, Expr length) {
-  if (b.state.current.count(x->vector) != 0) {
-    const ir::TaskArray* own = x->vector->array;
-    if (own->type == type && (own->place == ir::TaskArray::Scratch || length == b.length(x)))
-      return own;
-  }
-  const ir::TaskArray* fresh = b.program.array(type, length);
-  b.fill(fresh, b.as_vector(x, type));
-  return fresh;
-}
-
-Ref updated(Builder& b, Ref old, Ref item, const ir::TaskArray* array, Expr length) {
-  const ir::Vector* view = b.fresh_view(array, length, old->range().hull(item->range()));
-  return b.with_tag(b.vector(view), b.call(".pmax", {old->tag, item->tag}),
-                    std::max(old->text, item->text));
-}
-
-Ref put(const Call& x) {
-  Builder& b = x.b;
-  Ref old = b.atomic(x[0]);
-  Ref item = b.atomic(x[2]);
-  const Type type = std::max(old->type(), item->type());
-  Expr offset = offset_of(b, scalar_of(b, whole(b, x[1])));
-  Expr element = b.program.convert(scalar_of(b, stored(b, item, type)), type);
-  const ir::TaskArray* array = writable(b, old, type, b.length(old));
-  b.emit(Statement::Store, {offset, element})->array = array;
-  return updated(b, old, item, array, b.length(old));
-}
-
-// The new elements are whatever the memory held, so the caller must put them all.
-Ref grow(const Call& x) {
-  Builder& b = x.b;
-  Ref old = b.atomic(x[0]);
-  Expr length = extent(b, x[1]);
-  const ir::TaskArray* array = writable(b, old, old->type(), length);
-  b.emit(Statement::Grow, {length})->array = array;
-  return updated(b, old, old, array, length);
-}
-
 Expr skip(Builder& b, Expr steps) {
   ++b.draws;
   Expr start = b.program.variable(Type::Stream, {});
@@ -282,6 +234,11 @@ Ref seed(const Call& x) {
   return x.b.null();
 }
 
+// Where the task's stream stands. It then moves on by the given number of steps, if any.
+Ref stream(const Call& x) {
+  return x.b.scalar(skip(x.b, x.args.empty() ? x.b.index(0) : extent(x.b, x[0])));
+}
+
 // Goes to a place that .stream() gave, or to the substream that a round has from there.
 Ref set_stream(const Call& x) {
   std::vector<Expr> values = {x[0]->scalar};
@@ -293,6 +250,13 @@ Ref set_stream(const Call& x) {
 
 }  // namespace
 
+Ref stored(Builder& b, Ref x, Type type) {
+  if (type != Type::Real || b.program.uses_double()) return x;
+  const auto real = [&](Expr element) { return b.program.convert(element, type); };
+  require_exact(b, x->type() == type ? x : transform(b, x, real));
+  return x;
+}
+
 const std::map<std::string, Primitive>& vector_primitives() {
   using C = const Call&;
   static const std::map<std::string, Primitive> table = {
@@ -303,6 +267,7 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".extent", [](C x) { return x.b.count(extent(x.b, x[0])); }},
       {".positions", positions},
       {".rounds", positions},
+      {".apart", positions},
       {".take", take<true>},
       {".at", take<false>},
       {".cycle", cycle},
@@ -311,10 +276,8 @@ const std::map<std::string, Primitive>& vector_primitives() {
       {".keep", keep},
       {".select", [](C x) { return select(x.b, x[0], x[1], x[2]); }},
       {".reduce", reduce},
-      {".put", put},
-      {".grow", grow},
       {".draw", draw},
-      {".stream", [](C x) { return x.b.scalar(skip(x.b, x.b.index(0))); }},
+      {".stream", stream},
       {".set_stream", set_stream},
       {".seed", seed}};
   return table;

@@ -105,8 +105,9 @@ struct Statement {
     Assign,  // targets = values, all at once
     Pin,     // a good place to compute values[0], ahead of the loops that use it
     Define,  // where `vector` gets its meaning; the planner may store it here
-    Reduce,  // targets[0] = `reduction` of `vector`
-    Fill,    // `array` = `vector`
+    Reduce,  // targets[0] = `reduction` of `vector`. `body` has others that share its loop
+    Fill,    // `array` = `vector`, or its running `reduction`; or only the cells from values[0] on
+    Call,    // `routine` changes `array`, in values[0] instructions. The rest are its operands
     Store,   // `array`[values[0]] = values[1]
     Grow,    // make room for values[0] elements in `array`, keeping what it holds
     Draw,    // targets[0] = `sampler` with parameters `values`, from the task's stream
@@ -126,10 +127,15 @@ struct Statement {
   const TaskArray* array = nullptr;
   const Reduction* reduction = nullptr;
   const Sampler* sampler = nullptr;
+  const Routine* routine = nullptr;
   const Statement* scope = nullptr;
   int failure = 0;
   // Of a Loop: a round stays within its arrays even if it starts from what another round left.
   bool any_order = false;
+  // Of a Loop: the library promises that no round touches a cell that another writes.
+  bool apart = false;
+  // Of a Loop with a count: the If in `body` that leaves when the count is reached.
+  const Statement* end_check = nullptr;
   // Of a user's `while` or `repeat`: the most rounds, and the If in `body` that fails after them.
   Expr step_limit = nullptr;
   const Statement* step_check = nullptr;

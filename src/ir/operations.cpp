@@ -30,6 +30,9 @@ void add_conversions(Table& table) {
        {".index", "x", "r>x", "real_to_index($0)", "", ranges::position},
        {".real", "x", "i>r", "$0 == NA_INT ? NA_REAL : (real)$0", "(real)$0", ranges::same},
        {".real", "x", "x>r", "(real)$0", "", ranges::same},
+       {".sort_code", "x", "i>x", "integer_sort_code($0)", "(long)$0", nullptr, 1, "task_sort"},
+       {".sort_code", "x", "r>x", "real_sort_code($0)", "", nullptr, 3, "task_sort"},
+       {".sorted_real", "x", "x>r", "sorted_real($0)", "", nullptr, 3, "task_sort"},
        {".is_true", "x", "t>l", "$0 == 1", "$0", ranges::is_true}});
 }
 
@@ -189,9 +192,12 @@ const Reduction& find_reduction(const std::string& name) {
       {"integer_sum", "IntegerSum", Type::Integer, Type::Real, ranges::whole_total},
       {"exact_sum", "IntegerSum", Type::Integer, Type::Index, ranges::whole_total},
       {"count", "long", Type::Logical, Type::Index, ranges::whole_total},
+      {"index_sum", "long", Type::Index, Type::Index, ranges::whole_total},
       {"prod", "Product", Type::Real, Type::Real, [](Range, Range) { return Range{}; }},
       {"min", "real", Type::Real, Type::Real, ranges::extreme},
       {"max", "real", Type::Real, Type::Real, ranges::extreme},
+      {"plain_min", "real", Type::Real, Type::Real, ranges::extreme},
+      {"plain_max", "real", Type::Real, Type::Real, ranges::extreme},
       {"integer_min", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
       {"integer_max", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
       {"index_min", "long", Type::Index, Type::Index, ranges::extreme},
@@ -201,5 +207,13 @@ const Reduction& find_reduction(const std::string& name) {
 }
 
 const Sampler& find_sampler(const std::string& name) { return find_row(samplers(), name); }
+
+const Routine& find_routine(const std::string& name) {
+  static const std::vector<Routine> table = {
+      {"merge_runs", "task_sort"},        {"multiply", "task_product"},
+      {"cross_multiply", "task_product"}, {"count_bins", "task_tally"},
+      {"link_swaps", "task_shuffle"},     {"deal_cards", "task_shuffle"}};
+  return find_row(table, name);
+}
 
 }  // namespace clmonte::ir

@@ -1,4 +1,4 @@
-// The tables of elementwise operations, reductions and samplers.
+// The tables of elementwise operations, reductions, samplers and routines.
 #pragma once
 
 #include <string>
@@ -59,6 +59,13 @@ struct Sampler {
   bool lanes = false;  // v<function> draws from a VStream
 };
 
+// A device function that works on whole stored vectors. A kernel holds it once, however often it is
+// called. It has no barrier, and the work items of a task's group share its work.
+struct Routine {
+  std::string name;
+  std::string header;
+};
+
 const std::vector<Operation>& operations();
 std::vector<Operation> distribution_operations();
 const std::vector<Sampler>& samplers();
@@ -67,5 +74,6 @@ const std::vector<Sampler>& samplers();
 const std::vector<const Operation*>& find_operations(const std::string& name);
 const Reduction& find_reduction(const std::string& name);
 const Sampler& find_sampler(const std::string& name);
+const Routine& find_routine(const std::string& name);
 
 }  // namespace clmonte::ir

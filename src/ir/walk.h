@@ -27,6 +27,26 @@ inline std::vector<Expr> formulas_of(const Vector& vector) {
   return vector.element != nullptr ? std::vector<Expr>{vector.element} : std::vector<Expr>{};
 }
 
+// The nodes that a statement computes, without those of the statements within it.
+inline std::vector<Expr> nodes_in(const Statement& statement) {
+  std::vector<Expr> roots = statement.values;
+  if (const Vector* vector = statement.vector) {
+    for (Expr formula : formulas_of(*vector)) roots.push_back(formula);
+    roots.push_back(vector->span);
+  }
+  return nodes_of(roots);
+}
+
+inline bool moves_stream(const Statement& statement) {
+  return statement.kind == Statement::Draw || statement.kind == Statement::Skip ||
+         statement.kind == Statement::Seed;
+}
+
+// Whether it is a Fill of some of the cells that an array already has.
+inline bool fills_part(const Statement& statement) {
+  return statement.kind == Statement::Fill && !statement.values.empty();
+}
+
 // Rough count of the instructions of one node, without its operands.
 inline int own_cost(Expr node) {
   if (node->operation != nullptr) return node->operation->cost;

@@ -77,8 +77,8 @@ void write_functions(Source& source, const ir::Reduction& reduction, const Segme
                                 : program.constant(ir::Type::Logical, 1);
   if (in_runs) {
     source.open_function("State add_run", "State state, long begin, long end");
-    source.loops().reduce(*program.filter(length, length, value, keep), {"begin", "end", "", true},
-                          reduction, "state");
+    source.loops().reduce({{*program.filter(length, length, value, keep), reduction, "state"}},
+                          {"begin", "end", "", true});
   } else {
     source.open_function("State add_element", "State state, const long i");
     out.bind(program.position(), "i");

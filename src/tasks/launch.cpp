@@ -99,6 +99,7 @@ double Launch::wait() {
 }
 
 size_t Launch::group_for(const std::string& kernel, size_t wanted) const {
+  if (plan_.group.size > 1) return plan_.group.size;
   return context_.device().is_gpu ? setup_.program.kernel(kernel).group_up_to(wanted) : 1;
 }
 
@@ -106,6 +107,9 @@ void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
   const bool is_helper = arguments_.stamp != 0;
   arguments_.fuel = learnt_.fuel.amount(plan_.pauses && !is_helper);
   std::vector<Arg> args = arguments_.in_order();
+  if (plan_.uses_local_memory()) {
+    args.push_back(Arg::local(8 * static_cast<size_t>(plan_.group.local_cells)));
+  }
   for (size_t k = 0; k < chunk_.outputs.size(); ++k) {
     args.emplace_back(chunk_.outputs[k].buffer());
     args.emplace_back(chunk_.rooms[k]);
@@ -115,7 +119,19 @@ void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
                   group_size, args);
 }
 
+void Launch::run_groups() {
+  const size_t group_bytes = 8 * std::max<size_t>(learnt_.scratch_cells, 1);
+  const size_t wanted = context_.device().compute_units * 8192 / plan_.group.size;
+  const size_t groups =
+      std::min(count_, power_of_two_below(std::min(wanted, setup_.memory_budget() / group_bytes)));
+  arguments_.arena = context_.allocate(groups * group_bytes);
+  arguments_.failures = context_.allocate(groups * sizeof(FailureRecord));
+  start("tasks", groups * plan_.group.size, plan_.group.size);
+  wait();
+}
+
 void Launch::run_whole_tasks() {
+  if (plan_.group.size > 1) return run_groups();
   const DeviceInfo& device = context_.device();
   const size_t item_bytes = 8 * std::max<size_t>(learnt_.scratch_cells, 1);
   // With a power of two, going on to a work item's next task is a single jump.
@@ -157,7 +173,7 @@ void Launch::run_to_stops() {
 void Launch::control(int32_t stage) {
   if (stage < 0 && !plan_.pauses) return;
   arguments_.stage = stage;
-  start("control", count_ * (arguments_.stamp != 0 ? arguments_.pieces : 1),
+  start("control", count_ * (arguments_.stamp != 0 ? arguments_.pieces : plan_.group.size),
         group_for("control", kWarp));
 }
 

@@ -79,6 +79,7 @@ class Launch {
     int32_t failures, waiting, paused, gave_up;
   };
 
+  void run_groups();
   void run_whole_tasks();
   void run_to_stops();
   void control(int32_t stage);

@@ -29,14 +29,16 @@ ElementType element_type(ir::Type type, bool uses_double) {
 }
 
 codegen::Target target_of(const Context& context) {
-  return {context.device().is_gpu, context.lanes(), context.device().compute_units};
+  const DeviceInfo& device = context.device();
+  return {device.is_gpu,         context.lanes(),     device.compute_units,
+          device.max_group_size, device.local_memory, device.platform == "NVIDIA CUDA" ? 32U : 1U};
 }
 
 Experience::Experience(const codegen::TaskPlan& plan, const codegen::Target& target)
     : scratch_cells(static_cast<int64_t>(plan.scratch_cells)),
       helper_cells(static_cast<int64_t>(plan.helper_cells)),
       fuel(target.item_speed(), target.is_gpu) {
-  if (plan.layout == codegen::Layout::Pauses) fuel.pause_often();
+  if (pauses_often(plan.layout)) fuel.pause_often();
 }
 
 TaskRunner::TaskRunner(Context& context, const codegen::TaskPlan& plan, bool uses_double,
@@ -54,10 +56,14 @@ TaskRunner::TaskRunner(Context& context, const codegen::TaskPlan& plan, bool use
   checked_cells(learnt.scratch_cells);
 }
 
+double TaskRunner::tasks_at_once() const {
+  return static_cast<double>(std::max<size_t>(target_.items_at_once() / plan_.group.size, 1));
+}
+
 // Fewer tasks than fill the device would return no sooner, unless it shares all their long loops.
 double TaskRunner::fewest_tasks() const {
   const bool all_shared = !plan_.stages.empty() && !plan_.shares_rounds() && !plan_.pauses;
-  return all_shared ? 1 : static_cast<double>(target_.items_at_once());
+  return all_shared ? 1 : tasks_at_once();
 }
 
 double TaskRunner::most_tasks() const {
@@ -70,7 +76,7 @@ void TaskRunner::guess_chunk_size() {
   double work = plan_.work;
   for (const codegen::Stage& stage : plan_.stages) work += stage.work;
   // The work of a metered loop may be any multiple of the guess.
-  const auto trial = static_cast<double>(target_.items_at_once()) * (target_.is_gpu ? 1 : 16);
+  const double trial = tasks_at_once() * (target_.is_gpu && plan_.group.size == 1 ? 1 : 16);
   learnt_.chunk_size.guess(setup_.context.pacer(), work, plan_.meters.empty() ? HUGE_VAL : trial);
 }
 
@@ -107,7 +113,7 @@ std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
       make_room(failures);
     } else if (!learnt_.fuel.add(launch.longest_wait())) {
       size.ran_out_of_fuel(tasks);
-      if (tasks <= static_cast<double>(target_.items_at_once())) return failures;
+      if (tasks <= tasks_at_once()) return failures;
     }
   }
   return {};

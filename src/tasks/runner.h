@@ -23,6 +23,7 @@ class TaskRunner {
 
  private:
   Chunk new_chunk(int64_t first, int64_t count) const;
+  double tasks_at_once() const;
   double fewest_tasks() const;
   double most_tasks() const;
   void guess_chunk_size();

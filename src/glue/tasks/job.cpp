@@ -21,21 +21,23 @@ struct Settings {
         task_count(job["total"]),
         max_steps(job["max_steps"]),
         uses_double(context->uses_double() && Rcpp::as<bool>(job["double"])),
-        layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))) {}
+        layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))),
+        group_size(Rcpp::as<size_t>(job["group_size"])) {}
 
   compiler::Sharing sharing() const {
-    if (layout == codegen::Layout::Tasks) return {};
-    if (layout != codegen::Layout::Automatic) return {ir::kInfinity, 256};
+    if (forces_stages(layout)) return {ir::kInfinity, 256};
+    if (layout != codegen::Layout::Automatic) return {};
     return {static_cast<double>(tasks::target_of(*context).items_at_once()) / task_count, 65536};
   }
 
-  auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout); }
+  auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout, group_size); }
 
   Context* context;
   double task_count;
   double max_steps;
   bool uses_double;
   codegen::Layout layout;
+  size_t group_size;
 };
 
 // Which tasks to run, and where their values go.
@@ -136,9 +138,14 @@ class TaskJob {
       const ElementType type = tasks::element_type(output.array->type, request_.uses_double);
       result_bytes += output.length * static_cast<double>(element_size(type));
     }
+    const codegen::Estimates& times = plan_.estimates;
+    const auto estimates = Rcpp::NumericVector::create(
+        Named("tasks") = times.tasks, Named("groups") = times.groups, Named("stages") = times.stages);
     return Rcpp::List::create(Named("device") = context_.device().name,
                               Named("double") = request_.uses_double, Named("pieces") = pieces,
-                              Named("shares") = shares,
+                              Named("shares") = shares, Named("group_size") = plan_.group.size,
+                              Named("estimates") = estimates,
+                              Named("local_bytes") = plan_.uses_local_memory() ? 8 * plan_.group.local_cells : 0,
                               Named("scratch_bytes") = 8 * plan_.scratch_cells,
                               Named("result_bytes") = result_bytes, Named("kernel") = plan_.source);
   }
@@ -149,7 +156,7 @@ class TaskJob {
     std::vector<const ir::TaskArray*> outputs;
     for (const compiler::Output& output : task_->outputs) outputs.push_back(output.array);
     plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
-                                tasks::target_of(context_), request_.task_count, settings_.layout);
+                                tasks::target_of(context_), request_.task_count, {settings_.layout, settings_.group_size});
     learnt_.emplace(plan_, tasks::target_of(context_));
     for (const compiler::Output& output : task_->outputs) {
       learnt_->rooms.push_back(static_cast<int64_t>(output.length));
