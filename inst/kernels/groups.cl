@@ -11,7 +11,7 @@
 // Each warp shows the others the state of a reduction in the room, which has a slot for each of
 // those that share a loop. It has two sides, used in turn, so that one barrier a use is enough.
 #define WARPS (GROUP / WARP)
-#define STATE_CELLS 3
+#define STATE_CELLS 4  // kMaxStateBytes
 #define SIDE_CELLS (STATE_CELLS * WARPS * (WARP > 1 ? 4 : 1))
 #define DECLARE_ROOM                 \
   __local long room[2 * SIDE_CELLS]; \
