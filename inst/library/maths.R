@@ -82,7 +82,7 @@ cumprod <- function(x) .set(.accumulate(.real(.numeric(x)), "prod"), names = nam
 .cumulative_extreme <- function(x, name) {
   x <- .as_summand(x)
   extremes <- .accumulate(x, if (.type(x) == "double") name else paste0("integer_", name))
-  .set(.retag(extremes, .tag(x)), names = names(x))
+  .set(.retag(extremes, max(.tag(x), 2L)), names = names(x))
 }
 cummax <- function(x) .cumulative_extreme(x, "max")
 cummin <- function(x) .cumulative_extreme(x, "min")
