@@ -85,10 +85,15 @@ declare(subset, effects = "calls", classes = c(vectors, frames), dims = 2, lazy 
 subset <- function(x, subset) {
   if (is.data.frame(x)) {
     code <- .thunk(subset)
-    x[which(.evaluate(.code(code), x, code)), , drop = FALSE]
+    x[.kept(.evaluate(.code(code), x, code), nrow(x)), , drop = FALSE]
   } else if (is.matrix(x)) {
-    x[which(subset), , drop = FALSE]
+    x[.kept(subset, nrow(x)), , drop = FALSE]
   } else {
-    x[which(subset)]
+    x[.kept(subset, length(x))]
   }
+}
+
+# Where `mask`, recycled to n, is TRUE.
+.kept <- function(mask, n) {
+  which(if (.holds(.size(mask) >= n)) mask else .cycle(mask, .pmax(.size(mask), n)))
 }

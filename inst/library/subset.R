@@ -22,7 +22,7 @@
     seq_len(n)[i]
   } else if (.type(i) == "double" && !.holds(is.na(i) | i > -Inf) && any(i == -Inf, na.rm = TRUE)) {
     .refuse_task("a subscript can't be -Inf")
-  } else if (.holds(.excludes(i))) {
+  } else if (.holds(.size(i) > 0L) && .holds(.excludes(i))) {
     .excluding(-i, n)
   } else if (any(.excludes(i), na.rm = TRUE)) {
     if (any(.selects(i))) stop("only 0's may be mixed with negative subscripts")

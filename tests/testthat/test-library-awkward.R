@@ -79,3 +79,11 @@ test_that("an empty part with names gives c() names, and a list without any give
   expect_error(lapplyGpu(1:2, longer), "longer than", class = "clmonte_unsupported")
   expect_all(kinds_on(cases, Vectorize(max)(1:2, k)), "refused")
 })
+
+test_that("an empty subscript selects nothing beside negative ones, and subset() recycles", {
+  cases <- cases_of(x = list(c(1, 2, 3), c(4, 9)), i = list(integer(), -1L))
+  expect_all(kinds_on(
+    cases, x[i], x[-which(x > 5)], replace(x, i, 0), subset(x, TRUE), subset(x, c(TRUE, NA)),
+    subset(cbind(x, 1), TRUE), subset(data.frame(p = x), c(FALSE, TRUE))
+  ), "agreeing")
+})
