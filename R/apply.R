@@ -17,9 +17,9 @@
 #'   single numbers, as in `switch(method, mean = mean(x), median = median(x))`.
 #' * A value that needs a check which the earlier ones didn't, such as a negative number under
 #'   `sqrt()`, or a single number that is now `NA`.
-#' * The first `NA` in a vector, if it reaches a subscript, `ifelse()`, a distribution of counts, or a
-#'   function that drops it unasked, as `t.test()`, `lm()` and `sort()` do. Arithmetic, comparisons
-#'   and summaries allow for `NA` from the start.
+#' * The first `NA` in a vector, if it reaches a subscript, `ifelse()`, a distribution of counts, or
+#'   a function that drops it unasked, as `t.test()`, `lm()` and `sort()` do. Arithmetic,
+#'   comparisons and summaries allow for `NA` from the start.
 #'
 #' @section Rounds within a task:
 #' A task may call `replicateGpu(n, expr, simplify)` itself, to any depth. Each round then draws

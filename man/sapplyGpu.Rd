@@ -104,9 +104,9 @@ an \code{if} or \code{switch()} on a string whose arms are short, call only R's 
 single numbers, as in \code{switch(method, mean = mean(x), median = median(x))}.
 \item A value that needs a check which the earlier ones didn't, such as a negative number under
 \code{sqrt()}, or a single number that is now \code{NA}.
-\item The first \code{NA} in a vector, if it reaches a subscript, \code{ifelse()}, a distribution of counts, or a
-function that drops it unasked, as \code{t.test()}, \code{lm()} and \code{sort()} do. Arithmetic, comparisons
-and summaries allow for \code{NA} from the start.
+\item The first \code{NA} in a vector, if it reaches a subscript, \code{ifelse()}, a distribution of counts, or
+a function that drops it unasked, as \code{t.test()}, \code{lm()} and \code{sort()} do. Arithmetic,
+comparisons and summaries allow for \code{NA} from the start.
 }
 }
 \section{Rounds within a task}{

@@ -139,9 +139,10 @@ class Patcher {
     }
     for (Expr& value : statement.values) value = patched(value);
     if (const ir::Vector* x = statement.vector) {
-      statement.vector = x->keep == nullptr ? program_.map(x->length, patched(x->element))
-                                            : program_.filter(x->length, x->span,
-                                                              patched(x->element), patched(x->keep));
+      statement.vector =
+          x->keep == nullptr
+              ? program_.map(x->length, patched(x->element))
+              : program_.filter(x->length, x->span, patched(x->element), patched(x->keep));
     }
   }
 

@@ -111,6 +111,7 @@ class Builder {
   std::map<std::tuple<Object, bool, ir::Sources>, Ref> lowered_;
   std::map<Object, ir::Sources> captured_;
   ir::Sources strings_ = 0;
+  bool has_captured_text_ = false;
 };
 
 }  // namespace clmonte::compiler

@@ -68,11 +68,12 @@ std::vector<std::string> Builder::classes(Ref x) {
   return all;
 }
 
-// A string's number depends on the strings met before it, so even a literal one is a parameter.
+// A string's number depends on the strings met before it. So after a captured one, even a literal
+// is a parameter.
 Expr Builder::lower_number(Type type, double value, const Value& origin) {
-  const bool is_string = mode(&origin) == Mode::String && !std::isnan(value);
-  return origin.literal && !is_string ? program.constant(type, value)
-                                      : program.parameter(type, value, origin.sources);
+  const bool may_move = has_captured_text_ && mode(&origin) == Mode::String && !std::isnan(value);
+  return origin.literal && !may_move ? program.constant(type, value)
+                                     : program.parameter(type, value, origin.sources);
 }
 
 const ir::Vector* Builder::lower_vector(const Value& x, Type type, size_t count) {
@@ -129,6 +130,7 @@ Value Builder::lower_atomic(const Value& x) {
                                           : Type::Integer;
   value.tag = tag(from);
   value.text = from == Mode::String ? Text::Label : Text::None;
+  has_captured_text_ = has_captured_text_ || (from == Mode::String && !x.literal);
   if (count == 1) {
     value.scalar = lower_number(type, host.number(x.object, 0), x);
   } else {

@@ -41,7 +41,8 @@ test_that("an NA in the data builds nothing", {
 
 test_that("code that must drop an NA is not slowed by the chance of one", {
   x <- sin(1:40)
-  checks_na <- function() grepl("all_add", explainGpu(1:20, function(i) t.test(x * i)$p.value)$kernel)
+  task <- function(i) t.test(x * i)$p.value
+  checks_na <- function() grepl("all_add", explainGpu(1:20, task)$kernel)
   expect_false(checks_na())
   x[3] <- NA
   expect_true(checks_na())

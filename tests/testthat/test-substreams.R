@@ -25,7 +25,9 @@ test_that("rounds of unknown length are shared, with the same draws in every pla
   }
   sizes <- c(1, 5, 60)
   expected <- seeded(sizes, task, .replay = 1:3)
-  for (plan in c("tasks", "pauses", "stages")) expect_equal(seeded(sizes, task, plan), expected)
+  for (plan in c("tasks", "groups", "pauses", "stages")) {
+    expect_equal(seeded(sizes, task, plan), expected)
+  }
   expect_identical(unshared_loops(job_memory), 0)
   expect_identical(shared_loops(sizes, task), 3L)
 })
