@@ -14,7 +14,7 @@ common_options <- list(
 # The `defaults`, changed by words such as --count=5.
 parse_options <- function(words, defaults) {
   choices <- list(
-    plan = c("auto", "tasks", "stages", "pauses"), optimiser = c("on", "off"),
+    plan = c("auto", "tasks", "groups", "stages", "pauses"), optimiser = c("on", "off"),
     shrink = c("on", "off")
   )
   for (word in words) {

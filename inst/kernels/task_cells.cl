@@ -9,6 +9,7 @@
 
 // Drivers unroll loops freely, which slows the build more than it speeds up a costly element.
 #define COSTLY_LOOP _Pragma("unroll 1")
+#define ROUNDS_LOOP _Pragma("unroll 1")
 #define CHEAP_LOOP _Pragma("unroll 2")
 
 // This work item, and its share of the numbers below `count`.
@@ -40,16 +41,16 @@ INLINE Cells cells_from(Cells cells, int i) { return cells_of(&AT(cells, i), cel
 
 // Replaces `value` with that of another work item of the warp. All of them must take part.
 #if WARP > 1
-#define TAKE_FROM(Type, value, lane) \
-  do { \
-    union { \
-      Type whole; \
-      uint words[sizeof(Type) / 4]; \
-    } moved = {value}; \
-    _Pragma("unroll") for (int word = 0; word < sizeof(Type) / 4; ++word) { \
+#define TAKE_FROM(Type, value, lane)                                                               \
+  do {                                                                                             \
+    union {                                                                                        \
+      Type whole;                                                                                  \
+      uint words[sizeof(Type) / 4];                                                                \
+    } moved = {value};                                                                             \
+    _Pragma("unroll") for (int word = 0; word < sizeof(Type) / 4; ++word) {                        \
       asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(moved.words[word]) : "r"(lane)); \
-    } \
-    value = moved.whole; \
+    }                                                                                              \
+    value = moved.whole;                                                                           \
   } while (0)
 #else
 #define TAKE_FROM(Type, value, lane)

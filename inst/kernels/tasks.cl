@@ -50,17 +50,18 @@ static void record_failure(__global Status* status, __global long* failures, int
   record[5] = d;
 }
 
-#define FAIL(number, a, b, c, d) \
-  do { \
+#define FAIL(number, a, b, c, d)                                                              \
+  do {                                                                                        \
     if (ME == 0) record_failure(status, failures, helping, first + task, number, a, b, c, d); \
-    LEAVE; \
+    LEAVE;                                                                                    \
   } while (0)
 
 #define OUT_OF_FUEL_IF(spent) \
   if (spent) FAIL(TOO_LONG, 0, 0, 0, 0)
 #define ROUNDS_OF_FUEL(cost) (long)(fuel * (1.0f / (cost)))
 
-// Scratch memory. Each array has a slot, which moves to the top of the task's cells when it grows.
+// Scratch memory. Each array has a slot. Unless that is fixed, it moves to the top of the task's
+// cells when it grows.
 typedef struct {
   int start, room;
 } Slot;
@@ -76,36 +77,39 @@ typedef struct {
   __global long* const slot##_cells =                                                     \
       slot##_own ? helper_arena + CELLS_OF(get_global_id(0), helper_cells, HELPER_STRIDE) \
                  : scratch
+#define FIX(slot, first_cell)        \
+  const Slot slot = {first_cell, 0}; \
+  PLACE(slot, false)
 #define CELL_AT(slot, number) \
   slot##_cells[(long)(number) * (slot##_own ? HELPER_STRIDE : CELL_STRIDE)]
 #define CELL(slot, position) CELL_AT(slot, slot.start + (int)(position))
 #define CELLS(slot) cells_of(&CELL(slot, 0), slot##_own ? HELPER_STRIDE : CELL_STRIDE)
 
-#define RESERVE(slot, length, keep)                                                                \
-  if ((length) > slot.room) {                                                                      \
-    const long room = max((long)(length), 2L * slot.room);                                         \
-    if (scratch_used + room > (helping ? helper_cells : scratch_cells)) {                          \
-      FAIL(SCRATCH_FULL, scratch_used + room, 0, 0, 0);                                            \
-    }                                                                                              \
+#define RESERVE(slot, length, keep)                                               \
+  if ((length) > slot.room) {                                                     \
+    const long room = max((long)(length), 2L * slot.room);                        \
+    if (scratch_used + room > (helping ? helper_cells : scratch_cells)) {         \
+      FAIL(SCRATCH_FULL, scratch_used + room, 0, 0, 0);                           \
+    }                                                                             \
     if (keep) EACH(i, slot.room) CELL_AT(slot, scratch_used + i) = CELL(slot, i); \
-    slot.start = scratch_used;                                                                     \
-    slot.room = room;                                                                              \
-    scratch_used += room;                                                                          \
+    slot.start = scratch_used;                                                    \
+    slot.room = room;                                                             \
+    scratch_used += room;                                                         \
   }
 
 #define SEED_STREAM stream_of(seed0, seed0 >> 32, seed1, seed1 >> 32, seed2, seed2 >> 32)
 
 // Whole tasks: each runner runs its share, one after another.
 #define IN_TURN (INTERLEAVED || GROUP > 1)
-#define BEGIN_TASKS \
-  const int helping = 0; \
-  const long item = RUNNER, items = RUNNERS; \
-  const long share = (count + items - 1) / items; \
-  const long task_step = IN_TURN ? items : 1; \
-  const long task_end = IN_TURN ? count : min(count, (item + 1) * share); \
-  __global long* scratch = SCRATCH_OF(item); \
-  long task = IN_TURN ? item : item * share; \
-  Stream origin = SEED_STREAM; \
+#define BEGIN_TASKS                                                                         \
+  const int helping = 0;                                                                    \
+  const long item = RUNNER, items = RUNNERS;                                                \
+  const long share = (count + items - 1) / items;                                           \
+  const long task_step = IN_TURN ? items : 1;                                               \
+  const long task_end = IN_TURN ? count : min(count, (item + 1) * share);                   \
+  __global long* scratch = SCRATCH_OF(item);                                                \
+  long task = IN_TURN ? item : item * share;                                                \
+  Stream origin = SEED_STREAM;                                                              \
   for (ulong ahead = first + task; task < task_end; task += task_step, ahead = task_step) { \
     if (DRAWS) stream_advance(&origin, ahead, jumps);
 

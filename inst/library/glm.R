@@ -18,7 +18,7 @@
   if (family == "poisson") {
     return(pmax(exp(eta), tiny))
   }
-  odds <- .select(abs(eta) > 30, tiny^-sign(eta), exp(eta))
+  odds <- .select(eta > 30, 1 / tiny, .select(eta < -30, tiny, exp(eta)))
   odds / (1 + odds)
 }
 
@@ -33,6 +33,33 @@
   y
 }
 
+# x %*% weights, in code that is the same for any number of columns.
+.column_total <- function(x, weights) {
+  total <- .cycle(0, .nrow(x))
+  for (k in .positions(.ncol(x))) total <- .put_run(total, 1L, total + .col(x, k) * .at(weights, k))
+  total
+}
+
+.reweighted_fit <- function(x, y, family) {
+  eta <- if (family == "poisson") log(y + 0.1) else log((y + 0.5) / (1.5 - y))
+  mu <- .glm_mean(eta, family)
+  deviance <- .glm_deviance(y, mu, family)
+  rounds <- 0L
+  repeat {
+    variance <- if (family == "poisson") mu else mu * (1 - mu)
+    roots <- sqrt(variance)
+    fit <- .least_squares(x * roots, (eta + (y - mu) / variance) * roots)
+    eta <- .column_total(x, .select(fit$kept, fit$beta, 0))
+    mu <- .glm_mean(eta, family)
+    previous <- deviance
+    deviance <- .glm_deviance(y, mu, family)
+    rounds <- rounds + 1L
+    converged <- abs(deviance - previous) < 1e-8 * (abs(deviance) + 0.1)
+    if (converged || rounds == 25L) break
+  }
+  list(fit = fit, mu = mu, deviance = deviance, converged = converged)
+}
+
 declare(
   glm,
   effects = "calls", classes = c(frames, "formula", "family"), options = c("contrasts", "na.action")
@@ -42,22 +69,10 @@ glm <- function(formula, family, data = NULL) {
   family <- .glm_family(family)
   frame <- .model_frame(formula, data, NULL, NULL)
   y <- .cycle(.glm_response(frame$y, family), .nrow(frame$x))
-  eta <- if (family == "poisson") log(y + 0.1) else log((y + 0.5) / (1.5 - y))
-  mu <- .glm_mean(eta, family)
-  deviance <- .glm_deviance(y, mu, family)
-  rounds <- 0L
-  repeat {
-    variance <- if (family == "poisson") mu else mu * (1 - mu)
-    roots <- sqrt(variance)
-    fit <- .least_squares(frame$x * roots, (eta + (y - mu) / variance) * roots)
-    eta <- .linear_predictor(fit, frame$x)
-    mu <- .glm_mean(eta, family)
-    previous <- deviance
-    deviance <- .glm_deviance(y, mu, family)
-    rounds <- rounds + 1L
-    converged <- abs(deviance - previous) < 1e-8 * (abs(deviance) + 0.1)
-    if (converged || rounds == 25L) break
-  }
+  x <- .matrix(.stored(frame$x), .nrow(frame$x), .ncol(frame$x))
+  y <- .stored(y)
+  found <- .unit(.reweighted_fit(x, y, family))
+  fit <- found$fit
   result <- .varying_record(
     list(
       c(
@@ -69,11 +84,11 @@ glm <- function(formula, family, data = NULL) {
       c("call", "formula", "terms", "data", "offset", "control", "method", "contrasts", "xlevels")
     ),
     coefficients = .named(fit$beta, colnames(frame$x)),
-    fitted.values = .named(mu, frame$row_names),
+    fitted.values = .named(found$mu, frame$row_names),
     rank = sum(fit$kept),
-    deviance = deviance,
+    deviance = found$deviance,
     df.residual = length(y) - sum(fit$kept),
-    converged = converged
+    converged = found$converged
   )
   .set(result, class = c("glm", "lm"), .state = list(fit = fit, frame = frame, family = family))
 }
@@ -94,7 +109,7 @@ glm <- function(formula, family, data = NULL) {
     ),
     deviance = object$deviance,
     df.residual = object$df.residual,
-    coefficients = .coefficient_table(state$fit, names(object$coefficients), 1, "z", pnorm)
+    coefficients = .unit(.coefficient_table(state$fit, names(object$coefficients), 1, "z", pnorm))
   )
   .set(result, class = "summary.glm")
 }

@@ -12,12 +12,12 @@ std::string number_of(std::vector<T>& known, T item) {
   return std::to_string(number);
 }
 
+}  // namespace
+
 std::string pointer_type(const ir::Input& input) {
   static const char* const names[] = {"int", "float", "double", "long"};
   return std::string("__global const ") + names[static_cast<int>(input.storage)] + "*";
 }
-
-}  // namespace
 
 const char* c_type(ir::Type type) {
   static const char* const names[] = {"int", "int", "long", "real", "Stream"};
@@ -35,9 +35,7 @@ std::string from_cell(ir::Type type, const std::string& cell) {
 
 std::string Bindings::parameter(ir::Expr node) { return "p" + number_of(parameters_, node); }
 
-std::string Bindings::input(const ir::Vector* vector) {
-  return "in" + number_of(inputs_, &vector->input);
-}
+std::string Bindings::input(const ir::Input& data) { return "in" + number_of(inputs_, &data); }
 
 std::string Bindings::preamble() const {
   std::string text = "#include <clmonte/cells.cl>\n";

@@ -11,15 +11,19 @@
 namespace clmonte::codegen {
 
 const char* c_type(ir::Type type);
+std::string pointer_type(const ir::Input& input);
 
 class Bindings {
  public:
   // OpenCL promises only 1024 bytes of arguments. Later parameters are read from the table.
-  static constexpr size_t kMaxScalarArguments = 48;
+  static constexpr size_t kMaxScalarArguments = 64;
 
   void include(const std::string& header) { headers_.insert(header); }
+  void include_all(const Bindings& other) {
+    headers_.insert(other.headers_.begin(), other.headers_.end());
+  }
   std::string parameter(ir::Expr node);
-  std::string input(const ir::Vector* vector);
+  std::string input(const ir::Input& data);
 
   // The #include lines, and the pragma that keeps a * b + c rounded twice, as in R.
   std::string preamble() const;

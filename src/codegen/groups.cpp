@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "codegen/loops.h"
 #include "codegen/work.h"
@@ -17,7 +16,9 @@ using ir::TaskArray;
 // In the instructions of one work item.
 constexpr double kBarrierWork = 10;
 constexpr double kJumpWork = 120;
-constexpr double kMergeWork = 10;  // of two states of a reduction
+constexpr double kAccessWork = 8;     // to wait for an element in memory
+constexpr double kRoutineFactor = 3;  // a routine's work is mostly such waits
+constexpr double kMergeWork = 10;     // of two states of a reduction
 
 // Rounds that are dealt out can't pause, so one work item's share must be quick.
 constexpr double kLongestShare = 2e7;
@@ -46,7 +47,8 @@ class GroupPlanner {
         return statement->array->place == TaskArray::Registers ? likely_work({statement})
                                                                : split_elements(*statement);
       case Statement::Call:
-        return likely(statement->values[0], kUnknownWork) / size_ + 5 * kBarrierWork;
+        return likely(statement->values[0], kUnknownWork) * kRoutineFactor / size_ +
+               5 * kBarrierWork;
       case Statement::Store:
         return statement->array->place == TaskArray::Registers ? 0 : 2 * kBarrierWork;
       case Statement::Loop:
@@ -66,6 +68,8 @@ class GroupPlanner {
   double split_elements(const Statement& statement) const {
     double each = element_cost(*statement.vector);
     for (const Statement* other : statement.body) each += element_cost(*other->vector);
+    // Work items that take runs reach for cells that lie far apart.
+    each += accesses_of(statement) * kAccessWork * (run_unit(statement) > 0 ? 3 : 1);
     const double unit = std::max(run_unit(statement), 1);
     const double length = likely(statement.vector->span);
     const double share = std::min(std::ceil(length / size_ / unit) * unit, length);
@@ -90,32 +94,6 @@ class GroupPlanner {
   bool eager_;
 };
 
-// The scratch arrays that no routine uses, each with the most cells that it can need.
-std::vector<std::pair<double, const TaskArray*>> movable_arrays(const ir::Block& body) {
-  std::vector<const TaskArray*> arrays;
-  std::unordered_map<const TaskArray*, double> cells;
-  for_each_statement(body, [&](const Statement& statement) {
-    const TaskArray* array = statement.array;
-    if (array == nullptr || array->place != TaskArray::Scratch) return;
-    if (std::find(arrays.begin(), arrays.end(), array) == arrays.end()) arrays.push_back(array);
-    double needed = 1;
-    if (statement.kind == Statement::Fill) needed = statement.vector->span->range.hi;
-    if (statement.kind == Statement::Grow) needed = statement.values[0]->range.hi;
-    if (statement.kind == Statement::Call) {
-      needed = ir::kInfinity;
-      for (ir::Expr value : statement.values) {
-        if (value->positional) cells[value->vector->array] = needed;
-      }
-    }
-    cells[array] = std::max({cells[array], needed, 1.0});
-  });
-  std::vector<std::pair<double, const TaskArray*>> sized;
-  sized.reserve(arrays.size());
-  for (const TaskArray* array : arrays) sized.emplace_back(cells[array], array);
-  std::stable_sort(sized.begin(), sized.end(), [](auto& a, auto& b) { return a.first < b.first; });
-  return sized;
-}
-
 }  // namespace
 
 int run_unit(const Statement& statement) {
@@ -136,22 +114,6 @@ GroupPlan plan_group(const ir::Block& body, const StatementSet& independent, con
   plan.size = size;
   plan.time = GroupPlanner(plan, independent, target, eager).time(body) + kJumpWork;
   return plan;
-}
-
-void place_locally(GroupPlan& plan, const ir::Block& body, const Target& target,
-                   double task_count) {
-  const auto size = static_cast<double>(plan.size);
-  const auto units = static_cast<double>(target.compute_units);
-  const double groups = std::clamp(std::ceil(task_count / units), 1.0, std::max(1024 / size, 1.0));
-  // A compute unit of NVIDIA's has several times what one group may ask for.
-  const double share = std::min((target.warp > 1 ? 3 : 1) / groups, 1.0);
-  const double for_states = 2 * ir::kMaxStateBytes * (target.warp > 1 ? kMaxMerged * size / 32 : size);
-  const double room = (share * static_cast<double>(target.local_bytes) - for_states - 256) / 8;
-  for (const auto& [cells, array] : movable_arrays(body)) {
-    if (plan.local_cells + cells > room) break;
-    plan.local_arrays.push_back({array, plan.local_cells});
-    plan.local_cells += std::ceil(cells);
-  }
 }
 
 }  // namespace clmonte::codegen

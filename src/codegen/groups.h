@@ -3,7 +3,6 @@
 #pragma once
 
 #include <unordered_set>
-#include <vector>
 
 #include "codegen/passes.h"
 
@@ -12,17 +11,9 @@ namespace clmonte::codegen {
 using StatementSet = std::unordered_set<const ir::Statement*>;
 
 struct GroupPlan {
-  struct LocalArray {
-    const ir::TaskArray* array;
-    double first_cell;
-  };
-
   size_t size = 1;     // 1 where a task has no group
   StatementSet split;  // reductions, and loops whose rounds are dealt out; all stored fills are
   double time = 0;     // of one task, in the instructions of one work item
-
-  std::vector<LocalArray> local_arrays = {};
-  double local_cells = 0;
 };
 
 // The loops whose rounds a group may deal out: they touch no cell that another round writes, hand
@@ -32,9 +23,6 @@ StatementSet independent_loops(const ir::Block& body);
 // With `eager`, which is for tests, all that may be split is.
 GroupPlan plan_group(const ir::Block& body, const StatementSet& independent, const Target& target,
                      size_t size, bool eager);
-
-// Moves as many small arrays to local memory as leave the device room for enough groups.
-void place_locally(GroupPlan& plan, const ir::Block& body, const Target& target, double task_count);
 
 // The fewest consecutive elements that one work item takes from a loop that draws, or else 0.
 int run_unit(const ir::Statement& statement);

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "codegen/groups.h"
+#include "codegen/mentions.h"
 #include "codegen/rounds.h"
 #include "ir/walk.h"
 
@@ -47,81 +48,43 @@ bool keeps_to_own_cells(const Statement& loop) {
   return own;
 }
 
-class Independence {
- public:
-  explicit Independence(const ir::Block& body) {
-    for_each_statement(body, [this](const Statement& statement) {
-      const size_t place = places_.size();
-      places_[&statement] = place;
-      const auto mention = [&](const void* thing) {
-        mentions_.emplace(thing, Stretch{place, place}).first->second.last = place;
-      };
-      mention(statement.array);
-      for (Expr target : statement.targets) mention(target);
-      for (Expr node : nodes_in(statement)) {
-        if (node->kind == Node::Variable) mention(node);
-        if (node->kind == Node::At) mention(node->vector->array);
-      }
-    });
+bool stays_in_round(const Statement& part, const Statement& loop, const Mentions& mentions) {
+  if (moves_stream(part) || part.kind == Statement::Call) return false;
+  if (part.kind == Statement::Exit) return mentions.is_within(part.scope, loop);
+  // A round can't count its work, so it must be known to end soon.
+  if (part.step_limit != nullptr) return false;
+  if (part.kind == Statement::Loop && !part.values.empty() && !has_bound(part.values[0])) {
+    return false;
   }
-
-  bool holds_for(const Statement& loop) const {
-    const Statement* end = loop.end_check;
-    const bool only_counts = end != nullptr && places_.count(end) != 0 && end->body.empty() &&
-                             end->otherwise.size() == 1;
-    if (!only_counts) return false;
-    Stretch within = {places_.at(&loop), 0};
-    for_each_statement(loop.body, [&](const Statement& part) { within.last = places_.at(&part); });
-    bool free = is_within(loop.targets[0], within);
-    for_each_statement(loop.body, [&](const Statement& part) {
-      free = free && (&part == end->otherwise[0] || stays_in_round(part, within));
-    });
-    return free && (loop.apart || keeps_to_own_cells(loop));
+  if (part.vector != nullptr && !has_bound(part.vector->span)) return false;
+  if (part.array != nullptr) {
+    const bool in_place = part.kind == Statement::Store || fills_part(part);
+    const bool in_registers = part.array->place == TaskArray::Registers;
+    if (in_registers ? !mentions.is_within(part.array, loop) : !in_place) return false;
   }
+  return std::all_of(part.targets.begin(), part.targets.end(),
+                     [&](Expr target) { return mentions.is_within(target, loop); });
+}
 
- private:
-  // Of statements, numbered in the order of the source.
-  struct Stretch {
-    size_t first, last;
-
-    bool holds(size_t place) const { return place >= first && place <= last; }
-  };
-
-  bool is_within(const void* thing, const Stretch& loop) const {
-    const Stretch& used = mentions_.at(thing);
-    return loop.holds(used.first) && loop.holds(used.last);
-  }
-
-  bool stays_in_round(const Statement& part, const Stretch& loop) const {
-    if (moves_stream(part) || part.kind == Statement::Call) return false;
-    if (part.kind == Statement::Exit) return loop.holds(places_.at(part.scope));
-    // A round can't count its work, so it must be known to end soon.
-    if (part.step_limit != nullptr) return false;
-    if (part.kind == Statement::Loop && !part.values.empty() && !has_bound(part.values[0])) {
-      return false;
-    }
-    if (part.vector != nullptr && !has_bound(part.vector->span)) return false;
-    if (part.array != nullptr) {
-      const bool in_place = part.kind == Statement::Store || fills_part(part);
-      if (part.array->place == TaskArray::Registers ? !is_within(part.array, loop) : !in_place) {
-        return false;
-      }
-    }
-    return std::all_of(part.targets.begin(), part.targets.end(),
-                       [&](Expr target) { return is_within(target, loop); });
-  }
-
-  std::unordered_map<const Statement*, size_t> places_;
-  std::unordered_map<const void*, Stretch> mentions_;  // of variables and arrays
-};
+bool is_independent(const Statement& loop, const Mentions& mentions) {
+  const Statement* end = loop.end_check;
+  const bool only_counts = mentions.has(end) && end->body.empty() && end->otherwise.size() == 1;
+  if (!only_counts) return false;
+  bool free = mentions.is_within(loop.targets[0], loop);
+  for_each_statement(loop.body, [&](const Statement& part) {
+    free = free && (&part == end->otherwise[0] || stays_in_round(part, loop, mentions));
+  });
+  return free && (loop.apart || keeps_to_own_cells(loop));
+}
 
 }  // namespace
 
 StatementSet independent_loops(const ir::Block& body) {
-  const Independence independence(body);
+  const Mentions mentions(body);
   StatementSet loops;
   for_each_statement(body, [&](const Statement& statement) {
-    if (independence.holds_for(statement)) loops.insert(&statement);
+    const bool counts = statement.end_check != nullptr;
+    if (counts && is_independent(statement, mentions)) loops.insert(&statement);
   });
   return loops;
 }

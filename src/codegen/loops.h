@@ -38,6 +38,8 @@ class LoopWriter {
   LoopWriter(Writer& out, ir::Program& program, const Target& target)
       : out_(out), program_(program), target_(target) {}
 
+  const Target& target() const { return target_; }
+
   // The elements of a Map arrive in any order, those of a Filter in theirs.
   void each(const ir::Vector& vector, const Extent& extent, const Sink& sink);
   void each_in_order(const ir::Vector& vector, const Extent& extent, const Sink& sink);

@@ -8,6 +8,9 @@
 
 namespace clmonte::codegen {
 
+// That one compute unit of a GPU runs at a time, in a kernel that takes many registers.
+constexpr size_t kItemsPerUnit = 512;
+
 // What the planner and the writers need to know about the device.
 struct Target {
   bool is_gpu = false;
@@ -18,7 +21,7 @@ struct Target {
   size_t warp = 1;  // how many work items can swap values without a barrier
 
   // How many work items keep the device busy, and the instructions a second of one: first guesses.
-  size_t items_at_once() const { return compute_units * (is_gpu ? 512 : 1); }
+  size_t items_at_once() const { return compute_units * (is_gpu ? kItemsPerUnit : 1); }
   double item_speed() const { return is_gpu ? 2e8 : 2e9; }
 };
 

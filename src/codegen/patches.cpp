@@ -27,9 +27,15 @@ constexpr double kMaxOriginalCost = 12;
 
 const TaskArray* array_read_by(Expr x) { return x->kind == Node::At ? x->vector->array : nullptr; }
 
+// Whether it gives an array the elements of a vector, one for one.
+bool fills_plainly(const Statement& statement) {
+  return statement.kind == Statement::Fill && statement.vector->keep == nullptr &&
+         statement.reduction == nullptr && !fills_part(statement);
+}
+
 // The array of which a Fill makes a plain copy, or null.
 const TaskArray* copied_by(const Statement& statement) {
-  if (statement.kind != Statement::Fill || statement.vector->keep != nullptr) return nullptr;
+  if (!fills_plainly(statement)) return nullptr;
   Expr element = statement.vector->element;
   const bool in_order = element->kind == Node::At && element->args[0]->kind == Node::Position;
   return in_order ? array_read_by(element) : nullptr;
@@ -38,7 +44,7 @@ const TaskArray* copied_by(const Statement& statement) {
 // Whether the vector is cheap to read, and the same everywhere in every task.
 bool is_original(const ir::Vector& vector) {
   const std::vector<Expr> nodes = nodes_of(formulas_of(vector));
-  return vector.keep == nullptr && element_cost(vector) <= kMaxOriginalCost &&
+  return element_cost(vector) <= kMaxOriginalCost &&
          std::none_of(nodes.begin(), nodes.end(), [](Expr x) {
            return x->kind == Node::Variable || array_read_by(x) != nullptr;
          });
@@ -74,7 +80,10 @@ struct Family {
       if (has(statement->array)) note_write(*statement, most);
       const double elements = statement->vector != nullptr ? likely(statement->vector->span) : 1;
       for (Expr node : ir::nodes_of(formulas_in(*statement))) {
-        if (has(array_read_by(node)) && !has(statement->array)) reads += usual * elements;
+        if (!has(array_read_by(node)) || has(statement->array)) continue;
+        reads += usual * elements;
+        // A routine reads the cells themselves.
+        is_patchable = is_patchable && statement->kind != Statement::Call;
       }
       const bool is_loop = statement->kind == Statement::Loop;
       survey(statement->body, is_loop ? most * rounds_that_add_up(*statement) : most,
@@ -93,7 +102,7 @@ struct Family {
   void note_write(const Statement& statement, double times) {
     if (statement.kind == Statement::Store) {
       stores += times;
-    } else if (statement.kind == Statement::Fill && is_original(*statement.vector)) {
+    } else if (fills_plainly(statement) && is_original(*statement.vector)) {
       is_patchable = is_patchable && (original == nullptr || original == statement.vector->element);
       original = statement.vector->element;
       length = std::min(length, statement.vector->span->range.lo);
@@ -184,7 +193,7 @@ class Patcher {
 
 void patch_inputs(ir::Program& program) {
   for_each_statement(program.body, [&](const Statement& fill) {
-    if (fill.kind != Statement::Fill || fill.array->place != TaskArray::Scratch ||
+    if (!fills_plainly(fill) || fill.array->place != TaskArray::Scratch ||
         fill.vector->span->range.lo < kLengthPerPatch || !is_original(*fill.vector)) {
       return;
     }

@@ -107,12 +107,7 @@ void StatementWriter::write(const Statement& statement) {
     case Statement::Loop:
       return is_split(statement) ? split_rounds(statement) : write_repeat(statement);
     case Statement::Scope:
-      out_.open();
-      write(statement.body);
-      out_.close();
-      if (labels_.count(&statement) != 0) out_.line(label(&statement) + ":;");
-      pending_.add(pending_at_exits_[&statement]);
-      return;
+      return write_scope(statement);
     case Statement::Exit:
       return write_exit(statement);
     case Statement::Fail:
@@ -160,6 +155,17 @@ void StatementWriter::write_branch(const Statement& statement) {
   pending_.add(other_way);
 }
 
+void StatementWriter::write_scope(const Statement& scope) {
+  if (functions_ != nullptr && dealt_ == nullptr && functions_->is_wanted(scope)) {
+    return write_as_function(scope);
+  }
+  out_.open();
+  write(scope.body);
+  out_.close();
+  if (labels_.count(&scope) != 0) out_.line(label(&scope) + ":;");
+  pending_.add(pending_at_exits_[&scope]);
+}
+
 void StatementWriter::write_exit(const Statement& statement) {
   if (rounds_ != nullptr && rounds_->scopes.count(statement.scope) == 0)
     out_.line("GIVE_UP_IF(1);");
@@ -168,10 +174,11 @@ void StatementWriter::write_exit(const Statement& statement) {
 }
 
 void StatementWriter::write_fail(const Statement& statement) {
-  std::string code =
-      dealt_ != nullptr ? "FAIL_ROUND(" + out_(dealt_->targets[0]) + ", " + label(dealt_) + ", "
-                        : "FAIL(";
-  code += std::to_string(statement.failure);
+  std::string code = dealt_ != nullptr
+                         ? "FAIL_ROUND(" + out_(dealt_->targets[0]) + ", " + label(dealt_) + ", "
+                         : "FAIL(";
+  // Each call of a function has failures of its own.
+  code += functions_ == nullptr ? amount(statement.failure) : std::to_string(statement.failure);
   for (size_t i = 0; i < kMaxFailureValues; ++i) {
     ir::Expr value = i < statement.values.size() ? statement.values[i] : nullptr;
     code += ", " + (value != nullptr ? to_cell(value->type, out_(value)) : "0");
@@ -182,7 +189,8 @@ void StatementWriter::write_fail(const Statement& statement) {
 void StatementWriter::make_room(const Statement& statement) {
   const ir::TaskArray* array = statement.array;
   if (array == nullptr || array->place == ir::TaskArray::Registers) return;
-  if (fills_part(statement) || out_.is_local(array)) return;
+  if (fills_part(statement) || out_.is_local(array) || plan_.placement.fixed.count(array) != 0)
+    return;
   const bool fills = statement.kind == Statement::Fill;
   const std::string length = out_(fills ? statement.vector->span : statement.values[0]);
   if (array->place == ir::TaskArray::Output) {
@@ -226,7 +234,7 @@ void StatementWriter::write_call(const Statement& statement) {
     if (!value->positional) {
       code += ", " + out_(value);
     } else if (value->vector->kind == ir::Vector::Read) {
-      code += ", INPUT_CELLS(" + out_.bindings().input(value->vector) + ")";
+      code += ", INPUT_CELLS(" + out_.bindings().input(value->vector->input) + ")";
     } else {
       code += ", CELLS(" + out_.array(value->vector->array) + ")";
     }
@@ -235,7 +243,8 @@ void StatementWriter::write_call(const Statement& statement) {
 }
 
 void StatementWriter::charge(const Statement& statement, size_t sharers) {
-  for (const Statement* other : statement.kind == Statement::Reduce ? statement.body : ir::Block{}) {
+  for (const Statement* other :
+       statement.kind == Statement::Reduce ? statement.body : ir::Block{}) {
     charge(*other, sharers);
   }
   if (plan_.meters.count(&statement) == 0 || dealt_ != nullptr) return;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "codegen/barriers.h"
+#include "codegen/functions.h"
 #include "codegen/loops.h"
 #include "codegen/task_plan.h"
 
@@ -12,8 +13,14 @@ namespace clmonte::codegen {
 
 class StatementWriter {
  public:
-  StatementWriter(Writer& out, LoopWriter& loops, ir::Program& program, const TaskPlan& plan)
-      : out_(out), loops_(loops), program_(program), plan_(plan),
+  // `functions` is null within one of them.
+  StatementWriter(Writer& out, LoopWriter& loops, ir::Program& program, const TaskPlan& plan,
+                  Functions* functions)
+      : out_(out),
+        loops_(loops),
+        program_(program),
+        plan_(plan),
+        functions_(functions),
         together_(plan.group.size > 1) {}
 
   // The code suspends at each of the plan's stops, and when entered with `resume` set to a stop's
@@ -38,6 +45,7 @@ class StatementWriter {
   void write(const ir::Statement& statement);
   void write_assign(const ir::Statement& statement);
   void write_branch(const ir::Statement& statement);
+  void write_scope(const ir::Statement& scope);
   void write_exit(const ir::Statement& statement);
   void write_fail(const ir::Statement& statement);
   void write_store(const ir::Statement& statement);
@@ -65,6 +73,9 @@ class StatementWriter {
   void scan_across(const Total& total);
   void split_rounds(const ir::Statement& loop);
 
+  // function_calls.cpp
+  void write_as_function(const ir::Statement& scope);
+
   // repeats.cpp
   void write_repeat(const ir::Statement& loop);
   void fold_fuel_into_limit(const ir::Statement& loop);
@@ -79,11 +90,12 @@ class StatementWriter {
   LoopWriter& loops_;
   ir::Program& program_;
   const TaskPlan& plan_;
-  bool together_;  // a group runs the code being written, rather than one work item
+  Functions* functions_;
+  bool together_;     // a group runs the code being written, rather than one work item
   Accesses pending_;  // the group's, since its last barrier
   std::unordered_map<const ir::Statement*, Accesses> pending_at_exits_;  // of each Scope
   size_t barriers_ = 0;
-  const ir::Statement* dealt_ = nullptr;  // the loop being written, if its rounds are dealt out
+  const ir::Statement* dealt_ = nullptr;    // the loop being written, if its rounds are dealt out
   const SharedRounds* rounds_ = nullptr;    // of the loop being written
   const ir::Statement* limited_ = nullptr;  // the last loop whose fuel is part of its `limit_`
   std::string limit_;

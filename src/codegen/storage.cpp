@@ -20,6 +20,8 @@ double longest_worth_storing(const Target& target, double task_count) {
   return target.is_gpu ? std::clamp((1 << 26) / task_count, 4096.0, 65535.0) : 65535;
 }
 
+// An element of fewer instructions is as quickly computed again as loaded.
+constexpr double kCheap = 12;
 // Caps the depth of a fused expression.
 constexpr int kMaxFusedDepth = 200;
 // Each read at another position is another copy of a formula, so x <- x + rev(x) doubles them.
@@ -68,10 +70,29 @@ class StoragePlanner {
       const bool once = stored_.count(&vector) != 0;
       use(formulas_of(vector), once ? Usage{1, facts.loop_depth} : facts.usage);
     }
+    for (const Vector* vector : order_) reconsider(*vector);
     return stored_;
   }
 
  private:
+  // A vector was judged by the cost of all that it reads. Where that is stored, little is left.
+  void reconsider(const Vector& vector) {
+    double& cost = facts_[&vector].cost = 0;
+    for (Expr node : nodes_of(formulas_of(vector))) {
+      if (!node->positional) continue;
+      cost += own_cost(node);
+      if (node->vector != nullptr && stored_.count(node->vector) == 0)
+        cost += facts_[node->vector].cost;
+    }
+    if (cost < kCheap && vector.kind == Vector::Map && required_.count(&vector) == 0)
+      stored_.erase(&vector);
+  }
+
+  void require(const Vector* vector) {
+    stored_.insert(vector);
+    required_.insert(vector);
+  }
+
   void scan(const ir::Block& block, int loop_depth) {
     for (const Statement* statement : block) {
       const Usage usage{1, loop_depth};
@@ -89,7 +110,7 @@ class StoragePlanner {
 
   void store_operands(const Statement& call) {
     for (Expr value : call.values) {
-      if (value->positional && value->vector->element != nullptr) stored_.insert(value->vector);
+      if (value->positional && value->vector->element != nullptr) require(value->vector);
     }
   }
 
@@ -114,7 +135,7 @@ class StoragePlanner {
     }
     facts.fused_depth += vector.element->depth;
     for (Expr read : facts.shifted_reads) facts.copies += facts_[read->vector].copies;
-    if (facts.fused_depth > kMaxFusedDepth || facts.copies > kMaxCopies) stored_.insert(&vector);
+    if (facts.fused_depth > kMaxFusedDepth || facts.copies > kMaxCopies) require(&vector);
     facts_[&vector] = facts;
     order_.push_back(&vector);
   }
@@ -142,10 +163,10 @@ class StoragePlanner {
     if (facts.draws_in_blocks && (usage.shifted || usage.conditional)) return true;
     const bool repeated = usage.loop_depth > facts.loop_depth;
     const double length = vector.length->range.hi;
-    if (usage.scattered && facts.cost >= 12 && (repeated || length <= longest_)) return true;
-    if (length > longest_) return facts.cost >= 12 && repeated && usage.shifted;
+    if (usage.scattered && facts.cost >= kCheap && (repeated || length <= longest_)) return true;
+    if (length > longest_) return facts.cost >= kCheap && repeated && usage.shifted;
     const bool in_registers = vector.length->kind == Node::Constant;
-    const double worthwhile = in_registers || repeated || usage.shifted ? 12 : store_cost_;
+    const double worthwhile = in_registers || repeated || usage.shifted ? kCheap : store_cost_;
     return facts.cost >= worthwhile && (usage.count > 1 || repeated || usage.shifted);
   }
 
@@ -154,6 +175,7 @@ class StoragePlanner {
   std::unordered_map<const Vector*, Facts> facts_;
   std::vector<const Vector*> order_;
   VectorSet stored_;
+  VectorSet required_;  // those of them that are stored whatever they cost
 };
 
 }  // namespace

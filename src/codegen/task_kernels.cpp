@@ -1,5 +1,4 @@
 // Puts a task's statements into kernels.
-#include <algorithm>
 #include <map>
 
 #include "codegen/statements.h"
@@ -19,7 +18,11 @@ std::string common_arguments() {
   const std::string list = CLMONTE_TASK_ARGUMENTS(DECLARE_BUFFER, DECLARE_VALUE);
 #undef DECLARE_BUFFER
 #undef DECLARE_VALUE
-  return "#define TASK_ARGUMENTS" + list.substr(1) + "\n";
+#define NAME(type, name) ", " #name
+  const std::string names = CLMONTE_TASK_ARGUMENTS(NAME, NAME);
+#undef NAME
+  return "#define TASK_ARGUMENTS" + list.substr(1) + "\n#define TASK_ARGUMENT_NAMES" +
+         names.substr(1) + "\n";
 }
 
 Target without_lanes(Target target) {
@@ -35,10 +38,12 @@ class TaskKernels {
         target_(target),
         out_(plan.bindings),
         loops_(out_, program, plan.group.size > 1 ? without_lanes(target) : target),
-        statements_(out_, loops_, program, plan) {}
+        functions_(program.body, plan, target),
+        statements_(out_, loops_, program, plan, &functions_) {}
 
   void write(ir::Expr task) {
     plan_.bindings.include(plan_.stops.empty() ? "tasks" : "task_stages");
+    out_.keep_local(plan_.placement.local);
     if (plan_.group.size > 1) join_group();
     if (!plan_.stops.empty()) out_.line("ENTER_CONTROL");
     out_.line(out_(task) + " = first + task;");
@@ -52,20 +57,22 @@ class TaskKernels {
     // Only now are all variables, parameters and inputs known.
     lay_out_variables();
 
-    std::string source = flag("ON_GPU", target_.is_gpu) +
-                         group_macros() +
-                         flag("INTERLEAVED", target_.is_gpu && plan_.stages.empty() && plan_.group.size == 1) +
-                         flag("DRAWS", statements_.uses_stream()) +
-                         flag("SHARES_ROUNDS", plan_.shares_rounds());
+    std::string source =
+        flag("ON_GPU", target_.is_gpu) + group_macros() +
+        flag("INTERLEAVED", target_.is_gpu && plan_.stages.empty() && plan_.group.size == 1) +
+        flag("DRAWS", statements_.uses_stream()) + flag("SHARES_ROUNDS", plan_.shares_rounds());
     if (!program_.uses_double()) source += "#define CLMONTE_FP64 0\n";
     // Which products a driver fuses with sums depends on the code around them, and a task must give
     // the same bits in a kernel that pauses as in one that doesn't.
     source += "#pragma OPENCL FP_CONTRACT OFF\n" + plan_.bindings.preamble() + common_arguments();
+    source += functions_.source();
     if (plan_.stops.empty()) {
-      source += kernel("tasks", in_group("  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n"));
+      source +=
+          kernel("tasks", in_group("  BEGIN_TASKS\n" + declarations_ + body + "  END_TASKS\n"));
     } else {
-      source += kernel("control", in_group("  BEGIN_CONTROL\n" + declarations_ + "  if (resume) {\n" +
-                                           restore_ + "  }\n" + body + "  END_CONTROL\n" + save_));
+      source +=
+          kernel("control", in_group("  BEGIN_CONTROL\n" + declarations_ + "  if (resume) {\n" +
+                                     restore_ + "  }\n" + body + "  END_CONTROL\n" + save_));
     }
     for (const auto& [number, stage] : stage_bodies) {
       source += kernel("stage_" + std::to_string(number),
@@ -77,9 +84,6 @@ class TaskKernels {
  private:
   void join_group() {
     plan_.bindings.include("groups");
-    std::unordered_set<const ir::TaskArray*> local;
-    for (const GroupPlan::LocalArray& placed : plan_.group.local_arrays) local.insert(placed.array);
-    if (plan_.uses_local_memory()) out_.keep_local(std::move(local));
     // Other work items may still be at the last task, or be reading the frame.
     statements_.write_barrier();
   }
@@ -90,7 +94,8 @@ class TaskKernels {
                        std::to_string(size > 1 ? plan_.warp : 1) + "\n";
     if (size == 1 || target_.is_gpu) return text;
     text += "#define EACH_SYNC(X)";
-    for (size_t k = 1; k <= statements_.barrier_count(); ++k) text += " X(" + std::to_string(k) + ")";
+    for (size_t k = 1; k <= statements_.barrier_count(); ++k)
+      text += " X(" + std::to_string(k) + ")";
     return text + "\n";
   }
 
@@ -100,7 +105,7 @@ class TaskKernels {
 
   std::string kernel(const std::string& name, const std::string& body) const {
     std::string text = "\n__kernel TASK_GROUP void " + name + "(TASK_ARGUMENTS";
-    if (plan_.uses_local_memory()) text += ", __local long* local_cells";
+    if (!plan_.placement.local.empty()) text += ", __local long* local_cells";
     for (const ir::TaskArray* output : plan_.outputs) {
       text += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " +
               std::to_string(output->output) + ")";
@@ -153,16 +158,12 @@ class TaskKernels {
   }
 
   // It follows from lengths, so it is a parameter.
-  std::string first_local_cell(const ir::TaskArray* array) {
-    const std::vector<GroupPlan::LocalArray>& all = plan_.group.local_arrays;
-    const auto is_this = [array](const GroupPlan::LocalArray& one) { return one.array == array; };
-    const double cell = std::find_if(all.begin(), all.end(), is_this)->first_cell;
-    return out_(program_.parameter(ir::Type::Index, cell));
-  }
+  std::string cell_number(double cell) { return out_(program_.parameter(ir::Type::Integer, cell)); }
 
   void lay_out_variables() {
     declare("Stream", "stream", " = origin", 3);
-    declare("long", "scratch_used", " = 0", 1);
+    const Placement& placement = plan_.placement;
+    declare("long", "scratch_used", " = " + cell_number(placement.fixed_cells), 1);
     if (plan_.shares_rounds()) declare("long", "steps", " = 0", 1);
     for (ir::Expr variable : out_.variables()) {
       const bool is_stream = variable->type == ir::Type::Stream;
@@ -171,8 +172,11 @@ class TaskKernels {
     }
     for (const ir::TaskArray* array : out_.arrays()) {
       if (out_.is_local(array)) {
-        declarations_ += "  __local long* const " + out_.array(array) + " = local_cells + (int)" +
-                         first_local_cell(array) + ";\n";
+        declarations_ += "  __local long* const " + out_.array(array) + " = local_cells + " +
+                         cell_number(placement.local.at(array)) + ";\n";
+      } else if (placement.fixed.count(array) != 0) {
+        declarations_ +=
+            "  FIX(" + out_.array(array) + ", " + cell_number(placement.fixed.at(array)) + ");\n";
       } else if (array->place == ir::TaskArray::Scratch) {
         declare("Slot", out_.array(array), " = {0, 0}", 1);
         declarations_ += "  PLACE(" + out_.array(array) + ", " + is_own(array) + ");\n";
@@ -189,6 +193,7 @@ class TaskKernels {
   Target target_;
   Writer out_;
   LoopWriter loops_;
+  Functions functions_;
   StatementWriter statements_;
   std::string declarations_;
   std::string save_;
@@ -198,6 +203,12 @@ class TaskKernels {
 }  // namespace
 
 void write_task_kernels(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target) {
+  std::unordered_set<const ir::TaskArray*> of_helpers;
+  for (const Stage& stage : plan.stages) {
+    if (stage.rounds) of_helpers.insert(stage.rounds->own.begin(), stage.rounds->own.end());
+  }
+  // A task that pauses would lose what it keeps in local memory.
+  plan.placement = place_arrays(program.body, plan.stops.empty() ? plan.local_room : 0, of_helpers);
   plan.bindings = {};
   plan.frame_cells = 0;
   TaskKernels(plan, program, target).write(task);

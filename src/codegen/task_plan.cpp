@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codegen/layout.h"
 #include "codegen/loops.h"
 #include "ir/walk.h"
 
@@ -129,37 +130,6 @@ class Stager {
   double width_;  // the work items that there are for each task
 };
 
-// The time of all tasks, if one takes `time` on `items` work items.
-double time_of_all(double time, size_t items, const Target& target, double task_count) {
-  const double wanted = task_count * static_cast<double>(items);
-  return time * std::max(wanted / static_cast<double>(target.items_at_once()), 1.0);
-}
-
-// Gives each task a group of the best size, if that is forced or clearly quicker.
-void choose_group(TaskPlan& plan, const ir::Block& body, const Target& target, double task_count,
-                  size_t wished_size) {
-  const bool forced = plan.layout >= Layout::Groups;
-  // A CPU's driver runs the work items of a group in turn, so there they serve only tests.
-  if (!forced && (plan.layout != Layout::Automatic || !target.is_gpu)) return;
-  const size_t largest = std::min<size_t>(target.largest_group, target.warp > 1 ? 512 : 128);
-  const size_t least = wished_size != 0 ? std::max(wished_size, target.warp) : target.is_gpu ? 32 : 8;
-  const size_t most = wished_size != 0 || !target.is_gpu ? least : largest;
-  const StatementSet independent = independent_loops(body);
-  GroupPlan best;
-  for (size_t size = std::min(least, largest); size > 1 && size <= std::min(most, largest); size *= 2) {
-    GroupPlan group = plan_group(body, independent, target, size, forced && !target.is_gpu);
-    const double time = time_of_all(group.time, size, target, task_count);
-    if (time > 0.9 * plan.estimates.groups) continue;
-    plan.estimates.groups = time;
-    best = std::move(group);
-  }
-  const double otherwise = plan.stages.empty() ? plan.estimates.tasks : plan.estimates.stages;
-  if (!forced && plan.estimates.groups > 0.7 * otherwise) return;
-  plan.group = std::move(best);
-  plan.stages.clear();
-  plan.pauses = plan.group.time > target.item_speed();
-}
-
 void number_stops(TaskPlan& plan, const ir::Block& body) {
   plan.stops.clear();
   // The work items of a group pause together, so never in rounds that they deal out.
@@ -206,29 +176,29 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::T
   plan.warp = target.warp;
   plan.outputs = std::move(outputs);
   plan.long_length = forces_stages(layout) ? ir::kMaxRegisterLength + 1 : kLongLength;
-  plan.estimates.tasks = time_of_all(likely_work(program.body), 1, target, task_count);
+  plan.scratch_cells = likely_cells(program.body);
   if (layout == Layout::Automatic || forces_stages(layout)) {
     Stager(plan, target, task_count).plan(program.body);
   }
   StatementSet staged;
-  for (const Stage& stage : plan.stages) staged.insert(stage.statement);
+  for (const Stage& stage : plan.stages) {
+    const Statement& loop = **staged.insert(stage.statement).first;
+    if (!stage.rounds) continue;
+    plan.helper_cells =
+        std::max(plan.helper_cells, likely_cells(loop.body, loop.targets[0]->serial));
+  }
   merge_reductions(program.body, staged);
-  choose_group(plan, program.body, target, task_count, wishes.group_size);
+  choose_layout(plan, program.body, target, task_count, wishes.group_size);
   if (plan.group.size > 1) {
     if (!staged.empty()) merge_reductions(program.body, {});
-    place_locally(plan.group, program.body, target, task_count);
+    plan.local_room = local_room(plan.group.size, target, task_count);
   }
   plan.pauses = plan.pauses || pauses_often(layout);
   plan.meters = choose_meters(program.body, pauses_often(layout) ? 0 : kUnmeteredWork);
   plan.work = plan.group.size > 1 ? plan.group.time * static_cast<double>(plan.group.size)
                                   : unshared_work(program.body, plan) + 200;
-  plan.scratch_cells = likely_cells(program.body);
   for (const Stage& stage : plan.stages) {
-    const Statement& loop = *stage.statement;
-    if (stage.always) plan.meters.erase(&loop);
-    if (!stage.rounds) continue;
-    plan.helper_cells =
-        std::max(plan.helper_cells, likely_cells(loop.body, loop.targets[0]->serial));
+    if (stage.always) plan.meters.erase(stage.statement);
   }
   number_stops(plan, program.body);
   write_task_kernels(plan, program, task, target);

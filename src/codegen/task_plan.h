@@ -7,6 +7,7 @@
 #include "codegen/bindings.h"
 #include "codegen/groups.h"
 #include "codegen/passes.h"
+#include "codegen/placement.h"
 #include "codegen/rounds.h"
 #include "codegen/work.h"
 
@@ -70,6 +71,9 @@ struct TaskPlan {
   std::unordered_map<const ir::Statement*, size_t> stops;
   std::vector<const ir::TaskArray*> outputs;
 
+  double local_room = 0;
+  Placement placement;
+
   std::string source;
   Bindings bindings;
   size_t frame_cells = 0;    // what a task keeps at a stop
@@ -79,8 +83,6 @@ struct TaskPlan {
 
   const Stage* stage_of(const ir::Statement& statement) const;
   bool shares_rounds() const;
-  // A task that pauses would lose what it keeps in local memory.
-  bool uses_local_memory() const { return stops.empty() && !group.local_arrays.empty(); }
 };
 
 // `task` is the variable that holds the task's zero-based number. The plan depends on the number of
@@ -91,7 +93,7 @@ TaskPlan plan_tasks(ir::Program& program, ir::Expr task, std::vector<const ir::T
 // For tasks that have proved too long for one launch. The results stay the same.
 void allow_pauses(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target);
 
-// Sets the plan's source, bindings and frame size.
+// Sets the plan's placement, source, bindings and frame size.
 void write_task_kernels(TaskPlan& plan, ir::Program& program, ir::Expr task, const Target& target);
 
 }  // namespace clmonte::codegen

@@ -10,12 +10,6 @@ namespace {
 
 using ir::Statement;
 
-// How many elements a statement goes through or makes room for, if any.
-ir::Expr length_of(const Statement& statement) {
-  if (statement.vector != nullptr) return statement.vector->span;
-  return statement.kind == Statement::Grow ? statement.values[0] : nullptr;
-}
-
 class Metering {
  public:
   Metering(const ir::Block& body, double lump) : lump_(lump) {
@@ -69,6 +63,42 @@ double own_work(const Statement& statement) {
   return work;
 }
 
+ir::Expr length_of(const Statement& statement) {
+  if (statement.vector != nullptr) return statement.vector->span;
+  return statement.kind == Statement::Grow ? statement.values[0] : nullptr;
+}
+
+double accesses_of(const Statement& statement) {
+  const auto in_memory = [](const ir::TaskArray* array) {
+    return array != nullptr && array->place == ir::TaskArray::Scratch;
+  };
+  double count = in_memory(statement.array) ? 1 : 0;
+  for (ir::Expr node : nodes_in(statement)) {
+    count += node->kind == ir::Node::At && in_memory(node->vector->array) ? 1 : 0;
+  }
+  return count;
+}
+
+double likely_accesses(const ir::Block& block) {
+  double count = 0;
+  for (const Statement* statement : block) {
+    const double rounds = statement->kind == Statement::Loop ? likely_rounds(*statement) : 1;
+    count += rounds * (likely_accesses(statement->body) + likely_accesses(statement->otherwise));
+    if (statement->kind == Statement::Call) {
+      count += likely(statement->values[0], kUnknownWork) / 6;
+    } else {
+      const double elements = statement->vector != nullptr ? likely(statement->vector->span) : 1;
+      count += elements * accesses_of(*statement);
+    }
+  }
+  return count;
+}
+
+// A loose bound would waste memory on every work item, and a guess that is short only reruns.
+double likely_room(ir::Expr length) {
+  return std::min(likely(length), std::max(length->range.lo, 4096.0));
+}
+
 double likely(ir::Expr length, double otherwise) {
   return has_bound(length) ? std::max(length->range.hi, 0.0) : otherwise;
 }
@@ -102,9 +132,7 @@ double likely_cells(const ir::Block& block, ir::Serial since) {
     double& size = sizes.emplace(array, 1).first->second;
     ir::Expr length = length_of(statement);
     if (length == nullptr) return;
-    // A loose bound would waste memory on every work item, and a guess that is short only reruns.
-    const double cap = std::max(length->range.lo, 4096.0);
-    size = std::max(size, std::min(likely(length), cap));
+    size = std::max(size, likely_room(length));
   });
   double total = 0;
   for (const auto& entry : sizes) total += entry.second;

@@ -16,6 +16,16 @@ constexpr double kUnknownWork = 64 * kUnknownLength;
 // What a statement takes without its loop, its body and the elements of its vector.
 double own_work(const ir::Statement& statement);
 
+// How many elements a statement goes through or makes room for, if any.
+ir::Expr length_of(const ir::Statement& statement);
+
+// The loads and stores of scratch memory: for each of a statement's elements, and in a whole block.
+double accesses_of(const ir::Statement& statement);
+double likely_accesses(const ir::Block& block);
+
+// A first guess at the cells that a vector of this length needs.
+double likely_room(ir::Expr length);
+
 // The bound on a length, if it has one.
 double likely(ir::Expr length, double otherwise = kUnknownLength);
 double likely_rounds(const ir::Statement& loop);

@@ -171,7 +171,7 @@ std::string Writer::cell(const ir::TaskArray* target, const std::string& positio
 
 std::string Writer::load(const ir::Vector* vector, const std::string& position) {
   if (vector->kind == ir::Vector::Read) {
-    std::string element = bindings_.input(vector) + "[" + position + "]";
+    std::string element = bindings_.input(vector->input) + "[" + position + "]";
     if (vector->type != Type::Real) return element;
     return (vector->input.storage == ir::Storage::Float ? "FROM_FLOAT(" : "FROM_DOUBLE(") +
            element + ")";

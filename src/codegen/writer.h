@@ -14,6 +14,9 @@ namespace clmonte::codegen {
 class Writer {
  public:
   explicit Writer(Bindings& bindings) : bindings_(bindings) {}
+  // For a function that `caller` calls: it has names of its own, but keeps arrays as that does.
+  Writer(Bindings& bindings, const Writer& caller)
+      : bindings_(bindings), claimed_(caller.claimed_), local_(caller.local_) {}
 
   Bindings& bindings() { return bindings_; }
   // Returns what was written, and starts again. Variables and arrays keep their names.
@@ -46,7 +49,9 @@ class Writer {
   void claim(std::unordered_set<const ir::TaskArray*> arrays) { claimed_ = std::move(arrays); }
 
   // These scratch arrays are in the local memory of the task's group.
-  void keep_local(std::unordered_set<const ir::TaskArray*> arrays) { local_ = std::move(arrays); }
+  void keep_local(const std::unordered_map<const ir::TaskArray*, double>& arrays) {
+    local_ = arrays;
+  }
   bool is_local(const ir::TaskArray* array) const { return local_.count(array) != 0; }
 
   const std::vector<ir::Expr>& variables() const { return variables_; }
@@ -74,7 +79,7 @@ class Writer {
   std::vector<ir::Expr> variables_;
   std::vector<const ir::TaskArray*> arrays_;
   std::unordered_set<const ir::TaskArray*> claimed_;
-  std::unordered_set<const ir::TaskArray*> local_;
+  std::unordered_map<const ir::TaskArray*, double> local_;
 };
 
 }  // namespace clmonte::codegen

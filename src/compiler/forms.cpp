@@ -226,6 +226,12 @@ Ref use_method(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) 
                 e.methods.use_method(generic, frame, within(frame.site, call)));
 }
 
+// .unit(value): its code is a Scope, and so may be written once however often it occurs.
+Ref unit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  const Temporarily<ir::Block*> inside(e.b.block, &e.b.emit(ir::Statement::Scope)->body);
+  return e.eval(argument(e, call, 0), frame);
+}
+
 // .when(holds, value) is Paths::only_if(): a list of the value and whether it is guarded.
 Ref when(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   bool guarded = false;
@@ -265,6 +271,7 @@ const std::map<std::string, Form>& forms() {
                                                     {"stopifnot", stop_if_not},
                                                     {"Recall", recall},
                                                     {"UseMethod", use_method},
+                                                    {".unit", unit},
                                                     {".when", when}};
   return table;
 }

@@ -20,7 +20,7 @@ const TaskArray* writable(Builder& b, Ref x, Type type, Expr length) {
       return own;
   }
   const TaskArray* fresh = b.program.array(type, length);
-  b.fill(fresh, b.as_vector(x, type));
+  if (b.length(x) != b.index(0)) b.fill(fresh, b.as_vector(x, type));
   return fresh;
 }
 
@@ -60,7 +60,7 @@ Ref grow(const Call& x) {
   Ref old = b.atomic(x[0]);
   Expr length = extent(b, x[1]);
   const TaskArray* array = writable(b, old, old->type(), length);
-  b.emit(Statement::Grow, {length})->array = array;
+  if (length != b.length(old)) b.emit(Statement::Grow, {length})->array = array;
   return updated(b, old, old, array, length);
 }
 
@@ -109,7 +109,8 @@ Expr operand(Builder& b, Ref x) {
 Ref routine(const Call& x) {
   Builder& b = x.b;
   std::vector<Expr> values = {extent(b, x[1])};
-  for (const auto& field : named_fields(b, x[3])) values.push_back(operand(b, b.atomic(field.second)));
+  for (const auto& field : named_fields(b, x[3]))
+    values.push_back(operand(b, b.atomic(field.second)));
   for (size_t i = 4; i < x.args.size(); ++i) values.push_back(scalar_of(b, x[i]));
   Ref old = b.atomic(x[2]);
   const TaskArray* array = writable(b, old, old->type(), nullptr);

@@ -128,7 +128,7 @@ std::string Source::finish(const std::string& frame, std::vector<Slot>& slots) {
   }
   for (const auto& [step, vector] : inputs_) {
     const std::string type = stored_c_type(graph_.steps()[step].array->type());
-    add({Slot::kBuffer, step}, "__global const " + type + "*", bindings_.input(vector));
+    add({Slot::kBuffer, step}, "__global const " + type + "*", bindings_.input(vector->input));
   }
   if (codegen::draws(*vector_)) add({Slot::kJumps, 0}, "__global const uint*", "jumps");
   define("OPERANDS", declarations);

@@ -107,8 +107,8 @@ void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
   const bool is_helper = arguments_.stamp != 0;
   arguments_.fuel = learnt_.fuel.amount(plan_.pauses && !is_helper);
   std::vector<Arg> args = arguments_.in_order();
-  if (plan_.uses_local_memory()) {
-    args.push_back(Arg::local(8 * static_cast<size_t>(plan_.group.local_cells)));
+  if (!plan_.placement.local.empty()) {
+    args.push_back(Arg::local(8 * static_cast<size_t>(plan_.placement.local_cells)));
   }
   for (size_t k = 0; k < chunk_.outputs.size(); ++k) {
     args.emplace_back(chunk_.outputs[k].buffer());

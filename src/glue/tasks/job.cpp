@@ -30,7 +30,9 @@ struct Settings {
     return {static_cast<double>(tasks::target_of(*context).items_at_once()) / task_count, 65536};
   }
 
-  auto all() const { return std::tie(context, task_count, max_steps, uses_double, layout, group_size); }
+  auto all() const {
+    return std::tie(context, task_count, max_steps, uses_double, layout, group_size);
+  }
 
   Context* context;
   double task_count;
@@ -139,15 +141,15 @@ class TaskJob {
       result_bytes += output.length * static_cast<double>(element_size(type));
     }
     const codegen::Estimates& times = plan_.estimates;
-    const auto estimates = Rcpp::NumericVector::create(
-        Named("tasks") = times.tasks, Named("groups") = times.groups, Named("stages") = times.stages);
-    return Rcpp::List::create(Named("device") = context_.device().name,
-                              Named("double") = request_.uses_double, Named("pieces") = pieces,
-                              Named("shares") = shares, Named("group_size") = plan_.group.size,
-                              Named("estimates") = estimates,
-                              Named("local_bytes") = plan_.uses_local_memory() ? 8 * plan_.group.local_cells : 0,
-                              Named("scratch_bytes") = 8 * plan_.scratch_cells,
-                              Named("result_bytes") = result_bytes, Named("kernel") = plan_.source);
+    const auto estimates =
+        Rcpp::NumericVector::create(Named("tasks") = times.tasks, Named("groups") = times.groups,
+                                    Named("stages") = times.stages);
+    return Rcpp::List::create(
+        Named("device") = context_.device().name, Named("double") = request_.uses_double,
+        Named("pieces") = pieces, Named("shares") = shares, Named("group_size") = plan_.group.size,
+        Named("estimates") = estimates, Named("local_bytes") = 8 * plan_.placement.local_cells,
+        Named("scratch_bytes") = 8 * plan_.scratch_cells, Named("result_bytes") = result_bytes,
+        Named("kernel") = plan_.source);
   }
 
  private:
@@ -156,7 +158,8 @@ class TaskJob {
     std::vector<const ir::TaskArray*> outputs;
     for (const compiler::Output& output : task_->outputs) outputs.push_back(output.array);
     plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
-                                tasks::target_of(context_), request_.task_count, {settings_.layout, settings_.group_size});
+                                tasks::target_of(context_), request_.task_count,
+                                {settings_.layout, settings_.group_size});
     learnt_.emplace(plan_, tasks::target_of(context_));
     for (const compiler::Output& output : task_->outputs) {
       learnt_->rooms.push_back(static_cast<int64_t>(output.length));

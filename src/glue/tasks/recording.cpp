@@ -12,16 +12,35 @@ using compiler::Object;
 
 namespace {
 
-// With more data than this, compiling is a small part of a call.
-constexpr double kMostElements = 1e5;
+// With more data than this, keeping and comparing a copy costs about as much as compiling.
+constexpr double kMostElements = 4e6;
 
 // Bit for bit, and closures without their environments.
 bool identical_bits(SEXP a, SEXP b) { return R_compute_identical(a, b, 1 + 2 + 32) != FALSE; }
 
-// Data whose meaning no method or reference can change, within a budget of elements.
+// R keeps m:n as its ends, and a copy or a comparison would lay it out. Nothing for anything else.
+std::optional<std::pair<int, int>> ends_of_count(SEXP x) {
+  if (TYPEOF(x) != INTSXP || ALTREP(x) == 0 || DATAPTR_OR_NULL(x) != nullptr) return {};
+  const R_xlen_t last = XLENGTH(x) - 1;
+  const bool counts = last > 0 && stored_attributes(x).empty() &&
+                      int64_t{INTEGER_ELT(x, last)} - INTEGER_ELT(x, 0) == last;
+  if (!counts) return {};
+  return std::pair{INTEGER_ELT(x, 0), INTEGER_ELT(x, last)};
+}
+
+// The compiler looks up the methods of these classes, so the recording has those too.
+bool has_known_classes(SEXP x) {
+  SEXP classes = Rf_getAttrib(x, R_ClassSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(classes); ++i) {
+    if (!compiler::is_known_class(CHAR(STRING_ELT(classes, i)))) return false;
+  }
+  return Rf_isS4(x) == FALSE;
+}
+
+// Data whose meaning no unseen method or reference can change, within a budget of elements.
 bool is_plain(SEXP x, double& budget) {
   if (x == R_NilValue) return true;
-  if (Rf_isVector(x) == FALSE || Rf_isObject(x) != FALSE || TYPEOF(x) == EXPRSXP) return false;
+  if (Rf_isVector(x) == FALSE || !has_known_classes(x) || TYPEOF(x) == EXPRSXP) return false;
   budget -= static_cast<double>(XLENGTH(x)) + 100;
   for (R_xlen_t i = 0; budget > 0 && TYPEOF(x) == VECSXP && i < XLENGTH(x); ++i) {
     if (!is_plain(VECTOR_ELT(x, i), budget)) return false;
@@ -85,6 +104,8 @@ void Recording::note(Read read, SEXP& value) {
     }
   } else if (Rf_isFunction(value) != FALSE) {
     read.value = value;
+  } else if (const auto ends = ends_of_count(value)) {
+    value = read.value = Rcpp::Function(":", R_BaseEnv)(ends->first, ends->second);
   } else if (is_plain(value, budget)) {
     value = read.value = Rf_duplicate(value);
   } else {
@@ -127,7 +148,7 @@ Object Recording::exported(const std::string& package, const std::string& name) 
   return value;
 }
 
-bool Recording::finish() { return release_closures() < 10 * kMostElements && checkable_; }
+bool Recording::finish() { return release_closures() < kMostElements && checkable_; }
 
 bool Recording::is_same(const Read& read, SEXP value, std::vector<SEXP>& environments) const {
   if (value == nullptr || !read.found) return value == nullptr && !read.found;
@@ -135,6 +156,9 @@ bool Recording::is_same(const Read& read, SEXP value, std::vector<SEXP>& environ
     return is_users_closure(value) && identical_bits(value, read.value) &&
            number_of(environments, call_base("environment", value)) == *read.home;
   }
+  const auto ends = ends_of_count(value);
+  const auto ends_then = ends_of_count(read.value);
+  if (ends && ends_then) return ends == ends_then;
   if (Rf_isFunction(read.value) == FALSE) return identical_bits(value, read.value);
   // An S4 generic stays the same object when it gains a method.
   return value == read.value && (Rf_isS4(value) == FALSE || !is_users_closure(value));
