@@ -8,24 +8,24 @@
 // variables in its frame, whose first cell names that stop, with a minus for a pause. A launch
 // starts the tasks if `stage` is 0, resumes those that pause if it is -1, and otherwise those that
 // wait for that stage. With a `stamp` it has `pieces` helpers for each of those instead.
-#define BEGIN_CONTROL \
-  const int helping = SHARES_ROUNDS && stamp ? stage : 0; \
-  const long task = helping ? RUNNER / pieces : RUNNER; \
-  const long helper = RUNNER - task * pieces; \
+#define BEGIN_CONTROL                                                         \
+  const int helping = SHARES_ROUNDS && stamp ? stage : 0;                     \
+  const long task = helping ? RUNNER / pieces : RUNNER;                       \
+  const long helper = RUNNER - task * pieces;                                 \
   if (task >= count || (SHARES_ROUNDS && !helping && status->gave_up)) LEAVE; \
-  __global long* frame = frames + task * frame_cells; \
-  __global long* scratch = SCRATCH_OF(task); \
-  if (stage && (stage < 0 ? frame[0] >= 0 : frame[0] != stage)) LEAVE; \
-  int resume = stage < 0 ? -frame[0] : stage; \
-  Stream origin = SEED_STREAM; \
+  __global long* frame = frames + task * frame_cells;                         \
+  __global long* scratch = SCRATCH_OF(task);                                  \
+  if (stage && (stage < 0 ? frame[0] >= 0 : frame[0] != stage)) LEAVE;        \
+  int resume = stage < 0 ? -frame[0] : stage;                                 \
+  Stream origin = SEED_STREAM;                                                \
   if (DRAWS && !resume) stream_advance(&origin, first + task, jumps);
 
 #define ENTER_CONTROL \
   if (!helping && ME == 0) frame[0] = 0;
 
 #define END_CONTROL \
-  LEAVE; \
-  suspend: \
+  LEAVE;            \
+  suspend:          \
   if (ME != 0) LEAVE;
 
 #define SUSPEND(stop)                                  \
@@ -39,7 +39,7 @@
   if (fuel < 0) {                     \
     OUT_OF_FUEL_IF(helping);          \
     ++counter;                        \
-    if (ME == 0) frame[0] = -stop; \
+    if (ME == 0) frame[0] = -stop;    \
     atomic_or(&status->paused, 1);    \
     goto suspend;                     \
   }
@@ -51,14 +51,24 @@
 #define RESTORE_ARRAY(type, name, cell, length) \
   for (int i = 0; i < (length); ++i) RESTORE(type, name[i], (cell) + i)
 
+#if ON_GPU
+#define STAGE_GROUP get_group_id(0)
+#define STAGE_WIDTH get_local_size(0)
+#define STAGE_MEMBER get_local_id(0)
+#else
+#define STAGE_GROUP RUNNER
+#define STAGE_WIDTH 1
+#define STAGE_MEMBER 0
+#endif
+
 // A stage's kernel has `pieces` work-groups for each task.
-#define BEGIN_STAGE                                                                  \
-  const int helping = 0;                                                             \
-  const long group = first_group + get_group_id(0), task = group / pieces;           \
-  const long workers = pieces * get_local_size(0);                                   \
-  const long worker = (group - task * pieces) * get_local_size(0) + get_local_id(0); \
-  __global const long* frame = frames + task * frame_cells;                          \
-  __global long* scratch = SCRATCH_OF(task);                                         \
+#define BEGIN_STAGE                                                         \
+  const int helping = 0;                                                    \
+  const long group = first_group + STAGE_GROUP, task = group / pieces;      \
+  const long workers = pieces * STAGE_WIDTH;                                \
+  const long worker = (group - task * pieces) * STAGE_WIDTH + STAGE_MEMBER; \
+  __global const long* frame = frames + task * frame_cells;                 \
+  __global long* scratch = SCRATCH_OF(task);                                \
   const Stream origin = SEED_STREAM;
 
 // This work item's run of consecutive elements, in whole blocks.

@@ -24,14 +24,23 @@ typedef struct {
 #define LEAVE return
 #endif
 
-// What runs a task, which is a work item or a work-group, and how many there are.
+// What runs a task, which is a work item or a work-group, and how many there are. On a CPU a
+// lone work item is a work-group of its own, and its kernel passes both on to a function.
+#if ON_GPU || GROUP > 1
 #define RUNNER (GROUP > 1 ? get_group_id(0) : get_global_id(0))
 #define RUNNERS (GROUP > 1 ? get_num_groups(0) : get_global_size(0))
+#define WORK_ITEM get_global_id(0)
+#else
+#define RUNNER runner
+#define RUNNERS runners
+#define WORK_ITEM runner
+#endif
 
 // As in codegen/task_plan.h.
 enum { SCRATCH_FULL = -1, OUTPUT_FULL = -2, TOO_LONG = -3, GAVE_UP = -4 };
 
 #define OUTPUT_ARGUMENTS(type, number) __global type *out##number, const long out##number##_room
+#define OUTPUT_NAMES(number) out##number, out##number##_room
 #define OUTPUT(name, position) name[task * name##_room + (position)]
 #define CHECK_OUTPUT(number, length) \
   if ((length) > out##number##_room) FAIL(OUTPUT_FULL, length, number, 0, 0)
@@ -72,17 +81,21 @@ typedef struct {
 
 // A helper keeps the arrays of its round in cells of its own.
 #define HELPER_STRIDE (ON_GPU ? 32 : 1)
-#define PLACE(slot, is_own)                                                               \
-  const bool slot##_own = is_own;                                                         \
-  __global long* const slot##_cells =                                                     \
-      slot##_own ? helper_arena + CELLS_OF(get_global_id(0), helper_cells, HELPER_STRIDE) \
-                 : scratch
+#define PLACE(slot, is_own)           \
+  const bool slot##_own = is_own;     \
+  __global long* const slot##_cells = \
+      slot##_own ? helper_arena + CELLS_OF(WORK_ITEM, helper_cells, HELPER_STRIDE) : scratch
 #define FIX(slot, first_cell)        \
   const Slot slot = {first_cell, 0}; \
   PLACE(slot, false)
 #define CELL_AT(slot, number) \
   slot##_cells[(long)(number) * (slot##_own ? HELPER_STRIDE : CELL_STRIDE)]
+// A GPU adds 32 bits more quickly. A CPU's compiler must see that neighbours stay neighbours.
+#if ON_GPU
 #define CELL(slot, position) CELL_AT(slot, slot.start + (int)(position))
+#else
+#define CELL(slot, position) CELL_AT(slot, slot.start + (long)(position))
+#endif
 #define CELLS(slot) cells_of(&CELL(slot, 0), slot##_own ? HELPER_STRIDE : CELL_STRIDE)
 
 #define RESERVE(slot, length, keep)                                               \

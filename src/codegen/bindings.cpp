@@ -54,6 +54,17 @@ std::string Bindings::signature() const {
   return text;
 }
 
+std::string Bindings::names() const {
+  std::string text;
+  for (size_t i = 0; i < std::min(parameters_.size(), kMaxScalarArguments); ++i) {
+    text += ", p" + std::to_string(i);
+  }
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i]->buffer) text += ", in" + std::to_string(i);
+  }
+  return text;
+}
+
 std::string Bindings::prologue() const {
   std::string text;
   size_t cells = 0;

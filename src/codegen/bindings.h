@@ -29,6 +29,8 @@ class Bindings {
   std::string preamble() const;
   // To follow a kernel's own arguments: the first parameters, then the inputs on the device.
   std::string signature() const;
+  // The same without their types, to pass them on.
+  std::string names() const;
   // Declares the rest from `__global const long* table`, which has a cell for each later
   // parameter, then one for each host input that holds its offset from the table in cells.
   std::string prologue() const;

@@ -50,7 +50,8 @@ struct Handover {
 };
 
 // What the macros of tasks.cl take from the code around them.
-void pass_context(Handover& text, const TaskPlan& plan) {
+void pass_context(Handover& text, const TaskPlan& plan, const Target& target) {
+  if (!target.is_gpu && plan.group.size == 1) text.pass("long", "runner", "runner");
   text.pass("long", "task", "task");
   text.pass("__global long*", "scratch", "scratch");
   text.share("Stream", "stream", "stream");
@@ -131,7 +132,7 @@ void StatementWriter::write_as_function(const ir::Statement& scope) {
   out_.bindings().include_all(bindings);
 
   Handover text;
-  pass_context(text, plan_);
+  pass_context(text, plan_, loops_.target());
   pass_variables(text, out, out_, functions_->mentions(), scope);
   pass_arrays(text, out, out_, functions_->mentions(), scope, plan_);
   const std::string name =

@@ -103,14 +103,24 @@ class TaskKernels {
     return plan_.group.size == 1 ? body : "  BEGIN_GROUP\n" + body + "  END_GROUP\n";
   }
 
+  // PoCL compiles a kernel three times over, but a function that it calls only once.
+  bool is_outlined() const { return !target_.is_gpu && plan_.group.size == 1; }
+
   std::string kernel(const std::string& name, const std::string& body) const {
-    std::string text = "\n__kernel TASK_GROUP void " + name + "(TASK_ARGUMENTS";
-    if (!plan_.placement.local.empty()) text += ", __local long* local_cells";
+    std::string formals = "TASK_ARGUMENTS", actuals = ", TASK_ARGUMENT_NAMES";
+    if (!plan_.placement.local.empty()) formals += ", __local long* local_cells";
     for (const ir::TaskArray* output : plan_.outputs) {
-      text += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " +
-              std::to_string(output->output) + ")";
+      const std::string number = std::to_string(output->output);
+      formals += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " + number + ")";
+      actuals += ", OUTPUT_NAMES(" + number + ")";
     }
-    return text + plan_.bindings.signature() + ") {\n" + plan_.bindings.prologue() + body + "}\n";
+    formals += plan_.bindings.signature();
+    const std::string head = "\n__kernel TASK_GROUP void " + name + "(" + formals + ") {\n";
+    const std::string rest = plan_.bindings.prologue() + body + "}\n";
+    if (!is_outlined()) return head + rest;
+    return "\nROUTINE run_" + name + "(long runner, long runners, " + formals + ") {\n" + rest +
+           head + "  run_" + name + "(get_global_id(0), get_global_size(0)" + actuals +
+           plan_.bindings.names() + ");\n}\n";
   }
 
   std::string stage_body(const ir::Statement& statement) {
