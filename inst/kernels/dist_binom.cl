@@ -99,7 +99,8 @@ INLINE real r_binom(Stream* stream, real size, real prob) {
   const int is_few = fabs(size) < 1 << SQUARINGS;
   real none = chance_of_none((int)(is_few ? size : 0), p), rarer;
   if (!(size >= 0) || isinf(size) || size != rint(size) || !is_probability(prob, 0)) return NAN;
-  if (size * p < INVERSION_BELOW_MEAN) {
+  // The first test implies the second. It lets a compiler that knows the size drop the rejection.
+  if (size < 2 * INVERSION_BELOW_MEAN || size * p < INVERSION_BELOW_MEAN) {
     if (!is_few) none = exp(size * quick_log1p(-p));
     rarer = invert_count(stream, none, size * odds, odds, size);
   } else {

@@ -109,8 +109,20 @@ INLINE void stream_jump(Stream* stream, ulong count, __global const uint4* table
   }
 }
 
+// A large kernel defines COMPACT, and then holds one copy of this.
+#if COMPACT
+static __attribute__((noinline))
+#else
+INLINE
+#endif
+Stream
+stream_after(Stream s, ulong steps, __global const uint* jumps) {
+  stream_jump(&s, steps, (__global const uint4*)jumps);
+  return s;
+}
+
 INLINE void stream_skip(Stream* s, ulong steps, __global const uint* jumps) {
-  stream_jump(s, steps, (__global const uint4*)jumps);
+  *s = stream_after(*s, steps, jumps);
 }
 
 // Moves to the same place in a later stream. Streams start 2^134 steps apart.

@@ -71,11 +71,11 @@
 // Totals. Every work item ends with the very same bits, or their paths could part.
 #if WARP > 1
 // The first lane gets the merge of the first `width`.
-#define MERGE_LANES(merge, State, state, width)                      \
-  _Pragma("unroll") for (int gap = (width) / 2; gap > 0; gap /= 2) { \
-    State other = state;                                             \
-    TAKE_FROM(State, other, MY_LANE + gap);                          \
-    state = merge(state, other);                                     \
+#define MERGE_LANES(merge, State, state, width)               \
+  SHORT_LOOP for (int gap = (width) / 2; gap > 0; gap /= 2) { \
+    State other = state;                                      \
+    TAKE_FROM(State, other, MY_LANE + gap);                   \
+    state = merge(state, other);                              \
   }
 
 #define SHOW_TOTAL(name, State, state, slot)    \
@@ -104,7 +104,7 @@
 
 // Running totals, by the method of Hillis and Steele (1986) within a warp.
 #define SHOW_RUNNING(name, State, state, slot)                  \
-  _Pragma("unroll") for (int gap = 1; gap < WARP; gap *= 2) {   \
+  SHORT_LOOP for (int gap = 1; gap < WARP; gap *= 2) {          \
     State other = state;                                        \
     TAKE_FROM(State, other, MY_LANE - gap);                     \
     if (MY_LANE >= gap) state = name##_merge(other, state);     \

@@ -7,10 +7,16 @@
 
 #define ROUTINE static __attribute__((noinline)) void
 
-// Drivers unroll loops freely, which slows the build more than it speeds up a costly element.
+// Drivers unroll loops freely, which slows the build more than it speeds up a costly element. A
+// large kernel is COMPACT, and gives up a little more speed for a quicker build.
 #define COSTLY_LOOP _Pragma("unroll 1")
-#define ROUNDS_LOOP _Pragma("unroll 1")
+#if COMPACT
+#define CHEAP_LOOP COSTLY_LOOP
+#define SHORT_LOOP COSTLY_LOOP
+#else
 #define CHEAP_LOOP _Pragma("unroll 2")
+#define SHORT_LOOP _Pragma("unroll")
+#endif
 
 // This work item, and its share of the numbers below `count`.
 #define ME (GROUP > 1 ? (int)get_local_id(0) : 0)

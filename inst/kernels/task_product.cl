@@ -62,7 +62,8 @@ INLINE void cross_tile(Cells out, Cells x, Cells y, int m, int n, int row, int c
     const int i = row + cell % TILE, j = column + cell / TILE;
     if (i >= n || j >= end || (mirrors && i > j)) continue;
     real total = totals[cell];
-    for (int k = whole; k < m; ++k) total = fma(ENTRY(x, i * m + k), ENTRY(y, j * m + k), total);
+    for (int k = whole; RUN > 1 && k < m; ++k)
+      total = fma(ENTRY(x, i * m + k), ENTRY(y, j * m + k), total);
     AT(out, i + j * n) = real_to_cell(total);
     if (mirrors) AT(out, j + i * n) = real_to_cell(total);
   }
@@ -72,8 +73,8 @@ INLINE void cross_tile(Cells out, Cells x, Cells y, int m, int n, int row, int c
 ROUTINE cross_multiply(Cells out, Cells x, Cells y, int m, int n, int begin, int end, int mirrors,
                        __global const uint* jumps) {
   uint turn = 0;
-  for (int column = begin; column < end; column += TILE) {
-    for (int row = 0; row < (mirrors ? column + 1 : n); row += TILE) {
+  COSTLY_LOOP for (int column = begin; column < end; column += TILE) {
+    COSTLY_LOOP for (int row = 0; row < (mirrors ? column + 1 : n); row += TILE) {
       if (turn++ % (GROUP / WARP) != ME / WARP) continue;
       if (column + 1 == end) {
         cross_tile(out, x, y, m, n, row, column, end, 1, mirrors);
@@ -89,7 +90,7 @@ INLINE void product_tile(Cells out, Cells x, Cells y, int n, int m, int row, int
                          const int width) {
   Run sums[TILE];
   UNROLLED(j, width) sums[j] = 0;
-  CHEAP_LOOP for (int k = 0; k < m; ++k) {
+  _Pragma("unroll 2") for (int k = 0; k < m; ++k) {
     const Run part = RUN_AT(x, row + k * n);
     UNROLLED(j, width) {
       sums[j] = fma(part, (Run)ENTRY(y, k + min(column + j, end - 1) * m), sums[j]);
@@ -115,7 +116,8 @@ ROUTINE multiply(Cells out, Cells x, Cells y, int m, int n, int begin, int end,
   for (int row = runs * RUN; RUN > 1 && row < n; ++row) {
     for (int column = begin; column < end; ++column) {
       real total = 0;
-      for (int k = 0; k < m; ++k) total = fma(ENTRY(x, row + k * n), ENTRY(y, k + column * m), total);
+      for (int k = 0; k < m; ++k)
+        total = fma(ENTRY(x, row + k * n), ENTRY(y, k + column * m), total);
       AT(out, row + column * n) = real_to_cell(total);
     }
   }

@@ -108,11 +108,6 @@
   counter += helping ? helper : wave;                                  \
   stream_skip(&stream, (ulong)(helping ? helper : wave) * steps, jumps)
 
-static Stream stream_after(Stream stream, long steps, __global const uint* jumps) {
-  stream_skip(&stream, steps, jumps);
-  return stream;
-}
-
 static bool same_stream(Stream a, Stream b) {
   return a.x0 == b.x0 && a.x1 == b.x1 && a.x2 == b.x2 && a.y0 == b.y0 && a.y1 == b.y1 &&
          a.y2 == b.y2;

@@ -55,7 +55,8 @@ tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
   n <- .size_argument(nbins, "nbins")
   counts <- .cycle(0L, n)
   if (!.is_short(bin)) {
-    counts <- .routine("count_bins", 20L * .as(.size(bin), "index"), counts, list(bin), .size(bin), n)
+    work <- 20L * .as(.size(bin), "index")
+    counts <- .routine("count_bins", work, counts, list(bin), .size(bin), n)
     return(.between(counts, 0L, .size(bin)))
   }
   for (k in bin) {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kCachedCells = 32768;  // for each compute unit
 constexpr double kMissWork = 80;        // for a cell that is not in the cache, on a busy device
+constexpr double kLavishCells = 1 << 28;
 
 // What the caches' misses add to the call, when `together` tasks or rounds run at a time.
 class Misses {
@@ -67,17 +68,23 @@ void choose_layout(TaskPlan& plan, const ir::Block& body, const Target& target, 
   if (!forced && (plan.layout != Layout::Automatic || !target.is_gpu)) return;
   const StatementSet independent = independent_loops(body);
   GroupPlan best;
+  double quickest = ir::kInfinity;
   for (const size_t size : group_sizes(target, wished_size)) {
     GroupPlan group = plan_group(body, independent, target, size, forced && !target.is_gpu);
     const double fit = items / static_cast<double>(size);
-    // A full device gets through a group's instructions at about twice the pace of a lone one's.
-    const double time = group.time * std::max(waves(task_count, fit) / 2, 1.0) +
-                        misses.of_tasks(std::min(task_count, fit));
-    if (time > times.groups) continue;
+    const double time =
+        group.time * waves(task_count, fit) + misses.of_tasks(std::min(task_count, fit));
+    // Of two that are about level, the larger has more local memory.
+    if (time > 1.05 * quickest) continue;
+    quickest = std::min(quickest, time);
     times.groups = time;
     best = std::move(group);
   }
-  if (!forced && times.groups > 0.8 * (plan.stages.empty() ? times.tasks : times.stages)) return;
+  // Lone work items are the surer guess, unless they would take far more memory.
+  const bool is_lavish = std::min(task_count, items) * plan.scratch_cells > kLavishCells;
+  const double limit =
+      plan.stages.empty() ? (is_lavish ? 1.5 : 0.8) * times.tasks : 0.8 * times.stages;
+  if (!forced && times.groups > limit) return;
   plan.group = std::move(best);
   plan.stages.clear();
   plan.helper_cells = 0;

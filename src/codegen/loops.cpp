@@ -125,6 +125,8 @@ void LoopWriter::plain_loop(const Job& job, const Extent& extent) {
     out_.line(job.cost < kCheapElement ? "CHEAP_LOOP" : "COSTLY_LOOP");
   } else if (job.span->kind == Node::Constant && job.span->value <= 8) {
     out_.line("#pragma unroll");
+  } else if (!target_.unrolls) {
+    out_.line("CHEAP_LOOP");
   }
   out_.open(std::string("for (") + (is_short ? "int " : "long ") + k + " = " + extent.begin + "; " +
             k + " < " + (is_short ? "(int)" : "") + extent.end + "; " + step + ")");

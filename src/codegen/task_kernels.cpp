@@ -8,6 +8,8 @@
 namespace clmonte::codegen {
 namespace {
 
+constexpr size_t kManyLoops = 24;
+
 std::string flag(const std::string& name, bool value) {
   return "#define " + name + (value ? " 1\n" : " 0\n");
 }
@@ -25,8 +27,9 @@ std::string common_arguments() {
          names.substr(1) + "\n";
 }
 
-Target without_lanes(Target target) {
+Target for_groups(Target target) {
   target.lanes = 1;
+  target.unrolls = false;
   return target;
 }
 
@@ -37,7 +40,7 @@ class TaskKernels {
         program_(program),
         target_(target),
         out_(plan.bindings),
-        loops_(out_, program, plan.group.size > 1 ? without_lanes(target) : target),
+        loops_(out_, program, plan.group.size > 1 ? for_groups(target) : target),
         functions_(program.body, plan, target),
         statements_(out_, loops_, program, plan, &functions_) {}
 
@@ -92,6 +95,9 @@ class TaskKernels {
     const size_t size = plan_.group.size;
     std::string text = "#define GROUP " + std::to_string(size) + "\n#define WARP " +
                        std::to_string(size > 1 ? plan_.warp : 1) + "\n";
+    size_t loops = 0;
+    for_each_statement(program_.body, [&](auto& part) { loops += part.vector != nullptr ? 1 : 0; });
+    text += flag("COMPACT", size > 1 && loops >= kManyLoops);
     if (size == 1 || target_.is_gpu) return text;
     text += "#define EACH_SYNC(X)";
     for (size_t k = 1; k <= statements_.barrier_count(); ++k)

@@ -98,3 +98,65 @@ test_that("a group's size must be a power of two", {
   local_groups(size = 48)
   expect_error(sapplyGpu(1:2, sqrt), "power of two", class = "clmonte_argument")
 })
+
+test_that("the plan says why it was chosen", {
+  f <- function(i) median(rnorm(1000))
+  plan <- explainGpu(1:1000, f)
+  expect_identical(plan$estimates[[plan$plan]], 1)
+  on_gpu <- currentDevice()$device_type == "gpu"
+  expect_identical(plan$plan, if (on_gpu) "groups" else "tasks")
+  expect_output(print(plan, kernel = FALSE), if (on_gpu) "Why: with this many" else "Why: sharing")
+  local_groups()
+  expect_output(print(explainGpu(1:2, f), FALSE), "a group of [0-9]+ work items.*clmonte.plan")
+})
+
+test_that("routines and running totals read a changed copy of a captured vector", {
+  data <- sin(1:600)
+  f <- function(i) {
+    x <- data
+    x[i] <- 9
+    totals <- cumsum(data)
+    totals[i] <- 0
+    list(crossprod(matrix(x, 100)), sum(totals), sort(x)[600])
+  }
+  for (plan in c("tasks", "groups")) {
+    local_groups(plan)
+    expect_as_in_r(1:3, f)
+  }
+})
+
+test_that("order statistics are exact for any spread of values", {
+  spreads <- list(
+    2^(-300:300), -2^(1:200), c(-Inf, -Inf, 1:50, Inf), rep(c(1, 2), 40), rep(Inf, 3),
+    c(-1.7e308, 1.7e308, 1:40), 1 + (0:99) * 2^-52, 5
+  )
+  whole <- list(c(-2147483647L, 2147483647L, 1:40), rep(3:4, 30), 7L)
+  f <- function(x) c(median(x), quantile(rev(x), c(0.02, 0.9), type = 1, names = FALSE))
+  for (plan in c("tasks", "groups")) {
+    local_groups(plan)
+    for (items in list(spreads, whole)) expect_as_in_r(items, f, tolerance = 0)
+  }
+})
+
+test_that("sorts, shuffles and products are right at every length", {
+  f <- function(n) {
+    x <- round(sin(seq_len(n)^2), 1)
+    a <- matrix(cos(seq_len(n * (n %% 7 + 1))), n)
+    list(sort(x), order(x), sample(n), sample(5 * n, n), crossprod(a), tcrossprod(a))
+  }
+  for (plan in c("tasks", "groups")) {
+    local_groups(plan)
+    expect_as_replayed(c(1:70, 127:130), f)
+  }
+})
+
+test_that("eigenvalues are R's for matrices of any scale and structure", {
+  local_groups("tasks")
+  hilbert <- 1 / outer(1:9, 0:8, "+")
+  matrices <- list(
+    hilbert, 1e200 * hilbert, 1e-200 * hilbert, matrix(1, 6, 6), diag(c(3, 1, 2)), matrix(0, 3, 3),
+    matrix(4), toeplitz(c(0, 1, 0, 0, 0)), diag(2) %x% hilbert
+  )
+  f <- function(x) eigen(matrix(x, sqrt(length(x))), TRUE, TRUE)$values / max(abs(x), 1e-300)
+  expect_as_in_r(lapply(matrices, c), f)
+})

@@ -92,3 +92,19 @@ test_that("an arm that a string rules out does no harm", {
     "task 1 failed: no such method"
   )
 })
+
+test_that("a repeated call sees changes to a captured frame, factor or count", {
+  frame <- data.frame(x = c(1, 2), g = factor(c("a", "b")))
+  count <- 1:1e6
+  f <- function(i) c(frame$x[i], nlevels(frame$g), count[i], length(count))
+  expect_as_in_r(1:2, f)
+  expect_as_in_r(1:2, f)
+  frame$x[2] <- 7
+  expect_as_in_r(1:2, f)
+  levels(frame$g) <- c("a", "b", "c")
+  expect_as_in_r(1:2, f)
+  count <- 2:1000001
+  expect_as_in_r(1:2, f)
+  count[2] <- 0L
+  expect_as_in_r(1:2, f)
+})

@@ -22,7 +22,7 @@ test_that("every program has its draws on record", {
   expect_named(released, c(names(seeded_tasks), names(seeded_calls)))
 })
 
-for (plan in c("auto", "tasks", "stages", "pauses")) {
+for (plan in c("auto", "tasks", "groups", "stages", "pauses")) {
   test_that(sprintf("tasks draw what they drew when released, in the plan \"%s\"", plan), {
     local_quick_builds()
     withr::local_options(clmonte.plan = plan)
