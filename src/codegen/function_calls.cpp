@@ -72,21 +72,17 @@ void pass_context(Handover& text, const TaskPlan& plan, const Target& target) {
 }
 
 void pass_variables(Handover& text, Writer& inner, Writer& outer, const Mentions& mentions,
-                    const ir::Statement& scope) {
-  std::unordered_set<ir::Expr> changed;
-  for_each_statement(scope.body, [&](const ir::Statement& part) {
-    changed.insert(part.targets.begin(), part.targets.end());
-  });
+                    const ir::Statement& scope, const ScopeInputs& inputs) {
   for (ir::Expr variable : inner.variables()) {
     const std::string type = c_type(variable->type);
-    if (changed.count(variable) != 0 && mentions.is_within(variable, scope)) {
+    if (inputs.changes(variable) && mentions.is_within(variable, scope)) {
       const bool is_stream = variable->type == ir::Type::Stream;
       text.on_entry +=
           "  " + type + " " + inner(variable) + (is_stream ? " = stream;\n" : " = 0;\n");
       continue;
     }
     text.pass(type, inner(variable), outer(variable));
-    if (changed.count(variable) != 0) text.pass_back(inner(variable), outer(variable));
+    if (inputs.changes(variable)) text.pass_back(inner(variable), outer(variable));
   }
   for (ir::Expr parameter : inner.bindings().parameters()) {
     text.pass(c_type(parameter->type), inner(parameter), outer(parameter));
@@ -127,13 +123,19 @@ void StatementWriter::write_as_function(const ir::Statement& scope) {
   StatementWriter inner(out, loops, program_, plan_, nullptr);
   inner.rounds_ = rounds_;
   inner.counts_steps_ = counts_steps_;
+  Handover text;
+  const ScopeInputs inputs(scope);
+  for (ir::Expr given : inputs.given()) {
+    const std::string name = out.fresh_name("x");
+    out.bind(given, name);
+    text.pass(c_type(given->type), name, out_(given));
+  }
   inner.write(scope);
   uses_stream_ = uses_stream_ || inner.uses_stream_;
   out_.bindings().include_all(bindings);
 
-  Handover text;
   pass_context(text, plan_, loops_.target());
-  pass_variables(text, out, out_, functions_->mentions(), scope);
+  pass_variables(text, out, out_, functions_->mentions(), scope, inputs);
   pass_arrays(text, out, out_, functions_->mentions(), scope, plan_);
   const std::string name =
       functions_->name_of(text.fields, text.on_entry + out.take() + text.on_return);

@@ -18,6 +18,7 @@ constexpr size_t kSmallestFunction = 150;
 std::vector<ptrdiff_t> outline_of(const Statement& scope, const TaskPlan& plan,
                                   const Mentions& mentions) {
   std::vector<ptrdiff_t> outline;
+  const ScopeInputs inputs(scope);
   bool closed = true;
   for_each_statement(scope.body, [&](const Statement& part) {
     closed = closed && plan.stops.count(&part) == 0 &&
@@ -27,13 +28,36 @@ std::vector<ptrdiff_t> outline_of(const Statement& scope, const TaskPlan& plan,
     outline.push_back(-1 - part.kind);
     for (ir::Expr node : nodes_in(part)) {
       const auto* rows = ir::operations().data();
-      if (node->operation != nullptr) outline.push_back(node->operation - rows);
+      if (node->operation != nullptr && inputs.changes(node))
+        outline.push_back(node->operation - rows);
     }
   });
   return closed ? outline : std::vector<ptrdiff_t>{};
 }
 
 }  // namespace
+
+ScopeInputs::ScopeInputs(const Statement& scope) {
+  for_each_statement(scope.body, [this](const Statement& part) {
+    changing_.insert(part.targets.begin(), part.targets.end());
+  });
+  const auto use = [this](ir::Expr x) {
+    const bool is_new = std::find(given_.begin(), given_.end(), x) == given_.end();
+    if (!changes(x) && !x->args.empty() && is_new) given_.push_back(x);
+  };
+  for_each_statement(scope.body, [&](const Statement& part) {
+    for (ir::Expr node : nodes_in(part)) {
+      const auto changing = [this](ir::Expr arg) { return changes(arg); };
+      if (!node->positional && !node->reads &&
+          std::none_of(node->args.begin(), node->args.end(), changing)) {
+        continue;
+      }
+      changing_.insert(node);
+      std::for_each(node->args.begin(), node->args.end(), use);
+    }
+    std::for_each(part.values.begin(), part.values.end(), use);
+  });
+}
 
 Functions::Functions(const ir::Block& body, const TaskPlan& plan, const Target& target)
     : mentions_(body) {

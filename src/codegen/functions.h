@@ -10,6 +10,20 @@
 
 namespace clmonte::codegen {
 
+// Tells what a scope computes itself from what it could be given.
+class ScopeInputs {
+ public:
+  explicit ScopeInputs(const ir::Statement& scope);
+
+  bool changes(ir::Expr x) const { return changing_.count(x) != 0; }
+  // The largest expressions in it whose value is the same throughout.
+  const std::vector<ir::Expr>& given() const { return given_; }
+
+ private:
+  std::unordered_set<ir::Expr> changing_;
+  std::vector<ir::Expr> given_;
+};
+
 class Functions {
  public:
   Functions(const ir::Block& body, const TaskPlan& plan, const Target& target);

@@ -25,7 +25,7 @@ void gather(ir::Block& block, size_t host, const std::unordered_set<const Statem
     for (const Statement* other : later->body) changed.insert(other->targets[0]);
     const std::vector<Expr> nodes = nodes_in(*later);
     const bool joins = reduces && alone.count(later) == 0 && later->body.empty() &&
-                       ir::same_length(later->vector->span, first.vector->span) &&
+                       later->vector->span == first.vector->span &&
                        std::none_of(nodes.begin(), nodes.end(),
                                     [&](Expr node) { return changed.count(node) != 0; });
     if (joins) {
