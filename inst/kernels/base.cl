@@ -69,6 +69,14 @@ typedef LANES_OF(ulong) vulong;
 #define as_vint PASTE(as_, LANES_OF(int))
 #define as_vuint PASTE(as_, LANES_OF(uint))
 
+// A function of OpenCL's on one real. A CPU driver's scalar and vector forms may differ in the last
+// digit, and exp(x)[1] must equal exp(x[1]).
+#if CLMONTE_LANES == 1
+#define NATIVE(function, x) function(x)
+#else
+#define NATIVE(function, x) function((PASTE(REAL_TYPE, 4))(x)).s0
+#endif
+
 // For body files: convert_<type>() and as_<type>() in the form that V() selects.
 // They can't use PASTE, which the names that they produce expand to in turn.
 #define CALL_EXPANDED(prefix, type, x) prefix##type(x)

@@ -1,10 +1,21 @@
-// What all generated code needs: literals, loads, lanes, and 64-bit cells that hold any scalar.
+// What all generated code needs: literals, loads, hints, and 64-bit cells that hold any scalar.
 #ifndef CLMONTE_CELLS_CL
 #define CLMONTE_CELLS_CL
 
+// PoCL's own tests take the bits apart, where a comparison is one instruction.
+#if CLMONTE_LANES > 1
+#undef isnan
+#undef isfinite
+#define isnan(x) ((x) != (x))
+#define isfinite(x) (fabs(x) < INFINITY)
+#endif
+
 #include <clmonte/arithmetic.cl>
 
-#define LANE(vector, lane) ((real*)&(vector))[lane]
+// For a CPU's loops. No round of a VECTOR_LOOP touches memory that another writes.
+#define VECTOR_LOOP \
+  _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
+#define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
 
 // A plain conversion between precisions would turn NA into NaN.
 #if CLMONTE_FP64

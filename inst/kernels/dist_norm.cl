@@ -77,7 +77,7 @@ static real d_norm(real x, real mean, real sd, int give_log) {
   }
   const real z = distance / sd, exponent = -REAL(0.5) * z * z;
   return give_log ? exponent - (MATH_LOG_SQRT_2PI + quick_log(sd))
-                  : MATH_INV_SQRT_2PI * exp(exponent) / sd;
+                  : MATH_INV_SQRT_2PI * NATIVE(exp, exponent) / sd;
 }
 
 static real p_norm(real q, real mean, real sd, int lower_tail, int log_p) {
@@ -87,7 +87,7 @@ static real p_norm(real q, real mean, real sd, int lower_tail, int log_p) {
   if (!isfinite(z)) return edge_probability(q >= mean, lower_tail, log_p);
   const real scaled = scaled_normal_tail(fabs(z)), exponent = -REAL(0.5) * z * z;
   if (log_p && (z > 0) == !lower_tail) return exponent + quick_log(scaled);
-  return symmetric_probability(z, scaled * exp(exponent), lower_tail, log_p);
+  return symmetric_probability(z, scaled * NATIVE(exp, exponent), lower_tail, log_p);
 }
 
 static real q_norm(real p, real mean, real sd, int lower_tail, int log_p) {

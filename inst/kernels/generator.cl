@@ -92,7 +92,7 @@ INLINE uint jump_second(Stream s, uint a, uint b, uint c) {
 }
 
 // The host's jump_table(): for steps and then for streams, for each byte of a count and each value
-// of that byte, two 3 x 3 matrices in five uint4.
+// of that byte, two 3 x 3 matrices in five uint4. The weights of block_draws.cl follow.
 #define JUMPS_PER_BYTE (256 * 5)
 #define JUMPS_PER_UNIT (8 * JUMPS_PER_BYTE)
 

@@ -51,17 +51,23 @@ INLINE void V(box_muller)(V(real) exponential, V(uint) z, V(real) * first, V(rea
 // One step.
 INLINE V(real) V(draw_unif)(V(Stream) * s) { return V(unif_of)(V(stream_next)(s)); }
 
-// One step. 31 bits would end the tail at 21.5, so the uniform under the logarithm has 52:
+// 31 bits would end the tail at 21.5, so the uniform under the logarithm has 52:
 // u = ((z - 1) * 2^21 + low + 1/2) / (m1 * 2^21), where `low` is the last 21 bits of the second
 // component. That is independent of z, because the first component alone makes z uniform.
-INLINE V(real) V(draw_exp)(V(Stream) * s) {
-  const V(uint) high = V(stream_next)(s) - 1U;
-  const V(float) fraction = CONVERT(float, AS(int, s->y0& LOW_21_BITS)) * 0x1p-21f + 0x1p-22f;
+INLINE V(real) V(fine_exp_of)(V(uint) z, V(uint) y) {
+  const V(uint) high = z - 1U;
+  const V(float) fraction = CONVERT(float, AS(int, y& LOW_21_BITS)) * 0x1p-21f + 0x1p-22f;
   const V(uint) k = V(doublings)(CONVERT(float, AS(int, high)) + fraction);
   // Both parts scale exactly: the fraction by its exponent, and `high` is 0 where k exceeds 31.
   const V(float) scaled_fraction = AS(float, AS(uint, fraction) + (k << 23));
   const V(real) gap = V(real_of)(MRG_M1 - (high << k)) - CONVERT(real, scaled_fraction);
   return V(minus_log)(k, gap, MRG_M1);
+}
+
+// One step.
+INLINE V(real) V(draw_exp)(V(Stream) * s) {
+  const V(uint) z = V(stream_next)(s);
+  return V(fine_exp_of)(z, s->y0);
 }
 
 // Two steps: the radius, then the angle.

@@ -138,17 +138,18 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   .select(anyNA(key) & .size(key) > 1L, NA, unsorted)
 }
 
-# How many of the sorted values are below `item`, or also equal to it.
+# How many of the sorted values are below `item`, or also equal to it. The rounds of the search
+# depend only on the length, so no branch is mispredicted.
 .count_below <- function(sorted, item, or_equal) {
-  low <- 0L
-  high <- .size(sorted)
-  while (low < high) {
-    middle <- (.as(low, "index") + high + 1L) %/% 2L
-    value <- .at(sorted, middle)
-    counts <- .is_true(if (or_equal) value <= item else value < item)
-    if (counts) low <- middle else high <- middle - 1L
+  low <- .as(0L, "index")
+  left <- .as(.size(sorted), "index")
+  while (left > 0L) {
+    step <- (left + 1L) %/% 2L
+    value <- .at(sorted, low + step)
+    low <- low + step * .is_true(if (or_equal) value <= item else value < item)
+    left <- left - step
   }
-  low
+  .between(low, 0L, .size(sorted))
 }
 
 declare(rank, effects = "calls", classes = vectors, dims = Inf, not_flags = "na.last")

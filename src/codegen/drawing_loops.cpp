@@ -19,23 +19,28 @@ std::string LoopWriter::stream_at(Expr variate, const std::string& begin) {
   return stream;
 }
 
-void LoopWriter::open_pairs(const Job& job, const std::vector<std::string>& streams,
-                            bool in_lanes) {
+void LoopWriter::open_pairs(const Job& job, const std::vector<std::string>& streams) {
   if (!job.in_pairs) return;
-  const std::string v = in_lanes ? "v" : "";
   for (size_t i = 0; i < streams.size(); ++i) {
     if (job.in_order[i]->sampler->spacing != Spacing::Pair) continue;
     const std::string& g = streams[i];
-    out_.line(v + "real " + g + "_even, " + g + "_odd;");
-    out_.line(v + "draw_norm_pair(&" + g + ", &" + g + "_even, &" + g + "_odd);");
+    out_.line("real " + g + "_even, " + g + "_odd;");
+    out_.line("draw_norm_pair(&" + g + ", &" + g + "_even, &" + g + "_odd);");
   }
-  if (job.cost < (in_lanes ? 100 : 400)) out_.line("#pragma unroll");
+  if (job.cost < 400) out_.line("#pragma unroll");
   out_.open("for (int odd = 0; odd < 2; ++odd)");
 }
 
-std::string LoopWriter::next_value(Expr variate, const std::string& stream) {
+std::string LoopWriter::next_value(Expr variate, const std::string& stream,
+                                   const std::string& position, const Extent& extent) {
   if (variate->sampler->spacing == Spacing::Pair)
     return "odd ? " + stream + "_odd : " + stream + "_even";
+  if (variate->sampler->spacing == Spacing::Blocks) {
+    out_.bindings().include("cursor");
+    out_.line("if (" + position + " % " + std::to_string(ir::kBlockElements) +
+              " == 0) next_block(&" + stream + ", &" + stream + "_block, " + position +
+              " != " + extent.begin + ", " + std::to_string(ir::kBlockSteps) + ", jumps);");
+  }
   return out_.draw(*variate->sampler, stream, {variate->args.begin() + 2, variate->args.end()});
 }
 
@@ -58,7 +63,7 @@ void LoopWriter::drawing_loop(const Job& job, const Extent& extent) {
   }
   out_.open("for (" + counter + " " + k + " = 0; " + k + " < " + n + "; " + k +
             (job.in_pairs ? " += 2)" : "++)"));
-  open_pairs(job, streams, false);
+  open_pairs(job, streams);
   if (job.in_pairs) out_.line("if (odd && " + k + " + 1 == " + n + ") break;");
   const std::string i =
       out_.constant("long", extent.begin + " + " + k + (job.in_pairs ? " + odd" : ""));
@@ -66,14 +71,8 @@ void LoopWriter::drawing_loop(const Job& job, const Extent& extent) {
   // Every stream moves on, whether or not a condition uses its draw.
   for (size_t v = 0; v < streams.size(); ++v) {
     Expr variate = job.in_order[v];
-    const std::string& g = streams[v];
-    if (variate->sampler->spacing == Spacing::Blocks) {
-      out_.bindings().include("cursor");
-      out_.line("if (" + i + " % " + std::to_string(ir::kBlockElements) + " == 0) next_block(&" +
-                g + ", &" + g + "_block, " + i + " != " + extent.begin + ", " +
-                std::to_string(ir::kBlockSteps) + ", jumps);");
-    }
-    out_.bind(variate, out_.constant(c_type(variate->type), next_value(variate, g)));
+    const std::string value = next_value(variate, streams[v], i, extent);
+    out_.bind(variate, out_.constant(c_type(variate->type), value));
   }
   for (const Part& part : job.parts) consume(part, i);
   if (job.in_pairs) out_.close();

@@ -19,10 +19,11 @@ constexpr double kCheapElement = 24;
 bool is_continuous(Expr x) {
   std::unordered_set<Expr> continuous;
   for (Expr node : ir::nodes_of({x})) {
-    const bool smooth = node->operation != nullptr && node->operation->lanes &&
+    const bool smooth = node->operation != nullptr && node->operation->smooth &&
                         std::any_of(node->args.begin(), node->args.end(),
                                     [&](Expr arg) { return continuous.count(arg) != 0; });
-    if (smooth || (node->sampler != nullptr && node->sampler->lanes)) continuous.insert(node);
+    const bool drawn = node->sampler != nullptr && node->sampler->parameters == 0;
+    if (smooth || drawn) continuous.insert(node);
   }
   return continuous.count(x) != 0;
 }
@@ -42,12 +43,11 @@ double element_cost(const ir::Vector& vector) {
 
 LoopWriter::Job::Job(std::vector<Part> all, bool in_sequence)
     : parts(std::move(all)), ordered(in_sequence), span(parts[0].vector.span) {
-  std::vector<Expr> roots;
   for (const Part& part : parts) {
-    for (Expr formula : formulas_of(part.vector)) roots.push_back(formula);
+    for (Expr formula : formulas_of(part.vector)) formulas.push_back(formula);
     cost += element_cost(part.vector);
   }
-  nodes = ir::nodes_of(roots);
+  nodes = ir::nodes_of(formulas);
   for (Expr node : nodes) {
     if (node->kind != Node::Variate || node->args[1]->kind != Node::Position) continue;
     in_order.push_back(node);
@@ -63,26 +63,24 @@ void LoopWriter::each_in_order(const ir::Vector& vector, const Extent& extent, c
   write({{{vector, sink}}, true}, extent);
 }
 
-bool LoopWriter::gains_from_lanes(const ir::Vector& vector) const {
-  return suits_lanes({{{vector, nullptr}}, false});
-}
-
 LoopWriter::Part LoopWriter::part_for(const Total& total, const Extent& extent) {
   const std::string& name = total.reduction.name;
   const bool adds = name == "sum" || name == "mean";
   const bool precise_enough = program_.uses_double() || (extent.is_piece && target_.is_gpu);
   if (!adds || !precise_enough || total.vector.keep != nullptr ||
       !is_continuous(total.vector.element)) {
-    return {total.vector, [&](const std::string& /*position*/, const std::string& value) {
+    return {total.vector,
+            [&](const std::string& /*position*/, const std::string& value) {
               out_.line(total.state + " = " + name + "_add(" + total.state + ", " + value + ");");
-            }};
+            },
+            &total};
   }
   const std::string subtotal = out_.fresh_name("s");
   out_.line("real " + subtotal + " = 0;");
   const Sink add = [this, subtotal](const std::string& /*position*/, const std::string& value) {
     out_.line(subtotal + " += " + value + ";");
   };
-  return {total.vector, add, subtotal};
+  return {total.vector, add, &total, subtotal};
 }
 
 void LoopWriter::reduce(const std::vector<Total>& totals, const Extent& extent) {
@@ -98,7 +96,7 @@ void LoopWriter::reduce(const std::vector<Total>& totals, const Extent& extent) 
   }
 }
 
-void LoopWriter::write(const Job& job, Extent extent) {
+void LoopWriter::write(const Job& job, const Extent& extent) {
   out_.open();
   for (Expr node : job.nodes) {
     if (!node->positional && !node->reads) out_(node);
@@ -106,8 +104,11 @@ void LoopWriter::write(const Job& job, Extent extent) {
     out_.bindings().include(node->sampler->header);
     if (node->args[1]->kind != Node::Position) out_.open_cursor(node);
   }
-  if (extent.stride.empty() && suits_lanes(job)) extent.begin = lane_loop(job, extent);
-  job.in_order.empty() ? plain_loop(job, extent) : drawing_loop(job, extent);
+  if (has_lanes_for(job, extent) && suits_blocks(job)) {
+    block_loop(job, extent);
+  } else {
+    job.in_order.empty() ? plain_loop(job, extent) : drawing_loop(job, extent);
+  }
   out_.close();
 }
 
@@ -125,6 +126,8 @@ void LoopWriter::plain_loop(const Job& job, const Extent& extent) {
     out_.line(job.cost < kCheapElement ? "CHEAP_LOOP" : "COSTLY_LOOP");
   } else if (job.span->kind == Node::Constant && job.span->value <= 8) {
     out_.line("#pragma unroll");
+  } else if (has_lanes_for(job, extent)) {
+    out_.line(lane_hint(job));
   } else if (!target_.unrolls) {
     out_.line("CHEAP_LOOP");
   }

@@ -45,15 +45,14 @@ class LoopWriter {
   void each_in_order(const ir::Vector& vector, const Extent& extent, const Sink& sink);
   // Adds the elements of vectors of one span to their states, in one loop.
   void reduce(const std::vector<Total>& totals, const Extent& extent);
-  // Whether each() would use a CPU's vector units.
-  bool gains_from_lanes(const ir::Vector& vector) const;
 
  private:
   struct Part;
   struct Job;
+  class Block;
 
   Part part_for(const Total& total, const Extent& extent);
-  void write(const Job& job, Extent extent);
+  void write(const Job& job, const Extent& extent);
   void plain_loop(const Job& job, const Extent& extent);
   void consume(const Part& part, const std::string& position);
 
@@ -61,12 +60,18 @@ class LoopWriter {
   void drawing_loop(const Job& job, const Extent& extent);
   std::string stream_at(ir::Expr variate, const std::string& begin);
   // Draws the normals of two elements, and opens a loop over the two.
-  void open_pairs(const Job& job, const std::vector<std::string>& streams, bool in_lanes);
-  std::string next_value(ir::Expr variate, const std::string& stream);
+  void open_pairs(const Job& job, const std::vector<std::string>& streams);
+  std::string next_value(ir::Expr variate, const std::string& stream, const std::string& position,
+                         const Extent& extent);
 
-  // The same on a CPU's vector types, in lanes.cpp. Returns where the scalar loop is to begin.
-  bool suits_lanes(const Job& job) const;
-  std::string lane_loop(const Job& job, const Extent& extent);
+  // blocks.cpp, for a CPU's vector units
+  bool has_lanes_for(const Job& job, const Extent& extent) const;
+  static bool suits_blocks(const Job& job);
+  // What to tell the driver about a plain loop.
+  static const char* lane_hint(const Job& job);
+  static bool takes_draws_in_any_order(const Job& job);
+  void block_loop(const Job& job, const Extent& extent);
+  void consume_block(const Job& job, Block& block);
 
   Writer& out_;
   ir::Program& program_;
@@ -77,7 +82,10 @@ class LoopWriter {
 struct LoopWriter::Part {
   const ir::Vector& vector;
   Sink sink;
-  std::string subtotal = "";  // if set, a plain sum that lanes may add to directly
+  const Total* total = nullptr;  // that the sink adds to, if any
+  std::string subtotal = "";     // if set, it does so through this plain sum
+
+  bool reduces_blocks() const { return total != nullptr && !total->reduction.vectorises; }
 };
 
 struct LoopWriter::Job {
@@ -86,7 +94,8 @@ struct LoopWriter::Job {
   std::vector<Part> parts;
   bool ordered;
   ir::Expr span;
-  std::vector<ir::Expr> nodes;     // of the parts' formulas
+  std::vector<ir::Expr> formulas;  // of the parts
+  std::vector<ir::Expr> nodes;     // of those
   double cost = 0;                 // of one element of all of them
   std::vector<ir::Expr> in_order;  // the variates that are read one after another
   bool in_pairs = false;

@@ -315,10 +315,8 @@ void StatementWriter::write_whole(const Statement& statement) {
     loops_.reduce(totals, all);
     finish_totals(statement, totals);
   } else if (const ir::Reduction* reduction = statement.reduction) {
-    const bool stores_first = loops_.gains_from_lanes(vector);
-    if (stores_first) write_loop(statement, all);
     out_.line(reduction->state + " state = " + reduction->name + "_start();");
-    write_running(statement, stores_first ? stored_form(statement) : vector, all);
+    write_running(statement, vector, all);
   } else {
     if (vector.keep != nullptr) out_.line("long kept = 0;");
     write_loop(statement, all);

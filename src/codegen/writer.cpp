@@ -88,7 +88,7 @@ std::string Writer::operator()(Expr x) {
   return computed_[x];
 }
 
-std::string Writer::apply(Expr call, const std::vector<std::string>& operands, bool in_lanes) {
+std::string Writer::apply(Expr call, const std::vector<std::string>& operands) {
   const ir::Operation& operation = *call->operation;
   bindings_.include(operation.header);
   const std::string& form = is_plain(call) ? operation.plain : operation.code;
@@ -96,10 +96,8 @@ std::string Writer::apply(Expr call, const std::vector<std::string>& operands, b
   for (size_t i = 0; i < form.size(); ++i) {
     if (form[i] != '$') {
       code += form[i];
-    } else if (form[++i] == 'v') {
-      code += in_lanes ? "v" : "";
     } else {
-      code += operands[form[i] - '0'];
+      code += operands[form[++i] - '0'];
     }
   }
   return code;

@@ -35,7 +35,7 @@ class Writer {
   // Until the block closes, `x` is `code`.
   void bind(ir::Expr x, std::string code);
   // The code of a Call, given that of its operands.
-  std::string apply(ir::Expr call, const std::vector<std::string>& operands, bool in_lanes = false);
+  std::string apply(ir::Expr call, const std::vector<std::string>& operands);
   // Code that draws from `stream`, a Stream lvalue.
   std::string draw(const ir::Sampler& sampler, const std::string& stream,
                    const std::vector<ir::Expr>& parameters);

@@ -61,6 +61,10 @@ std::vector<Operation> distribution_operations() {
     rows.push_back(row(law, "p", "q", "lower.tail log.p", 300));
     rows.push_back(row(law, "q", "p", "lower.tail log.p", 1000));
   }
+  for (Operation& one : rows) {
+    if (one.name != "dnorm" && one.name != "pnorm" && one.name != "plogis") continue;
+    one.block_function = one.code.substr(0, one.code.find('(')) + "_block";
+  }
   return rows;
 }
 
@@ -93,7 +97,8 @@ const std::vector<Sampler>& samplers() {
          {1, kMaxInteger, false},
          30,
          "cursor",
-         Type::Integer}};
+         Type::Integer,
+         true}};
     for (const Distribution& law : distributions()) {
       if (law.sampler_cost == 0) continue;
       rows.push_back({law.name, "r_" + law.name, law.count(), Spacing::Blocks, Range{},

@@ -12,8 +12,8 @@ namespace {
 
 using Table = std::vector<Operation>;
 
-Operation in_lanes(Operation row) {
-  row.lanes = true;
+Operation smooth(Operation row) {
+  row.smooth = true;
   return row;
 }
 
@@ -44,12 +44,12 @@ void add_arithmetic(Table& table) {
     const std::string checked = "integer_result($0, $1, (long)" + code + ")";
     table.insert(table.end(), {{symbol, "e1 e2", "ii>i", checked, code, range},
                                {symbol, "e1 e2", "xx>x", code, "", range},
-                               in_lanes({symbol, "e1 e2", "rr>r", code, "", range})});
+                               smooth({symbol, "e1 e2", "rr>r", code, "", range})});
   }
   table.insert(table.end(),
-               {in_lanes({"/", "e1 e2", "rr>r", "$vreal_divide($0, $1)", "", ranges::divide, 10}),
+               {smooth({"/", "e1 e2", "rr>r", "real_divide($0, $1)", "", ranges::divide, 10}),
                 {"^", "e1 e2", "rr>r", "real_power($0, $1)", "", nullptr, 60, "power"},
-                in_lanes({".square", "x", "r>r", "$0 * $0", "", ranges::square}),
+                smooth({".square", "x", "r>r", "$0 * $0", "", ranges::square}),
                 {"%%", "e1 e2", "ii>i", "integer_modulo($0, $1)", "", ranges::remainder, 10},
                 {"%%", "e1 e2", "xx>x", "index_modulo($0, $1)", "", ranges::remainder, 5},
                 {"%%", "e1 e2", "rr>r", "real_modulo($0, $1)", "", nullptr, 25},
@@ -58,19 +58,19 @@ void add_arithmetic(Table& table) {
                 {"%/%", "e1 e2", "rr>r", "real_quotient($0, $1)", "", nullptr, 25},
                 {".negate", "x", "i>i", "$0 == NA_INT ? NA_INT : -$0", "-$0", ranges::negate},
                 {".negate", "x", "x>x", "-$0", "", ranges::negate},
-                in_lanes({".negate", "x", "r>r", "-$0", "", ranges::negate}),
+                smooth({".negate", "x", "r>r", "-$0", "", ranges::negate}),
                 {"abs", "x", "i>i", "$0 < 0 && $0 != NA_INT ? -$0 : $0", "", ranges::absolute},
                 {"abs", "x", "x>x", "(long)abs($0)", "", ranges::absolute},
-                in_lanes({"abs", "x", "r>r", "fabs($0)", "", ranges::absolute}),
+                smooth({"abs", "x", "r>r", "fabs($0)", "", ranges::absolute}),
                 {".pmin", "x y", "ii>i", "min($0, $1)", "", ranges::smaller},
                 {".pmin", "x y", "xx>x", "min($0, $1)", "", ranges::smaller},
-                in_lanes({".pmin", "x y", "rr>r", "$1 < $0 || isnan($1) ? $1 : $0",
-                          "$1 < $0 ? $1 : $0", ranges::smaller}),
+                smooth({".pmin", "x y", "rr>r", "$1 < $0 || isnan($1) ? $1 : $0",
+                        "$1 < $0 ? $1 : $0", ranges::smaller}),
                 {".pmax", "x y", "ii>i", "integer_result($0, $1, max($0, $1))", "max($0, $1)",
                  ranges::larger},
                 {".pmax", "x y", "xx>x", "max($0, $1)", "", ranges::larger},
-                in_lanes({".pmax", "x y", "rr>r", "$1 > $0 || isnan($1) ? $1 : $0",
-                          "$1 > $0 ? $1 : $0", ranges::larger}),
+                smooth({".pmax", "x y", "rr>r", "$1 > $0 || isnan($1) ? $1 : $0",
+                        "$1 > $0 ? $1 : $0", ranges::larger}),
                 {".fma", "x y z", "rrr>r", "fma($0, $1, $2)", ""}});
 }
 
@@ -104,8 +104,11 @@ void add_logic(Table& table) {
 // A function that OpenCL has. Drivers need not keep a NaN's payload, which is what makes it NA.
 Operation native(const std::string& name, RangeRule range, int cost, std::string function = "") {
   if (function.empty()) function = name;
-  const std::string code = function + "($0)";
-  return in_lanes({name, "x", "r>r", "isnan($0) ? $0 : " + code, code, range, cost});
+  const bool in_blocks = cost >= 30;
+  const std::string code = in_blocks ? "NATIVE(" + function + ", $0)" : function + "($0)";
+  Operation row = smooth({name, "x", "r>r", "isnan($0) ? $0 : " + code, code, range, cost});
+  if (in_blocks) row.block_function = function + "_block";
+  return row;
 }
 
 Operation special(const std::string& name, const std::string& formals, const char* header) {
@@ -115,14 +118,13 @@ Operation special(const std::string& name, const std::string& formals, const cha
 }
 
 void add_maths(Table& table) {
-  table.insert(
-      table.end(),
-      {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
-       native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "$vreal_sqrt"),
-       native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
-       native(".log", ranges::logarithm, 40, "log"), native("log1p", nullptr, 45),
-       native("log2", ranges::logarithm, 45), native("sin", ranges::wave, 40),
-       native("cos", ranges::wave, 40)});
+  table.insert(table.end(),
+               {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
+                native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "real_sqrt"),
+                native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
+                native(".log", ranges::logarithm, 40, "log"), native("log1p", nullptr, 45),
+                native("log2", ranges::logarithm, 45), native("sin", ranges::wave, 40),
+                native("cos", ranges::wave, 40)});
   for (const char* name :
        {"tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}) {
     table.push_back(native(name, nullptr, 60));
@@ -189,18 +191,18 @@ const Reduction& find_reduction(const std::string& name) {
   static const std::vector<Reduction> table = {
       {"sum", "Sum", Type::Real, Type::Real, ranges::real_total},
       {"mean", "Mean", Type::Real, Type::Real, ranges::average},
-      {"integer_sum", "IntegerSum", Type::Integer, Type::Real, ranges::whole_total},
-      {"exact_sum", "IntegerSum", Type::Integer, Type::Index, ranges::whole_total},
-      {"count", "long", Type::Logical, Type::Index, ranges::whole_total},
-      {"index_sum", "long", Type::Index, Type::Index, ranges::whole_total},
+      {"integer_sum", "IntegerSum", Type::Integer, Type::Real, ranges::whole_total, true},
+      {"exact_sum", "IntegerSum", Type::Integer, Type::Index, ranges::whole_total, true},
+      {"count", "long", Type::Logical, Type::Index, ranges::whole_total, true},
+      {"index_sum", "long", Type::Index, Type::Index, ranges::whole_total, true},
       {"prod", "Product", Type::Real, Type::Real, [](Range, Range) { return Range{}; }},
       {"min", "real", Type::Real, Type::Real, ranges::extreme},
       {"max", "real", Type::Real, Type::Real, ranges::extreme},
       {"plain_min", "real", Type::Real, Type::Real, ranges::extreme},
       {"plain_max", "real", Type::Real, Type::Real, ranges::extreme},
-      {"integer_min", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
+      {"integer_min", "int", Type::Integer, Type::Integer, ranges::integer_extreme, true},
       {"integer_max", "int", Type::Integer, Type::Integer, ranges::integer_extreme},
-      {"index_min", "long", Type::Index, Type::Index, ranges::extreme},
+      {"index_min", "long", Type::Index, Type::Index, ranges::extreme, true},
       {"any", "int", Type::Logical, Type::Logical, ranges::verdict},
       {"all", "int", Type::Logical, Type::Logical, ranges::verdict}};
   return find_row(table, name);

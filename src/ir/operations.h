@@ -22,7 +22,8 @@ struct Operation {
   RangeRule range = nullptr;
   int cost = 1;  // rough count of instructions
   std::string header = "arithmetic";
-  bool lanes = false;  // the code also works on `vreal`. $v is then "v", and otherwise nothing
+  bool smooth = false;  // of reals, so that values that never tie give results that never tie
+  std::string block_function = "";  // the same for a CPU's block of elements, in block_maths.cl
 
   size_t arity() const { return types.size() - 2; }
   std::vector<std::string> operand_names() const;
@@ -35,6 +36,8 @@ struct Reduction {
   Type operand;
   Type result;
   Range (*range)(Range element, Range length);
+  // A CPU's compiler can put _add() in lanes. The others have _add_block() in block_reductions.cl.
+  bool vectorises = false;
 };
 constexpr size_t kMaxStateBytes = 32;  // the largest in reductions.cl
 
@@ -56,7 +59,7 @@ struct Sampler {
   int cost;
   std::string header;
   Type type = Type::Real;
-  bool lanes = false;  // v<function> draws from a VStream
+  bool in_blocks = false;  // block_draws.cl has draw_<name>_block()
 };
 
 // A device function that works on whole stored vectors. A kernel holds it once, however often it is

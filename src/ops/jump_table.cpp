@@ -28,6 +28,23 @@ std::vector<Entry> make_entries() {
   return entries;
 }
 
+constexpr size_t kWeightedSteps = 256;  // BLOCK in blocks.cl
+
+// A row for each of a state's six words: its weight in its component's newest word 1, 2, ... steps
+// on.
+std::vector<uint32_t> make_weights() {
+  std::vector<uint32_t> weights(6 * kWeightedSteps);
+  Jump jump = Jump::none();
+  for (size_t step = 0; step < kWeightedSteps; ++step) {
+    jump = jump.then(Jump::one_step());
+    for (size_t word = 0; word < 3; ++word) {
+      weights[word * kWeightedSteps + step] = jump.first[word];
+      weights[(3 + word) * kWeightedSteps + step] = jump.second[word];
+    }
+  }
+  return weights;
+}
+
 }  // namespace
 
 const Buffer& jump_table(Context& context) {
@@ -37,8 +54,11 @@ const Buffer& jump_table(Context& context) {
   if (!table) {
     const std::vector<Entry> entries = make_entries();
     const size_t bytes = entries.size() * sizeof(Entry);
-    Buffer fresh = context.allocate(bytes);
+    const std::vector<uint32_t> weights = make_weights();
+    const size_t weight_bytes = weights.size() * sizeof(uint32_t);
+    Buffer fresh = context.allocate(bytes + weight_bytes);
     context.write(fresh, 0, entries.data(), bytes);
+    context.write(fresh, bytes, weights.data(), weight_bytes);
     table = std::move(fresh);
   }
   return table;
