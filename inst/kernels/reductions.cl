@@ -139,11 +139,13 @@ static Product prod_start(void) {
 #define PRODUCT_RANGE 0x1p30f
 #endif
 
-INLINE bool is_moderate(real x) { return fabs(x) >= 1 / PRODUCT_RANGE && fabs(x) <= PRODUCT_RANGE; }
+INLINE bool is_mid_range(real x) {
+  return fabs(x) >= 1 / PRODUCT_RANGE && fabs(x) <= PRODUCT_RANGE;
+}
 
 INLINE Product prod_rescaled(Product product) {
   const real size = fabs(product.fraction.high);
-  if (!is_moderate(size) && size > 0 && is_in_range(product.fraction)) {
+  if (!is_mid_range(size) && size > 0 && is_in_range(product.fraction)) {
     const int shift = ilogb(size);
     product.fraction.high = ldexp(product.fraction.high, -shift);
     product.fraction.low = ldexp(product.fraction.low, -shift);
@@ -160,7 +162,7 @@ static Product prod_merge(Product a, Product b) {
 static Product prod_add(Product product, real x) {
   const Product factor = {{x, 0}, 0};
   const Product plain = {pair_product(product.fraction, factor.fraction), product.exponent};
-  if (is_moderate(plain.fraction.high)) return plain;
+  if (is_mid_range(plain.fraction.high)) return plain;
   return prod_merge(product, prod_rescaled(factor));
 }
 

@@ -113,13 +113,13 @@ findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
     stop("'vec' must be sorted non-decreasingly and not contain NAs")
   }
   n <- .size(vec)
-  .each(.bare(x), 0L, function(item) {
-    found <- .count_below(vec, item, !left.open)
-    if (rightmost.closed && n > 0L && .is_true(item == .at(vec, if (left.open) 1L else n))) {
-      found <- if (left.open) 1L else n - 1L
-    }
-    if (is.na(item)) NA_integer_ else .as(found, "integer")
-  })
+  x <- .bare(x)
+  found <- .counts_below(vec, x, !left.open)
+  if (rightmost.closed && n > 0L) {
+    at_end <- .is_true(x == .at(vec, if (left.open) 1L else n))
+    found <- .select(at_end, if (left.open) 1L else .as(n - 1L, "integer"), found)
+  }
+  .select(is.na(x), NA_integer_, found)
 }
 
 # The vector of `f()` of each element, for functions that need a loop.

@@ -17,10 +17,7 @@
 .weighted_positions <- function(totals, n, size) {
   targets <- .draw("unif", size) * .item(totals, n)
   if (!.known(n) || n > 8L) {
-    found <- .each(targets, 0L, function(target) {
-      .as(.count_below(totals, target, FALSE) + 1L, "integer")
-    })
-    return(.between(found, 1L, n))
+    return(.between(.counts_below(totals, targets, FALSE) + 1L, 1L, n))
   }
   found <- .cycle(1L, size)
   for (k in .unrolled(n - 1L)) found <- found + .is_true(targets > .item(totals, k))

@@ -138,18 +138,36 @@ is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   .select(anyNA(key) & .size(key) > 1L, NA, unsorted)
 }
 
-# How many of the sorted values are below `item`, or also equal to it. The rounds of the search
-# depend only on the length, so no branch is mispredicted.
+# How many of the sorted values are below `item`, or also equal to it.
 .count_below <- function(sorted, item, or_equal) {
-  low <- .as(0L, "index")
-  left <- .as(.size(sorted), "index")
+  low <- 0L
+  high <- .size(sorted)
+  while (low < high) {
+    middle <- (.as(low, "index") + high + 1L) %/% 2L
+    value <- .at(sorted, middle)
+    counts <- .is_true(if (or_equal) value <= item else value < item)
+    if (counts) low <- middle else high <- middle - 1L
+  }
+  low
+}
+
+# The same for each of many items. A CPU takes each step for all of them, so that no search waits
+# for its last load or mispredicts a branch.
+.counts_below <- function(sorted, items, or_equal) {
+  n <- .size(sorted)
+  if (!.has_lanes() || .is_short(items) || .is_wide(items)) {
+    return(.each(items, 0L, function(item) .as(.count_below(sorted, item, or_equal), "integer")))
+  }
+  low <- .as(.cycle(0L, .size(items)), "index")
+  left <- .as(n, "index")
   while (left > 0L) {
     step <- (left + 1L) %/% 2L
     value <- .at(sorted, low + step)
-    low <- low + step * .is_true(if (or_equal) value <= item else value < item)
+    counts <- .is_true(if (or_equal) value <= items else value < items)
+    low <- .select(counts, low + step, low)
     left <- left - step
   }
-  .between(low, 0L, .size(sorted))
+  .as(.between(low, 0L, n), "integer")
 }
 
 declare(rank, effects = "calls", classes = vectors, dims = Inf, not_flags = "na.last")

@@ -29,6 +29,14 @@ bool is_block_call(Expr x) {
                       [](Expr arg) { return arg->positional && arg->type != ir::Type::Real; });
 }
 
+// Whether `x` is the row or the column of the position, in a matrix with long columns.
+bool is_row_or_column(Expr x) {
+  if (x->kind != Node::Call || (x->operation->name != "%%" && x->operation->name != "%/%"))
+    return false;
+  return x->args[0]->kind == Node::Position && !x->args[1]->positional && !x->args[1]->reads &&
+         x->args[1]->range.lo >= kShortest;
+}
+
 bool has_vector_instructions(Expr x) {
   if (x->kind != Node::Call) return x->kind != Node::Variate;
   const ir::Operation& operation = *x->operation;
@@ -67,7 +75,7 @@ bool has_every_element(const ir::Vector& vector) {
 
 }  // namespace
 
-// The code for one block: the `count` positions from `first` on.
+// The code for one block: the `filled` positions from `first` on.
 class LoopWriter::Block {
  public:
   Block(Writer& out, Expr position, const Job& job, std::string first)
@@ -88,6 +96,17 @@ class LoopWriter::Block {
   void define(Expr x, const std::string& buffer) {
     buffers_[x] = buffer;
     out_.bind(x, buffer + "[lane]");
+  }
+
+  // Ends the block with its column. Then the column is fixed, and the rows are consecutive.
+  void keep_to_column(Expr x) {
+    const std::string rows = out_(x->args[1]);
+    const std::string column =
+        out_.constant("long", "index_quotient(" + first_ + ", " + rows + ")");
+    const std::string row = out_.constant("long", first_ + " - " + column + " * " + rows);
+    out_.line("filled = min((long)filled, " + rows + " - " + row + ");");
+    buffers_[x] = "";
+    out_.bind(x, x->operation->name == "%%" ? "(" + row + " + lane)" : column);
   }
 
   // Empty if `x` has none.
@@ -154,7 +173,7 @@ class LoopWriter::Block {
   Expr position_;
   std::string first_;
   std::unordered_map<Expr, int> uses_;
-  std::unordered_map<Expr, std::string> buffers_;
+  std::unordered_map<Expr, std::string> buffers_;  // of all that the block has bound
 };
 
 bool LoopWriter::has_lanes_for(const Job& job, const Extent& extent) const {
@@ -166,7 +185,9 @@ bool LoopWriter::suits_blocks(const Job& job) {
                                    [](Expr x) { return is_block_call(x) || is_block_draw(x); });
   const bool reduces = std::any_of(job.parts.begin(), job.parts.end(),
                                    [](const Part& part) { return part.reduces_blocks(); });
-  return calls <= kMostCalls && (calls > 0 || reduces);
+  const bool has_columns =
+      job.in_order.empty() && std::any_of(job.nodes.begin(), job.nodes.end(), is_row_or_column);
+  return calls <= kMostCalls && (calls > 0 || reduces || has_columns);
 }
 
 const char* LoopWriter::lane_hint(const Job& job) {
@@ -212,10 +233,13 @@ void LoopWriter::block_loop(const Job& job, const Extent& extent) {
 
   const std::string first = out_.fresh_name("i");
   out_.line("SCALAR_LOOP");
-  out_.open("for (long " + first + " = " + extent.begin + "; " + first + " < " + extent.end + "; " +
-            first + " += BLOCK)");
-  out_.line("const int filled = min((long)BLOCK, " + extent.end + " - " + first + ");");
+  out_.open("for (long " + first + " = " + extent.begin + "; " + first + " < " + extent.end + ";)");
+  out_.line("int filled = min((long)BLOCK, " + extent.end + " - " + first + ");");
   Block block(out_, program_.position(), job, first);
+  for (Expr node : job.nodes) {
+    if (streams.empty() && is_row_or_column(node))
+      block.keep_to_column(node);  // draws need full blocks
+  }
   for (size_t v = 0; v < streams.size(); ++v) {
     Expr variate = job.in_order[v];
     const std::vector<Expr> parameters(variate->args.begin() + 2, variate->args.end());
@@ -243,6 +267,7 @@ void LoopWriter::block_loop(const Job& job, const Extent& extent) {
     if (has_every_element(part.vector)) block.make_calls({part.vector.element});
   }
   consume_block(job, block);
+  out_.line(first + " += filled;");
   out_.close();
 }
 

@@ -21,6 +21,7 @@ class Loops : public Part {
   bool in_short_loop() const { return in_short_loop_; }
   // Whether many work items are free to share a vector of this length here.
   bool is_wide(Expr length) const;
+  bool has_lanes() const { return sharing_.lanes; }
 
  private:
   struct OpenLoop {

@@ -300,6 +300,7 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".keeps_fields", [](C x) { return x.b.logical(x.e.assumptions.keeps_fields(x.site)); }},
       {".is_wide",
        [](C x) { return x.b.logical(x.e.loops.is_wide(x.b.length(x.b.atomic(x[0])))); }},
+      {".has_lanes", [](C x) { return x.b.logical(x.e.loops.has_lanes()); }},
       {".assume", assume},
       {".bounds", bounds},
       {".proven", proven}};

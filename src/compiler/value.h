@@ -154,6 +154,7 @@ struct Decisions {
 struct Sharing {
   double width = 0;     // the work items that there are for each task
   double shortest = 0;  // of the vectors that are worth sharing
+  bool lanes = false;   // a work item has vector units
 };
 
 // Why a task may stop.

@@ -60,7 +60,21 @@ test_that("functions of a block give the values of single elements, and R's", {
 })
 
 test_that("a search finds its place among any number of sorted values", {
-  expect_as_in_r(0:20, function(n) findInterval(-1:12, seq_len(n) %/% 2))
+  x <- c(NA, -Inf, -4:48 / 4, Inf)
+  expect_as_in_r(0:20, function(n) {
+    breaks <- seq_len(n) %/% 2
+    closed <- function(open) findInterval(x, breaks, TRUE, left.open = open)
+    list(findInterval(x, breaks), closed(FALSE), closed(TRUE))
+  })
+  expect_as_replayed(1:2, function(i) sample(100, 300, TRUE, prob = runif(100) * (1:100 %% 3)))
+})
+
+test_that("blocks follow the columns of a matrix", {
+  x <- matrix(sin(1:900), 300)
+  y <- matrix(cos(1:900), 20)
+  expect_as_in_r(1:2, function(i) {
+    list(x * (1:300 + i), t(y * i), sum(c(x * (1:300 * i)) + c(row(y) * col(y))), exp(t(x) * i))
+  }, tolerance = exact)
 })
 
 test_that("blocks work in single precision", {

@@ -25,9 +25,11 @@ struct Settings {
         group_size(Rcpp::as<size_t>(job["group_size"])) {}
 
   compiler::Sharing sharing() const {
-    if (forces_stages(layout)) return {ir::kInfinity, 256};
-    if (layout != codegen::Layout::Automatic) return {};
-    return {static_cast<double>(tasks::target_of(*context).items_at_once()) / task_count, 65536};
+    const codegen::Target target = tasks::target_of(*context);
+    const bool lanes = target.lanes > 1 && layout < codegen::Layout::Groups;
+    if (forces_stages(layout)) return {ir::kInfinity, 256, lanes};
+    if (layout != codegen::Layout::Automatic) return {0, 0, lanes};
+    return {static_cast<double>(target.items_at_once()) / task_count, 65536, lanes};
   }
 
   auto all() const {
