@@ -12,9 +12,12 @@
 #define COSTLY_LOOP _Pragma("unroll 1")
 #if COMPACT
 #define CHEAP_LOOP COSTLY_LOOP
-#define SHORT_LOOP COSTLY_LOOP
 #else
 #define CHEAP_LOOP _Pragma("unroll 2")
+#endif
+#if VERY_COMPACT
+#define SHORT_LOOP COSTLY_LOOP
+#else
 #define SHORT_LOOP _Pragma("unroll")
 #endif
 

@@ -23,10 +23,16 @@
   if (.size(value) > 1L && anyNA(at)) stop("NAs are not allowed in subscripted assignments")
   # NULL stays NULL if it gets nothing.
   tag <- max(.tag(x), .tag(value) * (!is.null(x) | .size(value) > 0L))
+  alike <- .is_single(value)
   value <- .cycle(value, count)
-  for (k in .positions(count)) {
+  replace_one <- function(k) {
     position <- .at(at, k)
-    if (!is.na(position)) x <- .put(x, position, .at(value, k))
+    if (!is.na(position)) x <<- .put(x, position, .at(value, k))
+  }
+  if (alike) {
+    for (k in .apart(count)) replace_one(k)
+  } else {
+    for (k in .positions(count)) replace_one(k)
   }
   .retag(if (.type(x) == .type(value)) x else .widen(x, value), tag)
 }

@@ -10,11 +10,13 @@
   q <- .matrix(.join(.bare(x), y), n, p + 1L)
   r <- .matrix(.cycle(0, p * (p + 1L)), p, p + 1L)
   kept <- .cycle(TRUE, p)
+  finite <- TRUE
   for (k in .positions(p)) {
     remaining <- sum(.col(q, k)^2)
     if (is.infinite(remaining) && all(is.finite(x))) {
       .refuse_task("the squares of a column of the design overflow")
     }
+    finite <- finite & is.finite(remaining)
     # Each earlier step took the square of its overlap from the column's own sum of squares.
     keeps <- .is_true(remaining > 1e-14 * (remaining + sum(.col(r, k)^2)))
     size <- sqrt(remaining)
@@ -26,7 +28,7 @@
       q <- .with_entries(q, 1L, j, .col(q, j) - slope * .col(q, k))
     }
   }
-  if (!is.finite(sum(q))) stop("NA/NaN/Inf in 'x' or 'y'")
+  if (!(finite & is.finite(sum(.col(q, p + 1L))))) stop("NA/NaN/Inf in 'x' or 'y'")
   list(r = r, kept = kept, effects = .col(r, p + 1L), residuals = .col(q, p + 1L))
 }
 

@@ -42,7 +42,8 @@ double waves(double task_count, double fit) {
 // The sizes of group to weigh.
 std::vector<size_t> group_sizes(const Target& target, size_t wished) {
   // Without warps, a reduction takes ever longer as the group grows.
-  const size_t largest = std::min<size_t>(target.largest_group, target.warp > 1 ? 512 : 128);
+  const size_t largest =
+      std::min<size_t>(target.largest_group, target.warp > 1 ? kItemsPerUnit : 128);
   const size_t least = std::max<size_t>(wished != 0 ? wished : target.is_gpu ? 32 : 8, target.warp);
   const size_t most = wished != 0 || !target.is_gpu ? least : largest;
   std::vector<size_t> sizes;
@@ -74,10 +75,10 @@ void choose_layout(TaskPlan& plan, const ir::Block& body, const Target& target, 
     const double fit = items / static_cast<double>(size);
     const double time =
         group.time * waves(task_count, fit) + misses.of_tasks(std::min(task_count, fit));
-    // Of two that are about level, the larger has more local memory.
-    if (time > 1.05 * quickest) continue;
+    // Larger groups do better than estimated: they have more local memory, and fewer share a cache.
+    if (time > (size < kItemsPerUnit ? 1.4 : 1.05) * quickest) continue;
     quickest = std::min(quickest, time);
-    times.groups = time;
+    times.groups = quickest;
     best = std::move(group);
   }
   // Lone work items are the surer guess, unless they would take far more memory.

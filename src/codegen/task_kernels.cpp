@@ -8,7 +8,10 @@
 namespace clmonte::codegen {
 namespace {
 
-constexpr size_t kManyLoops = 24;
+// A group's kernel with so many loops gives up a little speed for a quicker build, or a little
+// more.
+constexpr size_t kManyLoops = 18;
+constexpr size_t kVeryManyLoops = 30;
 
 std::string flag(const std::string& name, bool value) {
   return "#define " + name + (value ? " 1\n" : " 0\n");
@@ -97,7 +100,8 @@ class TaskKernels {
                        std::to_string(size > 1 ? plan_.warp : 1) + "\n";
     size_t loops = 0;
     for_each_statement(program_.body, [&](auto& part) { loops += part.vector != nullptr ? 1 : 0; });
-    text += flag("COMPACT", size > 1 && loops >= kManyLoops);
+    text += flag("COMPACT", size > 1 && loops >= kManyLoops) +
+            flag("VERY_COMPACT", loops >= kVeryManyLoops);
     if (size == 1 || target_.is_gpu) return text;
     text += "#define EACH_SYNC(X)";
     for (size_t k = 1; k <= statements_.barrier_count(); ++k)
