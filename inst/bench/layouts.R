@@ -3,7 +3,8 @@
 source(file.path(dirname(suite_path), "harness", "studies.R"), local = TRUE)
 layouts <- list(
   chosen = list("auto", NULL), tasks = list("tasks", NULL), stages = list("stages", NULL),
-  "groups of 32" = list("groups", 32), "of 128" = list("groups", 128), "of 512" = list("groups", 512)
+  "groups of 32" = list("groups", 32), "of 128" = list("groups", 128),
+  "of 512" = list("groups", 512)
 )
 if (scaled(FALSE, TRUE)) layouts <- layouts[1:3]
 

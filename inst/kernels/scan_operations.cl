@@ -39,50 +39,25 @@ INLINE real state_result(State sum, real x) {
 
 #elif defined(SCAN_REAL_PRODUCT)
 
-// The exponent is kept apart, because a stretch of the input may overflow although no product
-// from the start does, as in c(0, 1e200, 1e200).
 typedef real Element;
-typedef struct {
-  Pair fraction;
-  long exponent;
-} State;
+typedef Product State;
 #define NEUTRAL 1
 
-INLINE State state_start(void) {
-  const State one = {{1, 0}, 0};
-  return one;
-}
-
-// Brings the fraction into a range where the product of two, and its error, are normal numbers.
-INLINE State rescaled(State state) {
-  const real size = fabs(state.fraction.high);
-  if ((size < 0x1p-30f && size > 0) || (size > 0x1p30f && isfinite(size))) {
-    const int shift = ilogb(size);
-    state.fraction.high = ldexp(state.fraction.high, -shift);
-    state.fraction.low = ldexp(state.fraction.low, -shift);
-    state.exponent += shift;
-  }
-  return state;
-}
+INLINE State state_start(void) { return prod_start(); }
 
 INLINE State state_merge(State earlier, State later) {
-  State both = {pair_product(earlier.fraction, later.fraction), earlier.exponent + later.exponent};
+  State both = prod_merge(earlier, later);
   both.fraction.high =
       unless_missing(earlier.fraction.high, later.fraction.high, both.fraction.high);
-  return rescaled(both);
+  return both;
 }
 
 INLINE State state_add(State product, real x) {
   const State factor = {{x, 0}, 0};
-  return state_merge(product, rescaled(factor));
+  return state_merge(product, prod_rescaled(factor));
 }
 
-INLINE real state_result(State product, real x) {
-  if (!isnormal(product.fraction.high)) return product.fraction.high;
-  const real fraction = product.fraction.high + product.fraction.low;
-  return product.exponent == 0 ? fraction
-                               : ldexp(fraction, (int)clamp(product.exponent, -4096L, 4096L));
-}
+INLINE real state_result(State product, real x) { return prod_result(product); }
 
 #elif defined(SCAN_INTEGER_SUM)
 

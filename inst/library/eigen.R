@@ -1,6 +1,6 @@
-# The eigenvalues of a symmetric matrix: Householder's reduction to three diagonals, and then implicit
-# QR steps with Wilkinson's shift (Golub and Van Loan 2013, sections 8.3.1 and 8.3.5). The vectors
-# are left out, since their signs would differ from R's.
+# The eigenvalues of a symmetric matrix: Householder's reduction to three diagonals, and then
+# implicit QR steps with Wilkinson's shift (Golub and Van Loan 2013, sections 8.3.1 and 8.3.5). The
+# vectors are left out, since their signs would differ from R's.
 
 # Reflects the rows and columns after k, so that column k ends just below the diagonal.
 .reflected <- function(a, k) {
@@ -34,7 +34,8 @@
     }
     half <- (.at(diagonal, last - 1L) - .at(diagonal, last)) / 2
     square <- .at(beside, last - 1L)^2
-    shift <- .at(diagonal, last) - square / (half + .select(half < 0, -1, 1) * sqrt(half^2 + square))
+    reach <- half + .select(half < 0, -1, 1) * sqrt(half^2 + square)
+    shift <- .at(diagonal, last) - square / reach
     upper <- .at(diagonal, first)
     x <- upper - shift
     off <- bulge <- .at(beside, first)

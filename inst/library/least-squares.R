@@ -28,7 +28,8 @@
       q <- .with_entries(q, 1L, j, .col(q, j) - slope * .col(q, k))
     }
   }
-  if (!(finite & is.finite(sum(.col(q, p + 1L))))) stop("NA/NaN/Inf in 'x' or 'y'")
+  finite <- finite & is.finite(sum(.col(q, p + 1L)))
+  if (!finite) stop("NA/NaN/Inf in 'x' or 'y'")
   list(r = r, kept = kept, effects = .col(r, p + 1L), residuals = .col(q, p + 1L))
 }
 

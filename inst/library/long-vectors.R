@@ -44,9 +44,8 @@
 # that take the first state to that one. `state$value` is the result so far.
 .running_rule <- function(x, name) {
   if (name == "sum") {
-    return(list(start = list(value = 0, high = 0, low = 0), step = .add_exactly, items = function(s) {
-      c(s$high, .select(is.finite(s$high), s$low, 0))
-    }))
+    items <- function(s) c(s$high, .select(is.finite(s$high), s$low, 0))
+    return(list(start = list(value = 0, high = 0, low = 0), step = .add_exactly, items = items))
   }
   adds <- name == "index_sum"
   pick <- if (adds) `+` else if (name %in% c("min", "integer_min")) .pmin else .pmax
@@ -57,7 +56,7 @@
   )
 }
 
-# As sum_add() in reductions.cl.
+# As pair_add() in reductions.cl.
 .add_exactly <- function(s, item) {
   high <- s$high + item
   taken <- high - s$high

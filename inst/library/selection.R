@@ -19,8 +19,9 @@
 }
 
 # The k-th smallest of stored numbers without NA, and the one after it. Each round guesses where in
-# the range from `low` to `high` it lies, counts the numbers up to there, and moves one end in to the
-# nearest of them. Guesses that keep falling short reach ever further, as in the Illinois method.
+# the range from `low` to `high` it lies, counts the numbers up to there, and moves one end in to
+# the nearest of them. Guesses that keep falling short reach ever further, as in the Illinois method
+# (Dowell and Jarratt 1971, doi:10.1007/BF01934364).
 .counted_pair <- function(x, k) {
   kind <- if (.type(x) == "double") "" else "integer_"
   least <- function(values) .reduce(values, paste0(kind, "min"))
