@@ -54,13 +54,21 @@ ON_BLOCK void take_steps(Steps* steps, int n, Stream* stream, __global const uin
   *stream = stream_of(xs[-1], xs[-2], xs[-3], ys[-1], ys[-2], ys[-3]);
 }
 
+#define DRAW_IF_FEW(out, n, draw)                          \
+  if (n <= FEW) {                                          \
+    SCALAR_LOOP for (int k = 0; k < n; ++k) out[k] = draw; \
+    return;                                                \
+  }
+
 ON_BLOCK void draw_unif_block(real* out, int n, Stream* stream, __global const uint* jumps) {
+  DRAW_IF_FEW(out, n, draw_unif(stream))
   Steps steps;
   take_steps(&steps, n, stream, jumps);
   EACH_VECTOR(v, n) VECTORS(out)[v] = vunif_of(steps.z[v]);
 }
 
 ON_BLOCK void draw_exp_block(real* out, int n, Stream* stream, __global const uint* jumps) {
+  DRAW_IF_FEW(out, n, draw_exp(stream))
   Steps steps;
   take_steps(&steps, n, stream, jumps);
   EACH_VECTOR(v, n) VECTORS(out)[v] = vfine_exp_of(steps.z[v], steps.y[v]);
@@ -69,6 +77,10 @@ ON_BLOCK void draw_exp_block(real* out, int n, Stream* stream, __global const ui
 ON_BLOCK void draw_norm_block(real* out, int n, Stream* stream, __global const uint* jumps) {
   Steps steps;
   const int pairs = (n + 1) / 2;
+  if (n <= FEW) {
+    SCALAR_LOOP for (int k = 0; k < n; k += 2) draw_norm_pair(stream, out + k, out + k + 1);
+    return;
+  }
   take_steps(&steps, (pairs + CLMONTE_LANES - 1) / CLMONTE_LANES * 2 * CLMONTE_LANES, stream,
              jumps);
   EACH_VECTOR(v, pairs) {
@@ -112,12 +124,8 @@ ON_BLOCK void draw_index_block(int* out, int n, Stream* stream, int count,
 // steps, and the stream moves past them all.
 ON_BLOCK void spread_stream(VStream* lanes, Stream* stream, long count,
                             __global const uint* jumps) {
-  Stream starts[CLMONTE_LANES];
-  SCALAR_LOOP for (int lane = 0; lane < CLMONTE_LANES; ++lane) {
-    starts[lane] = *stream;
-    stream_skip(stream, count / CLMONTE_LANES, jumps);
-  }
-  *lanes = vstream_of(starts);
+  *lanes = vstream_spread(*stream, count / CLMONTE_LANES, jumps);
+  stream_skip(stream, count, jumps);
 }
 
 // These fill a whole block from such lanes.

@@ -6,21 +6,23 @@
 #include <clmonte/blocks.cl>
 #include <clmonte/dist_logis.cl>
 #include <clmonte/dist_norm.cl>
+#include <clmonte/logarithm.cl>
 
 // Drivers need not keep a NaN's payload, which is what makes it NA.
-#define NATIVE_BLOCK(function)                                 \
-  ON_BLOCK void function##_block(real* out, int n, real* in) { \
-    pad(in, n, REAL(0.5));                                     \
-    EACH_VECTOR(v, n) {                                        \
-      const vreal x = VECTORS(in)[v];                          \
-      VECTORS(out)[v] = x != x ? x : function(x);              \
-    }                                                          \
+#define UNARY_BLOCK(name, function)                \
+  ON_BLOCK void name(real* out, int n, real* in) { \
+    pad(in, n, REAL(0.5));                         \
+    EACH_VECTOR(v, n) {                            \
+      const vreal x = VECTORS(in)[v];              \
+      VECTORS(out)[v] = x != x ? x : function(x);  \
+    }                                              \
   }
+#define NATIVE_BLOCK(function) UNARY_BLOCK(function##_block, function)
 
+UNARY_BLOCK(log_block, vreal_log)
+UNARY_BLOCK(log1p_block, vreal_log1p)
 NATIVE_BLOCK(exp)
 NATIVE_BLOCK(expm1)
-NATIVE_BLOCK(log)
-NATIVE_BLOCK(log1p)
 NATIVE_BLOCK(log2)
 NATIVE_BLOCK(sin)
 NATIVE_BLOCK(cos)

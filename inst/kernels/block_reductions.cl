@@ -25,6 +25,11 @@ typedef PASTE(REAL_TYPE, 2) real2;
   SCALAR_LOOP for (int k = 0; k < (n); ++k) state = add(state, (x)[k])
 
 ON_BLOCK real plain_total(real* x, int n) {
+  if (n <= FEW) {
+    real total = 0;
+    ADD_IN_TURN(PLUS, total, x, n);
+    return total;
+  }
   pad(x, n, 0);
   vreal totals = 0;
   EACH_VECTOR(v, n) totals += VECTORS(x)[v];
@@ -66,6 +71,7 @@ ON_BLOCK Sum sum_add_in_turn(Sum sum, const real* x, int n) {
 }
 
 INLINE Sum sum_add_block(Sum sum, real* x, int n) {
+  if (n <= FEW) return sum_add_in_turn(sum, x, n);
   const Pair total = exact_total(x, n);
   const Sum block = {total, total.high * SUM_SHRINK};
   return is_in_range(total) ? sum_merge(sum, block) : sum_add_in_turn(sum, x, n);

@@ -7,6 +7,7 @@
 #include <clmonte/cells.cl>
 
 #define BLOCK 256  // kWeightedSteps in src/ops/jump_table.cpp
+#define FEW 5      // so many values are quicker one by one
 #define BUFFER(type, name) type name[BLOCK] __attribute__((aligned(sizeof(vreal))))
 #define ON_BLOCK static __attribute__((noinline))
 

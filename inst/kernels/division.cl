@@ -1,5 +1,4 @@
-// Division and square roots that are correctly rounded, as R's are: real_divide(), real_sqrt() and
-// their lane forms.
+// Division and square roots that are correctly rounded, as R's are: real_divide() and real_sqrt().
 //
 // OpenCL promises that for doubles, but lets a float quotient be off by 2.5 units in the last place
 // and a root by 3. A float program that includes this file is therefore built with the driver's
@@ -13,9 +12,7 @@
 #if CLMONTE_FP64 || !defined(CLMONTE_ROUGH_DIVISION)
 
 #define real_divide(a, b) ((a) / (b))
-#define vreal_divide real_divide
 #define real_sqrt sqrt
-#define vreal_sqrt sqrt
 
 #else
 
@@ -25,12 +22,35 @@
 #define ROUGH_SQRT sqrt
 #endif
 
-#define V(name) name
-#include <clmonte/division_body.cl>
-#undef V
-#define V(name) v##name
-#include <clmonte/division_body.cl>
-#undef V
+// Both corrections start with a step of Newton's method, which leaves one of the two floats around
+// the true result. fma() then gives remainders without rounding, and those tell which is nearer.
+
+// Far enough from the ends of the range that no remainder underflows and no neighbour overflows.
+INLINE int is_moderate(float x) { return (fabs(x) > 0x1p-70f) & (fabs(x) < 0x1p100f); }
+
+// The float nearest to a / b, from a guess that is off by a few units. All three are moderate.
+INLINE float nearest_quotient(float a, float b, float guess) {
+  const float quotient = guess + ROUGH_DIVIDE(fma(-guess, b, a), b);
+  const float rest = fma(-quotient, b, a);
+  // A remainder with the sign of `a` means that the true quotient is further from 0.
+  const int step = ((as_int(rest) ^ as_int(a)) >> 31) | 1;
+  const float neighbour = as_float(as_int(quotient) + step);
+  return fabs(fma(-neighbour, b, a)) < fabs(rest) ? neighbour : quotient;
+}
+
+INLINE float real_sqrt(float x) {
+  // Small numbers are scaled up, so that no remainder underflows.
+  const float scaled = x < 0x1p-60f ? x * 0x1p96f : x;
+  const float guess = ROUGH_SQRT(scaled);
+  const float root = guess + ROUGH_DIVIDE(fma(-guess, guess, scaled), guess + guess);
+  // Tuckerman's test: the root is the nearest if root * below < x <= root * above.
+  const float below = as_float(as_int(root) - 1), above = as_float(as_int(root) + 1);
+  const float nearest = fma(-root, below, scaled) <= 0  ? below
+                        : fma(-root, above, scaled) > 0 ? above
+                                                        : root;
+  const float result = x < 0x1p-60f ? nearest * 0x1p-48f : nearest;
+  return x > 0 && x < INFINITY ? result : guess;
+}
 
 // For operands or results that are not moderate. The significands are divided, and scaled back.
 static __attribute__((noinline)) float divide_extremes(float a, float b) {
@@ -53,24 +73,6 @@ INLINE float real_divide(float a, float b) {
   if (is_moderate(a) & is_moderate(b) & is_moderate(guess)) return nearest_quotient(a, b, guess);
   return a == 0 ? guess : divide_extremes(a, b);
 }
-
-#if CLMONTE_LANES == 1
-#define vreal_divide real_divide
-#else
-INLINE vfloat vreal_divide(vfloat a, vfloat b) {
-  const vfloat guess = ROUGH_DIVIDE(a, b);
-  if (all(vis_moderate(a) & vis_moderate(b) & vis_moderate(guess))) {
-    return vnearest_quotient(a, b, guess);
-  }
-  float tops[CLMONTE_LANES], bottoms[CLMONTE_LANES];
-  store_lanes(a, tops);
-  store_lanes(b, bottoms);
-  for (int lane = 0; lane < CLMONTE_LANES; ++lane) {
-    tops[lane] = real_divide(tops[lane], bottoms[lane]);
-  }
-  return load_lanes(tops);
-}
-#endif
 
 #endif
 

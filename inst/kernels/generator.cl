@@ -150,6 +150,7 @@ INLINE VStream vstream_of(const Stream* streams) {
 INLINE VStream vstream_spread(Stream s, ulong stride, __global const uint* jumps) {
   Stream streams[CLMONTE_LANES];
   streams[0] = s;
+#pragma unroll 1
   for (int lane = 1; lane < CLMONTE_LANES; ++lane) {
     stream_skip(&s, stride, jumps);
     streams[lane] = s;

@@ -48,13 +48,22 @@ class Stager {
     const bool slow = std::any_of(plan_.stages.begin(), plan_.stages.end(), [this](auto& stage) {
       return stage.work > too_slow_ && has_bound(stage.statement->vector->span);
     });
-    if (!forced_ && !few && !slow) plan_.stages.clear();
+    if (!forced_ && (!few || gains_little(body)) && !slow) plan_.stages.clear();
     if (forced_ || width_ > 2) choose_rounds(body);
     plan_.pauses = few && unshared_work(body, plan_) > 2 * too_slow_;
     if (!plan_.stages.empty()) plan_.estimates.stages = time(body) * std::max(1 / width_, 1.0);
   }
 
  private:
+  // A CPU takes longer to build a stage's kernel than it saves on a small part of the work.
+  bool gains_little(const ir::Block& body) const {
+    const auto is_bounded = [](const Stage& stage) {
+      return has_bound(stage.statement->vector->span);
+    };
+    return !target_.is_gpu && std::all_of(plan_.stages.begin(), plan_.stages.end(), is_bounded) &&
+           unshared_work(body, plan_) > 0.99 * likely_work(body);
+  }
+
   void share_elements(const Statement& statement) {
     const ir::Vector* vector = statement.vector;
     if (vector == nullptr) return;

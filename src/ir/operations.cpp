@@ -111,6 +111,15 @@ Operation native(const std::string& name, RangeRule range, int cost, std::string
   return row;
 }
 
+Operation logarithm(const std::string& name, RangeRule range, int cost,
+                    const std::string& function) {
+  Operation row = native(name, range, cost, function);
+  row.plain = "real_" + function + "($0)";
+  row.code = "isnan($0) ? $0 : " + row.plain;
+  row.header = "logarithm";
+  return row;
+}
+
 Operation special(const std::string& name, const std::string& formals, const char* header) {
   const bool unary = formals.find(' ') == std::string::npos;
   const std::string code = "math_" + name + (unary ? "($0)" : "($0, $1)");
@@ -122,9 +131,9 @@ void add_maths(Table& table) {
                {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
                 native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "real_sqrt"),
                 native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
-                native(".log", ranges::logarithm, 40, "log"), native("log1p", nullptr, 45),
-                native("log2", ranges::logarithm, 45), native("sin", ranges::wave, 40),
-                native("cos", ranges::wave, 40)});
+                logarithm(".log", ranges::logarithm, 40, "log"),
+                logarithm("log1p", nullptr, 45, "log1p"), native("log2", ranges::logarithm, 45),
+                native("sin", ranges::wave, 40), native("cos", ranges::wave, 40)});
   for (const char* name :
        {"tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}) {
     table.push_back(native(name, nullptr, 60));

@@ -1,7 +1,7 @@
 skip_without_device()
 
 # Around the ends of a vector of lanes, of a block, and of the runs that lanes draw from.
-block_lengths <- c(1L, 2L, 15L, 16L, 17L, 33L, 255L, 256L, 257L, 513L, 4095L, 4096L, 4611L)
+block_lengths <- c(1L, 5L, 6L, 15L, 16L, 17L, 33L, 255L, 256L, 257L, 513L, 4095L, 4096L, 4611L)
 exact <- if (deviceHasDouble()) 1e-13 else 1e-5
 
 test_that("blocks draw the numbers of the scalar samplers", {
@@ -17,7 +17,7 @@ test_that("blocks draw the numbers of the scalar samplers", {
 
 test_that("blocks reduce as R does, wherever an awkward value lies", {
   awkward <- c(0.5, NA, NaN, Inf, -Inf)
-  cases <- expand.grid(n = block_lengths[1:10], kind = seq_along(awkward), share = c(0, 0.5, 1))
+  cases <- expand.grid(n = block_lengths[1:11], kind = seq_along(awkward), share = c(0, 0.5, 1))
   task <- function(i) {
     n <- cases$n[i]
     x <- 1 + sin(seq_len(n)) / 64
@@ -57,6 +57,19 @@ test_that("functions of a block give the values of single elements, and R's", {
   expect_equal(c(together), expected, tolerance = exact)
   expect_identical(is.nan(c(together)), is.nan(c(apart)))
   expect_identical(c(together), c(apart))
+})
+
+test_that("logarithms are R's to the last place, and nearly always exactly", {
+  skip_without_double()
+  x <- withr::with_seed(1, c(2^runif(5000, -1074, 1024), runif(5000, 0, 3), 1 + 2^-(1:53)))
+  found <- lapplyGpu(1, function(i) list(log(x * i), log1p(x * i), log1p(-x / (i + x + x))))[[1]]
+  expected <- list(log(x), log1p(x), log1p(-x / (1 + x + x)))
+  expect_lte(max(abs(unlist(found) / unlist(expected) - 1), na.rm = TRUE), 2^-51)
+  expect_identical(is.na(unlist(found)), is.na(unlist(expected)))
+  skip_if_not(grepl("Portable", currentPlatform()$platform), "a GPU's driver has its own")
+  expect_gt(mean(found[[1]] == expected[[1]]), 0.98)
+  powers <- c(2^(0:60), 10^(0:22))
+  expect_identical(c(sapplyGpu(1, function(i) log(powers * i))), log(powers))
 })
 
 test_that("a search finds its place among any number of sorted values", {

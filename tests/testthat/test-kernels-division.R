@@ -15,29 +15,21 @@ spoilt_source <- "
   #define CLMONTE_ROUGH_DIVISION
   #include <clmonte/base.cl>
   #define UNITS ((int)get_global_id(1) - 3)
-  #define SPOIL(Float, Int)                                      \\
-    __attribute__((overloadable)) Float spoil(Float x) {         \\
-      const Float moved = as_##Float(as_##Int(x) + UNITS);       \\
-      return x != 0 && isfinite(x) && !isnan(moved) ? moved : x; \\
-    }
-  SPOIL(float, int)
-  #if CLMONTE_LANES > 1
-  SPOIL(vfloat, vint)
-  #endif
+  float spoil(float x) {
+    const float moved = as_float(as_int(x) + UNITS);
+    return x != 0 && isfinite(x) && !isnan(moved) ? moved : x;
+  }
   #define ROUGH_DIVIDE(a, b) spoil((a) / (b))
   #define ROUGH_SQRT(x) spoil(sqrt(x))
   #include <clmonte/division.cl>
   __kernel void correct(__global const float* a, __global const float* b, __global float* out) {
     const size_t i = get_global_id(0), n = get_global_size(0);
-    out += 4 * n * get_global_id(1) + i;
+    out += 2 * n * get_global_id(1) + i;
     out[0] = real_divide(a[i], b[i]);
-    out[2 * n] = real_sqrt(a[i]);
-    if (i % CLMONTE_LANES != 0) return;
-    store_lanes(vreal_divide(load_lanes(a + i), load_lanes(b + i)), out + n);
-    store_lanes(vreal_sqrt(load_lanes(a + i)), out + 3 * n);
+    out[n] = real_sqrt(a[i]);
   }"
 
-test_that("guesses that are off by up to three units are corrected, in scalars and in lanes", {
+test_that("guesses that are off by up to three units are corrected", {
   skip_without_device()
   withr::local_seed(1)
   n <- 2^14
@@ -59,10 +51,10 @@ test_that("guesses that are off by up to three units are corrected, in scalars a
     data.frame(a = as_float((2^23 + whole + 0.5)^2), b = 3)
   )
   correct <- kernelGpu(code = spoilt_source)
-  found <- correct(cases$a, cases$b, double(28 * nrow(cases)), .global = c(nrow(cases), 7))$out
+  found <- correct(cases$a, cases$b, double(14 * nrow(cases)), .global = c(nrow(cases), 7))$out
   quotient <- as_float(cases$a / cases$b)
   root <- as_float(suppressWarnings(sqrt(cases$a)))
-  expected <- rep(c(quotient, quotient, root, root), 7)
+  expected <- rep(c(quotient, root), 7)
   # Reciprocals tell the two zeros apart.
   expect_identical(which(1 / found != 1 / expected | is.na(found) != is.na(expected)), integer())
 })
