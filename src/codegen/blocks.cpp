@@ -12,10 +12,10 @@ namespace {
 using ir::Expr;
 using ir::Node;
 
-constexpr int kShortest = 16;          // a shorter vector would leave most lanes idle
-constexpr int kShortestSpread = 4096;  // hides the jumps that give each lane a run of the stream
-constexpr int kMostCalls = 48;         // their buffers are on the stack
-constexpr int kInstructionCost = 12;   // the costliest operation that is one instruction
+constexpr int kShortest = 16;         // a shorter vector would leave most lanes idle
+constexpr int kShortestSpread = 512;  // hides the jumps that give each lane a run of the stream
+constexpr int kMostCalls = 48;        // their buffers are on the stack
+constexpr int kInstructionCost = 12;  // the costliest operation that is one instruction
 
 bool is_block_draw(Expr x) {
   return x->kind == Node::Variate && x->sampler->in_blocks && x->args[1]->kind == Node::Position &&

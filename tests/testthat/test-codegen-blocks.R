@@ -1,7 +1,7 @@
 skip_without_device()
 
 # Around the ends of a vector of lanes, of a block, and of the runs that lanes draw from.
-block_lengths <- c(1L, 5L, 6L, 15L, 16L, 17L, 33L, 255L, 256L, 257L, 513L, 4095L, 4096L, 4611L)
+block_lengths <- c(1L, 5L, 6L, 15L, 16L, 17L, 33L, 255L, 256L, 257L, 511L, 512L, 1027L, 4611L)
 exact <- if (deviceHasDouble()) 1e-13 else 1e-5
 
 test_that("blocks draw the numbers of the scalar samplers", {
