@@ -6,7 +6,7 @@
 #include <clmonte/blocks.cl>
 #include <clmonte/dist_logis.cl>
 #include <clmonte/dist_norm.cl>
-#include <clmonte/logarithm.cl>
+#include <clmonte/exp_log.cl>
 
 // Drivers need not keep a NaN's payload, which is what makes it NA.
 #define UNARY_BLOCK(name, function)                \
@@ -19,9 +19,9 @@
   }
 #define NATIVE_BLOCK(function) UNARY_BLOCK(function##_block, function)
 
+UNARY_BLOCK(exp_block, vreal_exp)
 UNARY_BLOCK(log_block, vreal_log)
 UNARY_BLOCK(log1p_block, vreal_log1p)
-NATIVE_BLOCK(exp)
 NATIVE_BLOCK(expm1)
 NATIVE_BLOCK(log2)
 NATIVE_BLOCK(sin)

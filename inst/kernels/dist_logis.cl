@@ -3,6 +3,7 @@
 #ifndef CLMONTE_DIST_LOGIS_CL
 #define CLMONTE_DIST_LOGIS_CL
 
+#include <clmonte/exp_log.cl>
 #include <clmonte/tail.cl>
 
 static real d_logis(real x, real location, real scale, int give_log) {
@@ -18,7 +19,7 @@ static real p_logis(real q, real location, real scale, int lower_tail, int log_p
   if (isnan(q) || isnan(location) || isnan(scale)) return q + location + scale;
   if (scale <= 0) return NAN;
   const real z = (lower_tail ? q - location : location - q) / scale;
-  return log_p ? fmin(z, (real)0) - log1p(exp(-fabs(z))) : 1 / (1 + NATIVE(exp, -z));
+  return log_p ? fmin(z, (real)0) - log1p(exp(-fabs(z))) : 1 / (1 + real_exp(-z));
 }
 
 static real q_logis(real p, real location, real scale, int lower_tail, int log_p) {

@@ -4,6 +4,7 @@
 #ifndef CLMONTE_DIST_NORM_CL
 #define CLMONTE_DIST_NORM_CL
 
+#include <clmonte/exp_log.cl>
 #include <clmonte/tail.cl>
 
 static __constant real SCALED_TAIL_TOP[] = {1.9007567995232688e-06, 4.8523678391722615e-05,
@@ -77,7 +78,7 @@ static real d_norm(real x, real mean, real sd, int give_log) {
   }
   const real z = distance / sd, exponent = -REAL(0.5) * z * z;
   return give_log ? exponent - (MATH_LOG_SQRT_2PI + quick_log(sd))
-                  : MATH_INV_SQRT_2PI * NATIVE(exp, exponent) / sd;
+                  : MATH_INV_SQRT_2PI * real_exp(exponent) / sd;
 }
 
 static real p_norm(real q, real mean, real sd, int lower_tail, int log_p) {
@@ -87,7 +88,7 @@ static real p_norm(real q, real mean, real sd, int lower_tail, int log_p) {
   if (!isfinite(z)) return edge_probability(q >= mean, lower_tail, log_p);
   const real scaled = scaled_normal_tail(fabs(z)), exponent = -REAL(0.5) * z * z;
   if (log_p && (z > 0) == !lower_tail) return exponent + quick_log(scaled);
-  return symmetric_probability(z, scaled * NATIVE(exp, exponent), lower_tail, log_p);
+  return symmetric_probability(z, scaled * real_exp(exponent), lower_tail, log_p);
 }
 
 static real q_norm(real p, real mean, real sd, int lower_tail, int log_p) {

@@ -111,12 +111,12 @@ Operation native(const std::string& name, RangeRule range, int cost, std::string
   return row;
 }
 
-Operation logarithm(const std::string& name, RangeRule range, int cost,
-                    const std::string& function) {
+// The same, where a CPU has a function of ours in its place.
+Operation exp_log(const std::string& name, RangeRule range, int cost, const std::string& function) {
   Operation row = native(name, range, cost, function);
   row.plain = "real_" + function + "($0)";
   row.code = "isnan($0) ? $0 : " + row.plain;
-  row.header = "logarithm";
+  row.header = "exp_log";
   return row;
 }
 
@@ -130,9 +130,9 @@ void add_maths(Table& table) {
   table.insert(table.end(),
                {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
                 native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "real_sqrt"),
-                native("exp", ranges::non_negative, 30), native("expm1", ranges::total, 35),
-                logarithm(".log", ranges::logarithm, 40, "log"),
-                logarithm("log1p", nullptr, 45, "log1p"), native("log2", ranges::logarithm, 45),
+                exp_log("exp", ranges::non_negative, 30, "exp"), native("expm1", ranges::total, 35),
+                exp_log(".log", ranges::logarithm, 40, "log"),
+                exp_log("log1p", nullptr, 45, "log1p"), native("log2", ranges::logarithm, 45),
                 native("sin", ranges::wave, 40), native("cos", ranges::wave, 40)});
   for (const char* name :
        {"tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}) {

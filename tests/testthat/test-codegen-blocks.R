@@ -72,6 +72,15 @@ test_that("logarithms are R's to the last place, and nearly always exactly", {
   expect_identical(c(sapplyGpu(1, function(i) log(powers * i))), log(powers))
 })
 
+test_that("exponentials are R's to the last place, up to the ends of the range", {
+  skip_without_double()
+  x <- withr::with_seed(1, c(runif(5000, -708, 709.7), rnorm(5000), 2^-(1:60), 709.782712893))
+  ends <- c(0, -709:-750, -1e300, 709.79, 710, 1e300)
+  found <- lapplyGpu(1, function(i) list(exp(x * i), exp(ends * i)))[[1]]
+  expect_lte(max(abs(found[[1]] / exp(x) - 1)), 2^-51)
+  expect_true(all(found[[2]] == exp(ends) | abs(found[[2]] - exp(ends)) <= 2^-1073))
+})
+
 test_that("a search finds its place among any number of sorted values", {
   x <- c(NA, -Inf, -4:48 / 4, Inf)
   expect_as_in_r(0:20, function(n) {
