@@ -99,6 +99,15 @@ INLINE real r_binom(Stream* stream, real size, real prob) {
   const int is_few = fabs(size) < 1 << SQUARINGS;
   real none = chance_of_none((int)(is_few ? size : 0), p), rarer;
   if (!(size >= 0) || isinf(size) || size != rint(size) || !is_probability(prob, 0)) return NAN;
+#if CLMONTE_LANES > 1
+  // What invert_count() comes to for one trial, without the branch that a CPU would mispredict.
+  if (size == 1) {
+    const real total = none + none * odds;
+    real u = draw_fine_unif(stream);
+    while (u > total) u = draw_fine_unif(stream);
+    return (u > none) != (prob > REAL(0.5));
+  }
+#endif
   // The first test implies the second. It lets a compiler that knows the size drop the rejection.
   if (size < 2 * INVERSION_BELOW_MEAN || size * p < INVERSION_BELOW_MEAN) {
     if (!is_few) none = exp(size * quick_log1p(-p));

@@ -33,7 +33,7 @@ bool is_block_call(Expr x) {
 bool is_row_or_column(Expr x) {
   if (x->kind != Node::Call || (x->operation->name != "%%" && x->operation->name != "%/%"))
     return false;
-  return x->args[0]->kind == Node::Position && !x->args[1]->positional && !x->args[1]->reads &&
+  return x->args[0]->kind == Node::Position && x->args[1]->args.empty() &&
          x->args[1]->range.lo >= kShortest;
 }
 

@@ -9,7 +9,8 @@ test_that("blocks draw the numbers of the scalar samplers", {
     list(
       runif(n), rexp(n), rnorm(n), sample.int(7L, n, TRUE), sample.int(1500000000L, n, TRUE),
       rpois(n, exp(rnorm(n))), sum(rnorm(n) * runif(n) + rexp(n)), sum(runif(n) < rexp(n)),
-      max(rnorm(n)), mean(rnorm(n) + seq_len(n) * runif(n)), cumsum(rnorm(n)), runif(1)
+      max(rnorm(n)), mean(rnorm(n) + seq_len(n) * runif(n)), cumsum(rnorm(n)),
+      rbinom(n, 1, c(0, 1, runif(5))), runif(1)
     )
   }
   for_each_plan(expect_as_replayed(block_lengths, task, tolerance = 100 * exact))
