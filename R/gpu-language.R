@@ -61,8 +61,16 @@
 #'   element in any. An empty table may differ in its names or class.
 #' * `na.omit()` sets no `"na.action"`, `ecdf()` gives a plain function, and the expected counts of
 #'   `chisq.test(x, y)` call their margins `x` and `y`.
-#' * A few calls on empty, `NULL` or invalid arguments give a value where R fails, or fail where it
-#'   gives one. A result that is empty or all `NA` may then have another type or other attributes.
+#' * Results for empty arguments lack R's `dimnames = list(NULL, NULL)` in `cbind()` and `rbind()`,
+#'   the dimensions in `rep()` and `rev()`, and the name `NA` in `median()` and `mad()`. Arithmetic
+#'   keeps the names of an empty second operand. A data frame with no rows keeps its type in
+#'   `as.matrix()`, `t()`, `sum()` and its kin, and `tapply()` over no groups gives `logical()`.
+#' * `nchar()` and `!` of a one-way table set no `names` beside the `dimnames`, and the rank
+#'   covariances of a single row keep theirs.
+#' * `%%` is exact, where R's loses digits if one operand is over 1e16 times the other.
+#' * With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
+#'   quantile functions and `trigamma()` may give the limit where R gives `NaN` or loses digits, and
+#'   `dweibull()` the reverse. `pbeta()` is 1 from `q = 1` on, whatever the shapes.
 #' * In an error message, a part that only R could put together appears as its code.
 #'
 #' The same holds for device arrays, and also:

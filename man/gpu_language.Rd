@@ -131,8 +131,16 @@ and \code{confint()} no column names where \code{level} depends on the task.
 element in any. An empty table may differ in its names or class.
 \item \code{na.omit()} sets no \code{"na.action"}, \code{ecdf()} gives a plain function, and the expected counts of
 \code{chisq.test(x, y)} call their margins \code{x} and \code{y}.
-\item A few calls on empty, \code{NULL} or invalid arguments give a value where R fails, or fail where it
-gives one. A result that is empty or all \code{NA} may then have another type or other attributes.
+\item Results for empty arguments lack R's \code{dimnames = list(NULL, NULL)} in \code{cbind()} and \code{rbind()},
+the dimensions in \code{rep()} and \code{rev()}, and the name \code{NA} in \code{median()} and \code{mad()}. Arithmetic
+keeps the names of an empty second operand. A data frame with no rows keeps its type in
+\code{as.matrix()}, \code{t()}, \code{sum()} and its kin, and \code{tapply()} over no groups gives \code{logical()}.
+\item \code{nchar()} and \code{!} of a one-way table set no \code{names} beside the \code{dimnames}, and the rank
+covariances of a single row keep theirs.
+\item \code{\%\%} is exact, where R's loses digits if one operand is over 1e16 times the other.
+\item With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
+quantile functions and \code{trigamma()} may give the limit where R gives \code{NaN} or loses digits, and
+\code{dweibull()} the reverse. \code{pbeta()} is 1 from \code{q = 1} on, whatever the shapes.
 \item In an error message, a part that only R could put together appears as its code.
 }
 

@@ -85,7 +85,8 @@
 
 declare(`%*%`, crossprod, tcrossprod, effects = "none", classes = numbers, dims = 2)
 `%*%` <- function(x, y) {
-  if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && min(.size(x), .size(y)) != 1L) {
+  if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && .size(x) != 1L) {
+    if (.size(y) == 1L) .refuse_task("use `*` to multiply a vector by one number")
     stop("non-conformable arguments")
   }
   if (!is.matrix(x)) x <- .oriented(x, .size(x) == NROW(y) || !is.matrix(y) && .size(x) == 1L)
@@ -113,6 +114,12 @@ tcrossprod <- function(x, y = NULL) {
 
 .square_size <- function(x) {
   if (!is.matrix(x) || .nrow(x) != .ncol(x)) stop("'a' must be a square matrix")
+  .nrow(x)
+}
+
+# The same, for the functions that take no empty matrix.
+.filled_square_size <- function(x) {
+  if (.square_size(x) == 0L) stop("the matrix has no rows")
   .nrow(x)
 }
 
@@ -165,12 +172,14 @@ tcrossprod <- function(x, y = NULL) {
 # inverse of the triangle that elimination left, so that is done only if the pivots are far apart.
 .is_singular <- function(a, reduced, tol) {
   pivots <- abs(.at(reduced, .diagonal_cells(reduced)))
-  if (.is_true(min(pivots) == 0)) {
+  if (!.is_true(min(pivots) > 0)) {
+    # Whether that is an error depends on the version of R.
+    if (is.na(min(pivots))) .refuse_task("solve() needs a finite matrix")
     return(TRUE)
   }
   n <- .nrow(a)
-  .is_true(min(pivots) < sqrt(tol) * max(pivots)) &&
-    .is_true(norm(a) * norm(.substitute(reduced, diag(1, n), n)) * tol > 1)
+  .is_true(min(pivots) <= sqrt(tol) * max(pivots)) &&
+    !.is_true(norm(a) * norm(.substitute(reduced, diag(1, n), n)) * tol <= 1)
 }
 
 declare(
@@ -179,7 +188,7 @@ declare(
 )
 solve <- function(a, b, tol = 2.220446049250313e-16) {
   a <- as.matrix(a)
-  n <- .square_size(a)
+  n <- .filled_square_size(a)
   right <- if (missing(b)) `colnames<-`(diag(1, n), rownames(a)) else as.matrix(b)
   if (.nrow(right) != n) stop("'b' must be compatible with 'a'")
   both <- .matrix(.real(.join(.numeric(a), .numeric(right))), n, n + .ncol(right))
@@ -201,7 +210,7 @@ det <- function(x) {
 
 chol <- function(x) {
   r <- .real_matrix(as.matrix(x))
-  n <- .square_size(r)
+  n <- .filled_square_size(r)
   unexplained <- function(i, j) {
     rest <- .entry(r, i, j)
     for (k in .positions(i - 1L)) rest <- rest - .entry(r, k, i) * .entry(r, k, j)
@@ -209,7 +218,11 @@ chol <- function(x) {
   }
   for (i in .positions(n)) {
     square <- unexplained(i, i)
-    if (!.is_true(square > 0)) stop("the leading minor of order ", i, " is not positive definite")
+    if (!.is_true(square > 0)) {
+      # Whether that is an error depends on the LAPACK that R uses.
+      if (is.na(square)) .refuse_task("chol() needs a matrix without NA")
+      stop("the leading minor of order ", i, " is not positive definite")
+    }
     root <- sqrt(square)
     for (step in .apart(n - i)) {
       r <- .with_entry(r, i, i + step, unexplained(i, i + step) / root)
@@ -223,7 +236,7 @@ chol <- function(x) {
 backsolve <- function(r, x, upper.tri = TRUE, transpose = FALSE) {
   r <- as.matrix(r)
   n <- .ncol(r)
-  if (.nrow(r) < n || NROW(x) < n) stop("invalid 'k' argument")
+  if (n == 0L || .nrow(r) < n || NROW(x) < n) stop("invalid 'k' argument")
   if (any(diag(r) == 0, na.rm = TRUE)) stop("singular matrix in 'backsolve'")
   right <- unname(.real_matrix(as.matrix(x)))[seq_len(n), , drop = FALSE]
   triangle <- .real_matrix(if (transpose) t(r) else r)
@@ -235,7 +248,10 @@ forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) {
   backsolve(l, x, upper.tri, transpose)
 }
 
-chol2inv <- function(x) tcrossprod(backsolve(x, diag(1, NCOL(x))))
+chol2inv <- function(x) {
+  if (!is.matrix(x) && !(is.double(x) && .size(x) > 0L)) .refuse_task("chol2inv() needs a matrix")
+  tcrossprod(backsolve(x, diag(1, NCOL(x))))
+}
 
 # Dividing by the largest keeps the squares in range.
 .euclidean_norm <- function(x) {

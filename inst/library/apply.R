@@ -190,6 +190,8 @@ replicateGpu <- function(n, expr, simplify = "array") {
 mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
   FUN <- match.fun(FUN)
   vectors <- list(...)
+  if (.size(vectors) == 0L) .refuse("It needs a vector to go over.")
+  if (!is.null(MoreArgs) && !is.list(MoreArgs)) stop("argument 'MoreArgs' is not a list")
   sizes <- lapply(unname(vectors), length)
   n <- .extent(do.call(max, sizes) * (do.call(min, sizes) > 0L))
   element <- function(x, k) x[[if (.proven(.size(x) == n)) k else (k - 1L) %% length(x) + 1L]]

@@ -17,9 +17,16 @@
   x
 }
 
-.replace_at <- function(x, at, value) {
+# R ignores the subscripts of some assignments of nothing to nothing.
+.bad_assignment <- function(size, value, message) {
+  if (size == 0L && .size(value) == 0L) .refuse_task("it assigns nothing to an empty vector")
+  stop(message)
+}
+
+# `size` is the length that `x` had before it was stretched.
+.replace_at <- function(x, at, value, size = .size(x)) {
   count <- .size(at)
-  if (count != 0L && .size(value) == 0L) stop("replacement has length zero")
+  if (count != 0L && .size(value) == 0L) .bad_assignment(size, value, "replacement has length zero")
   if (.size(value) > 1L && anyNA(at)) stop("NAs are not allowed in subscripted assignments")
   # NULL stays NULL if it gets nothing.
   tag <- max(.tag(x), .tag(value) * (!is.null(x) | .size(value) > 0L))
@@ -42,7 +49,14 @@
   if (.type(x) == "logical" || .type(value) == "double") .as(x, .type(value)) else x
 }
 
+# Whether assigning by name makes a one-way array a vector depends on the version of R.
+.flattened_by_names <- function(x) {
+  keeps_shape <- is.array(replace(array(1, 1L, list("a")), "a", 1))
+  if (keeps_shape) x else .set(x, names = names(x), dim = NULL, dimnames = NULL)
+}
+
 .vector_assign <- function(x, i, value) {
+  if (!missing(i) && .type(i) == "character" && .is_1d(x)) x <- .flattened_by_names(x)
   n <- .size(x)
   data <- .alike(list(.bare(x), .bare(if (is.factor(x)) 0L else value)))[[1L]]
   value <- .storable(value, x)
@@ -72,17 +86,19 @@
   if (.type(at) == "double") at <- .select(at == Inf, NA, at)
   needed <- .pmax(.pmax(n, reach), .extent(max(at, 0L, na.rm = TRUE)))
   if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
-  result <- .set(.replace_at(.extend(data, needed, NA), at, value), names = labels)
+  result <- .set(.replace_at(.extend(data, needed, NA), at, value, n), names = labels)
   if (.is_series(x) && needed != n) stop("only replacement of elements is allowed")
   if (.absent(.attr(x, "dim"))) {
     return(.with_others(result, x))
   }
-  if (.size(.other_attributes(x)) > 0L && .holds(needed == n)) result <- .with_others(result, x)
-  .set(result, dim = if (needed == n) dim(x), dimnames = if (needed == n) dimnames(x))
+  .set(.with_others(result, x),
+    names = if (needed != n || !.is_1d(x)) labels,
+    dim = if (needed == n) dim(x), dimnames = if (needed == n) dimnames(x)
+  )
 }
 
 .matrix_assign <- function(x, i, j, value) {
-  if (!is.matrix(x)) stop("incorrect number of subscripts on matrix")
+  if (!is.matrix(x)) .bad_assignment(.size(x), value, "incorrect number of subscripts on matrix")
   rows <- .margin_subscript(i, x, 1L)
   columns <- .margin_subscript(j, x, 2L)
   cells <- .cells(x, rows, columns)
@@ -98,7 +114,11 @@
 
 declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
 `[<-` <- function(x, i, j, value) {
-  if (is.data.frame(x) && .given(j)) {
+  if (!.given(value)) {
+    # Called by its name, it takes the last argument as the value.
+    if (is.data.frame(x)) .refuse("Name the argument `value`.")
+    if (.given(j)) `[<-`(x, i, value = j) else `[<-`(x, value = i)
+  } else if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)
   } else if (.type(x) == "list" || .type(value) == "list") {
     if (.given(j) || !.absent(.attr(x, "dim"))) .refuse("A matrix can't hold a list.")
@@ -112,11 +132,16 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
 }
 
 `[[<-` <- function(x, i, j, value) {
+  if (!.given(value) && .given(j)) {
+    if (is.data.frame(x)) .refuse("Name the argument `value`.")
+    return(`[[<-`(x, i, value = j))
+  }
   if (!.given(j) && (.type(x) %in% c("list", "other") || .absent(x))) {
     return(.with_element(x, i, value))
   }
   if (.size(value) != 1L) stop("more elements supplied than there are to replace")
   if (.size(i) != 1L) stop("attempt to select other than one element")
+  if (.given(j)) .check_cell(i, j)
   if (.given(j)) x[i, j] <- value else x[i] <- value
   x
 }
@@ -125,7 +150,12 @@ replace <- function(x, list, values) `[<-`(x, list, value = values)
 
 declare(`length<-`, effects = "none", classes = vectors, dims = 2)
 `length<-` <- function(x, value) {
-  kept <- .positions(.size_argument(value, "length"))
+  n <- .size_argument(value, "length")
+  has_more <- !is.factor(x) && .size(.attributes(.set(x, names = NULL))) > 0L
+  if (has_more && !.assume(n != .size(x)) && n == .size(x)) {
+    return(x)
+  }
+  kept <- .positions(n)
   labels <- if (!is.null(names(x))) .select(kept <= .size(x), .take(names(x), kept), "")
   .like_factor(.set(.take(x, kept), names = labels), x)
 }

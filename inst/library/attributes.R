@@ -21,7 +21,12 @@
   )
 }
 
-.is_1d <- function(x) .known(.size(.attr(x, "dim"))) && .size(.attr(x, "dim")) == 1L
+# A one-way table becomes a vector when it grows, so only the run may tell.
+.is_1d <- function(x) {
+  rank <- .size(.attr(x, "dim"))
+  labels <- .attr(x, "dimnames")
+  (.known(rank) || !.absent(labels) && .field_count(labels) == 1L) && rank == 1L
+}
 
 # The attributes beyond names and dimensions, in a list.
 .other_attributes <- function(x) .attributes(.set(x, names = NULL, dim = NULL, dimnames = NULL))
@@ -93,6 +98,7 @@ attr <- function(x, which, exact = FALSE) {
   if (which %in% special || startsWith(which, ".") || .is_null(x)) {
     .refuse(paste0("A task can't set the attribute `", which, "` here."))
   }
+  if (which == "names" && is.factor(value)) .refuse("Use `as.character()` on the names.")
   switch(which,
     names = `names<-`(x, value),
     dim = .set(`dim<-`(x, value), names = .attr(x, "names")),
@@ -131,7 +137,9 @@ NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
 
 `dim<-` <- function(x, value) {
   if (.size(value) > 2L) .refuse("Arrays have at most two dimensions.")
-  if (!is.null(value) && prod(value) != .size(x)) stop("dims do not match the length of object")
+  if (!is.null(value) && prod(as.integer(value)) != .size(x)) {
+    stop("dims do not match the length of object")
+  }
   if (.type(x) == "list") .refuse("A matrix can't hold a list.")
   labels <- if (is.null(value)) .attr(x, "names")
   .set(x, dim = if (!is.null(value)) as.integer(value), names = labels, dimnames = NULL)
@@ -171,6 +179,10 @@ declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = ob
   labels <- .attr(x, "dimnames")
   if (.absent(value) && is.null(labels)) {
     return(x)
+  }
+  if (.is_1d(x)) {
+    if (margin == 2L) stop("attempt to set 'colnames' on an object with less than two dimensions")
+    return(`dimnames<-`(x, .set(list(value), names = names(labels))))
   }
   labels <- .set(list(rownames(x), colnames(x)), names = names(labels))
   `dimnames<-`(x, .set_field(labels, margin, value))

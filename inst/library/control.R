@@ -32,6 +32,9 @@ warning <- function(...) NULL
 declare(ifelse, effects = "none", classes = vectors, dims = Inf, lazy = c("yes", "no"))
 # R evaluates a branch only if some element takes it, and that decides which numbers are drawn.
 ifelse <- function(test, yes, no) {
+  if (missing(yes) || missing(no)) .refuse("It needs both `yes` and `no`.")
+  if (is.factor(test)) stop("invalid to change the storage mode of a factor")
+  if (.type(test) == "list") test <- as.logical(test)
   holds <- as.logical(test)
   n <- .size(holds)
   if (.known(test)) {

@@ -34,6 +34,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   x <- .contingency(x, y)
   crossed <- is.matrix(x) && (.holds(min(dim(x)) > 1L) || min(dim(x)) > 1L)
   if (crossed) {
+    if (.type(x) == "double" && sum(x) == Inf) .refuse_task("the counts must be finite")
     expected <- .set(.expected_if_independent(x), dimnames = dimnames(x))
     df <- (nrow(x) - 1L) * (ncol(x) - 1L)
   } else {
@@ -67,6 +68,8 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
     .refuse_task("prop.test() takes one proportion, or compares two")
   }
   if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
+  if (any(n == Inf)) .refuse_task("'n' must be finite")
+  if (!is.null(p) && .size(p) != 1L) stop("'p' must have the same length as 'x' and 'n'")
   if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
 }
 
@@ -77,6 +80,10 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
     if (ncol(x) != 2L) stop("'x' must have 2 columns")
     n <- rowSums(x)
     x <- x[, 1L]
+  } else if (.is_1d(x) && inherits(x, "table")) {
+    if (.size(x) != 2L) stop("table 'x' should have 2 entries")
+    n <- sum(x)
+    x <- x[[1L]]
   }
   x <- .numeric(x)
   n <- .numeric(n)
@@ -115,7 +122,7 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
   }
   x <- round(x)
   n <- round(n)
-  if (any(p < 0, p > 1)) stop("'p' must be a single number between 0 and 1")
+  if (.size(p) != 1L || p < 0 || p > 1) stop("'p' must be a single number between 0 and 1")
   side <- .side(alternative)
   .test_result(
     .test_fields("conf.int", "estimate", "null.value", "alternative"),

@@ -10,6 +10,7 @@
 
 # A parameter for n draws: one value, or n.
 .parameter <- function(x, n) {
+  if (is.null(x)) stop("invalid arguments")
   x <- .real(.numeric(x))
   if (.is_single(x)) x else .cycle(x, n)
 }
@@ -137,8 +138,13 @@ rnbinom <- function(n, size, prob, mu) {
   }
 }
 
+.check_not_null <- function(operands) {
+  for (x in operands) if (is.null(x)) stop("non-numeric argument to mathematical function")
+}
+
 declare(dnbinom, pnbinom, qnbinom, effects = "none", classes = numbers, dims = Inf)
 dnbinom <- function(x, size, prob, mu, log = FALSE) {
+  .check_not_null(list(x, size, if (missing(mu)) prob else mu))
   if (.is_by_prob(missing(prob), missing(mu))) {
     .dnbinom(x, size, prob, log)
   } else {
@@ -147,6 +153,7 @@ dnbinom <- function(x, size, prob, mu, log = FALSE) {
 }
 
 pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
+  .check_not_null(list(q, size, if (missing(mu)) prob else mu))
   if (.is_by_prob(missing(prob), missing(mu))) {
     .pnbinom(q, size, prob, lower.tail, log.p)
   } else {
@@ -155,6 +162,7 @@ pnbinom <- function(q, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
 }
 
 qnbinom <- function(p, size, prob, mu, lower.tail = TRUE, log.p = FALSE) {
+  .check_not_null(list(p, size, if (missing(mu)) prob else mu))
   if (.is_by_prob(missing(prob), missing(mu))) {
     .qnbinom(p, size, prob, lower.tail, log.p)
   } else {

@@ -72,7 +72,7 @@
 declare(eigen, effects = "none", classes = c(numbers, frames), dims = 2)
 eigen <- function(x, symmetric = NULL, only.values = FALSE) {
   a <- unname(.real_matrix(as.matrix(x)))
-  .square_size(a)
+  .filled_square_size(a)
   if (!all(is.finite(a))) stop("infinite or missing values in 'x'")
   if (is.null(symmetric)) symmetric <- sum(abs(a - t(a))) <= 100 * .Machine$double.eps * sum(abs(a))
   if (!symmetric) .refuse_task("eigen() needs a symmetric matrix")

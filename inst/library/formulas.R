@@ -151,4 +151,7 @@
 }
 
 declare(I, effects = "none", classes = "any", dims = Inf)
-I <- function(x) .set(x, class = unique(c("AsIs", oldClass(x))))
+I <- function(x) {
+  if (is.null(x)) stop("attempt to set an attribute on NULL")
+  .set(x, class = unique(c("AsIs", oldClass(x))))
+}

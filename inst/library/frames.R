@@ -72,6 +72,11 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
       .like_factor(.at(.cycle(value, .size(at) * length(columns)), cells), value)
     }
     j <- columns[[k]]
+    if (missing(i)) {
+      # A whole column is replaced, whatever its type was.
+      x <- .with_element(x, j, part)
+      next
+    }
     old <- x[[j]]
     new <- replace(.either(old, .cycle(NA, rows)), at, part)
     # Unlike a vector, a column keeps its type if nothing is replaced.
@@ -87,6 +92,7 @@ subset <- function(x, subset) {
     code <- .thunk(subset)
     x[.kept(.evaluate(.code(code), x, code), nrow(x)), , drop = FALSE]
   } else if (is.matrix(x)) {
+    if (.size(subset) > nrow(x)) stop("(subscript) logical subscript too long")
     x[.kept(subset, nrow(x)), , drop = FALSE]
   } else {
     x[.kept(subset, length(x))]

@@ -52,7 +52,9 @@
     "shape"
   } else if (name %in% c("==", "!=", "<", "<=", ">", ">=", "&", "|", "!", "xor")) {
     "times"
-  } else if (grepl("^([dpq].*|atan2|l?beta|l?choose)$", name) && name != "digamma") {
+  } else if (grepl("^([dpq](chisq|exp|geom|pois|t)|atan2|l?beta|l?choose)$", name)) {
+    "first of two"
+  } else if (grepl("^([dpq]|\\.[dpq]nbinom)", name) && name != "digamma") {
     "first"
   } else {
     "all"

@@ -10,13 +10,30 @@
 
 .is_near_whole <- function(x) abs(x - round(x)) <= 1e-7 * pmax(1, abs(x))
 
+.urn_count <- function(operands) {
+  .check_not_null(operands)
+  .recycled_size(operands)
+}
+
 declare(dhyper, phyper, effects = "none", classes = numbers, dims = Inf)
 dhyper <- function(x, m, n, k, log = FALSE) {
-  value <- .log_hyper(x, round(m), round(n), round(k))
+  operands <- list(x, m, n, k)
+  count <- .urn_count(operands)
+  x <- .parameter(x, count)
+  m <- .parameter(m, count)
+  n <- .parameter(n, count)
+  k <- .parameter(k, count)
+  point <- .select(.is_true(x >= 0 & .is_near_whole(x)), round(x), x)
+  value <- .log_hyper(point, round(m), round(n), round(k))
   whole <- .is_true(.is_near_whole(m) & .is_near_whole(n) & .is_near_whole(k))
   density <- .nan_unless(whole & .is_urn(m, n, k), if (log) value else exp(value))
+  # Of an infinite urn, only what is impossible or certain is known.
+  settled <- k == 0 | x < 0 | point != trunc(point) | x > k | x > m | k - x > n
+  sure <- .real(k == 0 & point == 0)
+  endless <- m + n == Inf & m >= 0 & n >= 0 & k >= 0
+  density <- .select(.is_true(endless & settled), if (log) .log(sure) else sure, density)
   unknown <- is.na(x) | is.na(m) | is.na(n) | is.na(k)
-  .copy_attributes(.select(unknown, x + m + n + k, density), value)
+  .like_first_as_long(.select(unknown, x + m + n + k, density), operands)
 }
 
 # The probabilities of the counts from `least` to `most`.
@@ -67,7 +84,8 @@ dhyper <- function(x, m, n, k, log = FALSE) {
 # A tail is summed from its own side, so that a small one keeps its digits.
 phyper <- function(q, m, n, k, lower.tail = TRUE) {
   invalid <- function(total) .select(is.na(total), total, NaN)
-  tails <- .for_each_urn(.size(q + m + n + k), q, m, n, k, invalid, function(q, m, n, k) {
+  operands <- list(q, m, n, k)
+  tails <- .for_each_urn(.urn_count(operands), q, m, n, k, invalid, function(q, m, n, k) {
     urn <- .urn_shape(m, n, k)
     last <- min(max(floor(q + 1e-7), urn$least - 1), urn$most)
     least <- if (lower.tail) urn$least else last + 1
@@ -76,7 +94,7 @@ phyper <- function(q, m, n, k, lower.tail = TRUE) {
     least <- max(least, floor(peak - urn$reach))
     min(sum(.hyper_between(least, min(most, ceiling(peak + urn$reach)), m, n, k)), 1)
   })
-  .copy_attributes(tails, q + m + n + k)
+  .like_first_as_long(tails, operands)
 }
 
 # The quantile, from a sum over the counts that matter.
@@ -111,6 +129,7 @@ declare(rhyper, effects = "draws", classes = numbers, dims = 2)
 rhyper <- function(nn, m, n, k) {
   count <- .draw_count(nn)
   u <- .draw("unif", count)
+  for (x in list(m, n, k)) if (is.null(x)) stop("invalid arguments")
   counts <- .for_each_urn(count, u, m, n, k, function(total) NA_real_, function(u, m, n, k) {
     urn <- .urn_shape(m, n, k)
     found <- .expanded_hyper_quantile(u, urn)

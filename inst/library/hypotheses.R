@@ -164,6 +164,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   if (.is_formula(x) || .association_method(method) != "pearson") {
     .refuse("Only Pearson's test of two vectors is supported.")
   }
+  if (NROW(x) != NROW(y)) stop("not all arguments have the same length")
   complete <- .complete_rows(list(.numeric(x), .numeric(y)))
   n <- if (.holds(complete)) length(x) else sum(complete)
   if (n < 3L) stop("not enough finite observations")
@@ -208,6 +209,7 @@ p.adjust <- function(p, method = "holm") {
     none = sorted,
     step_up(n / k * sorted)
   )
-  values <- .scatter(values, sorting, pmin(adjusted, 1))
+  # What is not adjusted is not capped either.
+  values <- .scatter(values, sorting, pmin(adjusted, .select(n > 1L & method != "none", 1, Inf)))
   .set(values, names = names(p))
 }

@@ -29,7 +29,7 @@
 .chosen_elements <- function(x, at) {
   element <- function(k) {
     position <- .item(at, k)
-    inside <- .is_true(position < .size(x) + 1L)
+    inside <- !is.na(position) & .is_true(position < .size(x) + 1L)
     if (.assume(inside) || inside) .element_at(x, position)
   }
   .set(.open_map(.size(at), element), names = if (!.absent(names(x))) .pick(names(x), at))

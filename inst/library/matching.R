@@ -37,6 +37,9 @@
   if (!name %in% c("==", "!=") || .type(x) == "list" || .type(y) == "list") {
     .refuse("Strings and factors can only be compared with `==` and `!=`, and lists not at all.")
   }
+  for (part in list(x, y)) {
+    if (.type(part) == "double" && any(is.nan(.bare(part)))) .refuse_task("NaN can't be a string")
+  }
   codes <- .comparable(x, y)
   result <- operation(codes[[1L]], codes[[2L]])
   if (is.factor(x) || is.factor(y)) result else .with_operand_attributes(name, result, x, y)
@@ -146,7 +149,12 @@ rle <- function(x) {
   .set(list(lengths = lengths, values = x[ends]), class = "rle")
 }
 
-inverse.rle <- function(x) rep(x$values, x$lengths)
+inverse.rle <- function(x) {
+  if (is.null(x$values) || is.null(x$lengths) || .size(x$values) != .size(x$lengths)) {
+    stop("invalid 'rle' structure")
+  }
+  rep(x$values, x$lengths)
+}
 
 # The one of `choices` that `value` abbreviates. R also has those that are `unsupported`.
 .choice <- function(value, choices, unsupported = NULL) {

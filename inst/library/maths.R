@@ -10,10 +10,11 @@ log <- function(x, base) {
   } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
     if (base == 2) log2(x) else log10(x)
   } else {
-    base <- .numeric(base)
-    general <- .log(x) / log(base)
-    exact <- .select(base == 10, log10(x), .select(base == 2, log2(x), general))
-    .copy_attributes(exact, general)
+    values <- .numeric(x)
+    radix <- .numeric(base)
+    general <- .log(values) / log(radix)
+    exact <- .select(radix == 10, log10(values), .select(radix == 2, log2(values), general))
+    .like_first_as_long(exact, list(x, base), TRUE)
   }
 }
 
@@ -34,15 +35,24 @@ round <- function(x, digits = 0) {
 
 signif <- function(x, digits = 6) .rounded(.signif(x, digits), x, signif(1L))
 
-.bitwise <- function(operation, a, b) operation(as.integer(.numeric(a)), as.integer(.numeric(b)))
+.bitwise <- function(operation, a, b) {
+  if (.tag(a) < 2L || .tag(b) < 2L) stop("'a' and 'b' must be numbers")
+  operation(as.integer(.numeric(a)), as.integer(.numeric(b)))
+}
 bitwAnd <- function(a, b) .bitwise(.bit_and, a, b)
 bitwOr <- function(a, b) .bitwise(.bit_or, a, b)
 bitwXor <- function(a, b) .bitwise(.bit_xor, a, b)
 
 .parallel_extreme <- function(parts, pick, na.rm) {
-  result <- .numeric(.field(parts, 1L))
+  # Recycling two at a time would lose the place in the shorter of three vectors.
+  vectors <- 0L
+  for (part in parts) vectors <- vectors + !.is_single(part)
+  recycled <- function(x) {
+    if (vectors > 2L) .cycle(.numeric(x), .recycled_size(parts)) else .numeric(x)
+  }
+  result <- recycled(.field(parts, 1L))
   for (part in parts[-1L]) {
-    part <- .numeric(part)
+    part <- recycled(part)
     best <- pick(result, part)
     result <- if (na.rm) .select(is.na(result), part, .select(is.na(part), result, best)) else best
   }
@@ -105,11 +115,13 @@ diff <- function(x, lag = 1L, differences = 1L) {
     x[later] - .bare(x[earlier])
   }
   if (.is_series(x)) result <- .with_times(result, x, lag, 0L)
+  if (.is_1d(x)) result <- .set(result, class = oldClass(x))
   if (differences > 1L) diff(result, lag, differences - 1L) else result
 }
 
 findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
   if (anyNA(vec) || is.unsorted(vec)) {
+    if (.size(vec) == 1L) .refuse_task("'vec' can't be NA")
     stop("'vec' must be sorted non-decreasingly and not contain NAs")
   }
   n <- .size(vec)

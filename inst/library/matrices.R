@@ -18,8 +18,10 @@ matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NU
   rows <- .size_argument(nrow, "nrow")
   columns <- .size_argument(ncol, "ncol")
   if (missing(nrow)) {
+    if (columns == 0L && n > 0L) stop("data is too long")
     rows <- .divide_up(n, columns)
   } else if (missing(ncol)) {
+    if (rows == 0L && n > 0L) stop("data is too long")
     columns <- .divide_up(n, rows)
   }
   data <- .cycle(data, .product(rows, columns))
@@ -163,6 +165,7 @@ outer <- function(X, Y, FUN = "*", ...) {
   x <- rep(X, times = length(Y))
   y <- rep(Y, each = length(X))
   multiplies <- .type(FUN) == "character" && FUN == "*"
+  if (multiplies && (is.null(X) || is.null(Y))) stop("requires numeric arguments")
   values <- if (multiplies) .real(.numeric(x)) * y else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) stop("dims do not match the length of object")
   labels <- if (!is.null(names(X)) || !is.null(names(Y))) {
@@ -176,6 +179,9 @@ declare(`%o%`, effects = "none", classes = numbers, dims = 2)
 sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {
   if (.size(dim(x)) != 2L) .refuse_task("sweep() needs a matrix or a data frame")
   if (!is.numeric(MARGIN) || .size(MARGIN) != 1L) .refuse_task("`MARGIN` must be 1 or 2")
-  if (MARGIN != 1L && MARGIN != 2L) stop("'MARGIN' does not match dim(X)")
+  if (MARGIN != 1L && MARGIN != 2L) {
+    if (MARGIN < 3L) .refuse_task("`MARGIN` must be 1 or 2")
+    stop("'MARGIN' does not match dim(X)")
+  }
   match.fun(FUN)(x, matrix(as.vector(STATS), nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
 }

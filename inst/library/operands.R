@@ -3,14 +3,14 @@
 # The compiler calls this after the operation called `name`, if an operand has attributes.
 .with_operand_attributes <- function(name, result, x, y = NULL, ...) {
   rule <- .attribute_rule(name)
-  if (rule == "first") {
-    return(.like_first_as_long(result, list(x, y, ...)))
+  if (rule %in% c("first", "first of two")) {
+    return(.like_first_as_long(result, list(x, y, ...), rule == "first of two"))
   }
   if (rule != "shape") .check_times(x, y, .size(result))
-  result <- .inherit_attributes(result, x, y)
+  result <- .inherit_attributes(result, x, y, rule != "times")
   if (rule == "all" || name == "!" && .type(x) == "logical") {
     .inherit_others(.inherit_others(result, x), y)
-  } else if (rule == "times") {
+  } else if (rule == "times" && name != "!") {
     .like_series(.like_series(result, y), x)
   } else {
     result
@@ -22,7 +22,17 @@
   if (.is_single(x)) .is_one(n) else .holds(.size(x) == n) || .size(x) == n
 }
 
-.like_first_as_long <- function(result, operands) {
+# An empty result gets attributes only from the first operand, and only if there are two.
+.like_first_as_long <- function(result, operands, of_two = FALSE) {
+  marked <- FALSE
+  for (x in operands) marked <- marked || .size(.attributes(x)) > 0L
+  if (!marked) {
+    return(result)
+  }
+  if (!.holds(.size(result) > 0L) && .size(result) == 0L) {
+    first <- .field(operands, 1L)
+    return(if (of_two && .size(first) == 0L) .copy_attributes(result, first) else result)
+  }
   for (x in operands) {
     if (.has_length(x, .size(result))) {
       return(.copy_attributes(result, x))
@@ -31,18 +41,26 @@
   result
 }
 
+# The length of an elementwise function of all the `operands`.
+.recycled_size <- function(operands) {
+  total <- 0
+  for (x in operands) total <- total + .numeric(x)
+  .size(total)
+}
+
 # An operand passes its attribute on only to a result of its own length.
 .attribute_for <- function(x, name, n) {
   value <- .attr(x, name)
   if (!.absent(value) && .size(x) == n) value
 }
 
-.array_attribute <- function(x, name, n) {
+# With `recycles`, an array of one element may go with a longer vector.
+.array_attribute <- function(x, name, n, recycles) {
   value <- .attr(x, name)
   if (.absent(value) || .assume(.size(x) == n)) {
     value
   } else {
-    if (!is.null(value) && .size(x) != n && .size(x) != 1L && n != 0L) {
+    if (!is.null(value) && .size(x) != n && !(recycles && .size(x) == 1L) && n != 0L) {
       stop("dims do not match the length of object")
     }
     .attribute_for(x, name, n)
@@ -50,18 +68,17 @@
 }
 
 # Names and dimensions, which every operation keeps.
-.inherit_attributes <- function(result, x, y = NULL) {
+.inherit_attributes <- function(result, x, y = NULL, recycles = TRUE) {
   n <- .size(result)
   shapes <- list(.attr(x, "dim"), .attr(y, "dim"))
   if (!is.null(shapes[[1L]]) && !is.null(shapes[[2L]]) && !identical(shapes[[1L]], shapes[[2L]])) {
     stop("non-conformable arrays")
   }
-  either <- function(get, name) .either(get(x, name, n), get(y, name, n))
-  shape <- either(.array_attribute, "dim")
+  either <- function(get, name, ...) .either(get(x, name, n, ...), get(y, name, n, ...))
   .set(result,
-    dim = shape,
-    dimnames = either(.array_attribute, "dimnames"),
-    names = if (is.null(shape)) either(.attribute_for, "names")
+    dim = either(.array_attribute, "dim", recycles),
+    dimnames = either(.array_attribute, "dimnames", recycles),
+    names = if (is.null(shapes[[1L]]) && is.null(shapes[[2L]])) either(.attribute_for, "names")
   )
 }
 
@@ -81,6 +98,7 @@
     }
     if (.type(operand) == "list" || is.factor(operand)) .refuse("It needs numbers or a data frame.")
     if (.size(operand) == 0L) .refuse_task("the vector that goes with a data frame is empty")
+    if (rows == 0L && .size(operand) > 1L) .refuse_task("the data frame has no rows")
     .at(.cycle(operand, rows * .size(model)), .positions(rows) + (k - 1L) * rows)
   }
   columns <- lapply(.unrolled(.size(model)), function(k) {

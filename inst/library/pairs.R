@@ -6,6 +6,7 @@ dist <- function(x, method = "euclidean") {
   if (!is.null(rownames(x))) .refuse("Use `unname()` on the points.")
   if (!all(is.finite(x))) .refuse_task("dist() needs finite values")
   n <- .nrow(x)
+  if (.ncol(x) == 0L && n > 1L) .refuse_task("dist() needs a column")
   method <- .choice(
     method, c("euclidean", "manhattan", "maximum"), c("canberra", "binary", "minkowski")
   )

@@ -25,6 +25,9 @@ median <- function(x, na.rm = FALSE) {
 }
 
 quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, type = 7L) {
+  if (inherits(x, "table")) {
+    return(.table_quantiles(x, probs, na.rm, names, type))
+  }
   x <- .without_na(.numeric(x), na.rm)
   if (anyNA(x)) stop("missing values and NaN's not allowed if 'na.rm' is FALSE")
   if (anyNA(probs)) .refuse_task("`probs` can't be NA")
@@ -32,7 +35,8 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
   probs <- pmin(pmax(.bare(probs), 0), 1)
   at <- .quantile_position(probs, .size(x), type)
   values <- if (.size(x) == 0L) {
-    .cycle(if (type == 7L) NA_real_ else .take(x, NA_integer_), .size(probs))
+    keeps_type <- type != 2L && type <= 4L && !is.null(x)
+    .cycle(if (keeps_type) .take(x, NA_integer_) else NA_real_, .size(probs))
   } else {
     ends <- .order_statistics(x, at$j)
     found <- .quantile_between(ends$low, ends$high, at$g)
@@ -40,6 +44,16 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
     if (type == 7L) found$values else .retag(found$values, max(.tag(x), 3L * any(found$blends)))
   }
   .set(values, names = if (names) .quantile_names(probs))
+}
+
+# Several quantiles of a one-way table are another.
+.table_quantiles <- function(x, probs, na.rm, names, type) {
+  values <- quantile(.bare(x), probs, na.rm, names, type)
+  if (!.is_1d(x) || .is_one(.size(probs)) && names) {
+    return(values)
+  }
+  if (!names || type != 7L || .size(x) < 2L) .refuse_task("use as.vector() on the table")
+  .set(.bare(values), dim = length(values), dimnames = list(names(values)), class = "table")
 }
 
 IQR <- function(x, na.rm = FALSE, type = 7L) {
@@ -63,7 +77,7 @@ fivenum <- function(x, na.rm = TRUE) {
   hinge <- (ceiling(n / 2) + 1) / 2
   depths <- c(1, hinge, (n + 1) / 2, n + 1 - hinge, n)
   sorted <- .sorted(x)
-  .at(sorted, floor(depths)) / 2 + .at(sorted, ceiling(depths)) / 2
+  (.at(sorted, floor(depths)) + .at(sorted, ceiling(depths))) / 2
 }
 
 declare(ecdf, effects = "calls", classes = numbers, dims = Inf)
@@ -75,6 +89,7 @@ ecdf <- function(x) {
 
 .vector_summary <- function(x) {
   if (.type(x) == "logical" || !.absent(dim(x))) .refuse("It needs a vector of numbers, or a fit.")
+  if (!is.numeric(x)) .refuse_task("summary() needs numbers, or a fit")
   present <- .observed(x)
   quartiles <- quantile(present, names = FALSE)
   values <- c(quartiles[1:3], mean(present), quartiles[4:5])

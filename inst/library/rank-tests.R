@@ -85,7 +85,10 @@ declare(
 )
 wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
                         exact = NULL, correct = TRUE, data = NULL) {
+  if (.size(mu) != 1L || !is.finite(mu)) stop("'mu' must be a single number")
+  if (anyNA(exact)) .refuse_task("`exact` can't be NA")
   samples <- .samples(x, y, data)
+  if (is.logical(samples$x) || is.logical(samples$y)) stop("'x' and 'y' must be numeric")
   x <- .ranked_sample(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
   signed <- paired || is.null(samples$y)
   test <- if (signed) .signed_ranks(x) else .rank_sum(x, .ranked_sample(samples$y))
@@ -111,6 +114,7 @@ kruskal.test <- function(x, g = NULL, data = NULL) {
     g <- rep(seq_along(x), lengths(x))
     x <- unlist(x, use.names = FALSE)
   }
+  if (is.matrix(x) && .size(x) != .size(g)) stop("'x' and 'g' must have the same length")
   complete <- .complete_rows(list(x, g))
   gaps <- .centred(rank(.keep(.numeric(x), complete)))
   groups <- .keep(match(g, unique(g)), complete)

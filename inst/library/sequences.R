@@ -39,9 +39,13 @@ seq_along <- function(along.with) {
   .between(.as(values, "integer"), .pmin(first, last), .pmax(first, last))
 }
 
-.seq_argument <- function(x, name) {
+# R may not look at the other arguments if `length.out` is 0.
+.seq_argument <- function(x, name, length.out) {
   if (.size(x) != 1L) stop("'", name, "' must be of length 1")
-  if (!is.finite(x)) stop("'", name, "' must be a finite number")
+  if (!is.finite(x)) {
+    if (isTRUE(length.out == 0L)) .refuse_task("'", name, "' must be a finite number")
+    stop("'", name, "' must be a finite number")
+  }
   .item(.numeric(x), 1L)
 }
 
@@ -91,9 +95,9 @@ seq_along <- function(along.with) {
   }
   if (!missing(along.with)) length.out <- length(along.with)
   ends <- list()
-  if (!missing(from)) ends$from <- .seq_argument(from, "from")
-  if (!missing(to)) ends$to <- .seq_argument(to, "to")
-  if (!missing(by)) ends$by <- .seq_argument(by, "by")
+  if (!missing(from)) ends$from <- .seq_argument(from, "from", length.out)
+  if (!missing(to)) ends$to <- .seq_argument(to, "to", length.out)
+  if (!missing(by)) ends$by <- .seq_argument(by, "by", length.out)
   if (.absent(length.out)) {
     from <- .either(ends$from, 1)
     to <- .either(ends$to, 1)
@@ -136,19 +140,24 @@ rep <- function(x, times = 1L, length.out = NA, each = 1L) {
   if (.type(x) == "list") {
     return(x[rep(seq_along(x), times, length.out, each)])
   }
-  if (anyNA(each) || !.known(length.out) && anyNA(length.out)) {
-    .refuse_task("`each` and `length.out` can't be NA")
+  limited <- !.known(length.out) || !isTRUE(is.na(length.out))
+  if (!all(is.finite(each)) || limited && !all(is.finite(length.out))) {
+    .refuse_task("`each` and `length.out` can't be NA or infinite")
   }
+  if (limited && any(each < 1L) && .size(x) > 0L && length.out >= 1L) stop("invalid 'each' value")
   repeated <- function(values) {
     if (!.known(each) || !isTRUE(each == 1L)) {
       values <- .at(values, .grid(.size_argument(each, "each"), .size(x))$column)
     }
-    if (!.known(length.out) || !isTRUE(is.na(length.out))) {
+    if (limited) {
       .cycle(values, .size_argument(length.out, "length.out"))
     } else if (.is_one(.size(times))) {
       .cycle(values, .product(.size(values), .size_argument(times, "times")))
     } else {
-      if (.size(times) != .size(values)) stop("invalid 'times' argument")
+      if (.size(times) != .size(values)) {
+        if (.size(x) == 0L) .refuse_task("`times` doesn't fit the empty vector")
+        stop("invalid 'times' argument")
+      }
       .at(values, .repeated_positions(times))
     }
   }
@@ -156,7 +165,7 @@ rep <- function(x, times = 1L, length.out = NA, each = 1L) {
 }
 
 rep_len <- function(x, length.out) {
-  if (anyNA(length.out)) stop("invalid 'length.out' value")
+  if (!is.factor(x) && !all(is.finite(length.out))) stop("invalid 'length.out' value")
   if (is.null(x) && length.out >= 1L) stop("cannot replicate NULL to a non-zero length")
   rep(unname(x), length.out = length.out)
 }

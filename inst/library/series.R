@@ -15,10 +15,11 @@
 # R would cut two series down to the times that they share, and rename their columns.
 .check_times <- function(x, y, n) {
   for (series in list(x, y)) {
-    if (!.absent(.attr(series, "tsp")) && .size(series) != n && n > 0L) {
+    if (!.absent(.attr(series, "tsp")) && .size(series) != n) {
       .refuse_task("a time series can only go with one of the same times, or a shorter vector")
     }
   }
+  if (.is_series(y) && inherits(x, "table")) .refuse_task("a table can't go with a time series")
   if (.absent(.attr(x, "tsp")) || .absent(.attr(y, "tsp"))) {
     return(NULL)
   }
@@ -71,6 +72,7 @@
 declare(filter, embed, approx, effects = "none", classes = numbers, dims = 2)
 filter <- function(x, filter, method = "convolution", sides = 2L, circular = FALSE, init = NULL) {
   if (!.absent(dim(x))) .refuse("Only one series is supported.")
+  if (.size(x) == 0L) stop("'ts' object must have one or more observations")
   times <- .either(.attr(x, "tsp"), c(1, length(x), 1))
   x <- .real(.numeric(x))
   weights <- .real(.numeric(filter))
@@ -99,6 +101,7 @@ filter <- function(x, filter, method = "convolution", sides = 2L, circular = FAL
 # `init` holds the values before the start, the latest first.
 .fed_back <- function(x, weights, init) {
   lags <- .size(weights)
+  if (lags == 0L) .refuse_task("a recursive filter needs a weight")
   if (.size(init) != lags) stop("length of 'init' must equal length of 'filter'")
   values <- .join(rev(.real(.numeric(init))), x)
   for (t in .positions(.size(x)) + lags) {
@@ -121,6 +124,7 @@ embed <- function(x, dimension = 1) {
 
 approx <- function(x, y, xout, rule = 1) {
   if (missing(y) || missing(xout)) .refuse("It needs `x`, `y` and `xout`.")
+  if (is.null(y)) .refuse_task("approx() needs 'y'")
   if (.size(x) != .size(y)) stop("'x' and 'y' lengths differ")
   if (.size(x) < 2L) stop("need at least two non-NA values to interpolate")
   sorting <- order(.numeric(x))

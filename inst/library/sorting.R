@@ -103,7 +103,12 @@ declare(
   effects = "none", classes = vectors, dims = Inf, not_flags = c("na.last", "decreasing")
 )
 order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
-  parts <- list(...)
+  # Whether that is an error depends on the version of R.
+  for (part in list(...)) if (is.null(part)) .refuse_task("NULL can't be ordered")
+  .ordering(list(...), na.last, decreasing)
+}
+
+.ordering <- function(parts, na.last, decreasing) {
   keys <- list()
   incomplete <- FALSE
   for (k in .unrolled(length(parts))) {
@@ -119,9 +124,10 @@ order <- function(..., na.last = TRUE, decreasing = FALSE, method = "auto") {
 }
 
 sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
+  if (!missing(method) && is.null(x)) .refuse_task("NULL can't be sorted by a `method`")
   plain <- .type(x) != "character" && .absent(names(x)) && !is.factor(x) && !.is_as_is(x)
   if (!plain || !is.na(na.last)) {
-    return(x[order(x, na.last = na.last, decreasing = decreasing)])
+    return(x[.ordering(list(x), na.last, decreasing)])
   }
   values <- .bare(x)
   values <- .sorted(if (.holds(!is.na(values))) values else .without_na(values, TRUE))

@@ -8,6 +8,7 @@
   if (.size(x) != .size(y)) stop("incompatible dimensions")
   x <- .real(.numeric(x))
   y <- .cycle(.real(.numeric(y)), .size(x))
+  if (use == "pairwise.complete.obs" && .size(x) == 0L) stop("'x' is empty")
   if (use == "all.obs" && (anyNA(x) || anyNA(y))) stop("missing observations in cov/cor")
   if (!use %in% c("everything", "all.obs")) {
     complete <- !is.na(x) & !is.na(y)
@@ -153,7 +154,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
 
 cov2cor <- function(V) {
   scales <- 1 / sqrt(.bare(diag(V)))
-  `diag<-`(scales * V * rep(scales, each = .square_size(V)), 1)
+  `diag<-`(scales * V * rep(scales, each = .filled_square_size(V)), 1)
 }
 
 var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" else "everything") {
@@ -181,12 +182,14 @@ acf <- function(x, lag.max = floor(10 * log10(length(x))), type = "correlation",
     sum(.at(gaps, earlier) * .at(gaps, earlier + lag))
   })
   scaled <- .choice(type, c("correlation", "covariance"), "partial") == "correlation"
-  values <- .set(sums / if (scaled) .at(sums, 1L) else length(x), dim = c(.count(lags), 1L, 1L))
+  values <- if (scaled) .select(n == 1L, 1, sums / .at(sums, 1L)) else sums / length(x)
+  values <- .set(values, dim = c(.count(lags), 1L, 1L))
   .set(.record(c("acf", "type", "n.used", "lag", "series", "snames"), acf = values), class = "acf")
 }
 
 mahalanobis <- function(x, center, cov, inverted = FALSE) {
-  points <- if (.size(dim(x)) == 2L) as.matrix(x) else matrix(x, 1L)
+  points <- if (is.vector(x)) matrix(x, 1L) else as.matrix(x)
+  if (.ncol(points) == 0L) .refuse_task("mahalanobis() needs a coordinate")
   gaps <- sweep(points, 2L, center)
   precision <- if (inverted) cov else solve(cov)
   .set(.bare(rowSums(gaps %*% precision * gaps)), names = rownames(points))
@@ -197,6 +200,9 @@ declare(
   effects = "none", classes = c(numbers, frames), dims = 2, not_flags = c("center", "scale")
 )
 scale <- function(x, center = TRUE, scale = TRUE) {
+  for (flag in list(center, scale)) {
+    if (is.logical(flag) && !isTRUE(flag) && !isFALSE(flag)) stop("a flag must be TRUE or FALSE")
+  }
   x <- .real_matrix(as.matrix(x))
   shift <- if (isTRUE(center)) colMeans(x, na.rm = TRUE) else if (!isFALSE(center)) center
   if (!is.null(shift)) x <- sweep(x, 2L, shift)
@@ -222,7 +228,10 @@ na.omit <- function(object) {
 
 complete.cases <- function(...) {
   variables <- list()
-  for (part in list(...)) variables <- c(variables, if (.type(part) == "list") part else list(part))
+  for (part in list(...)) {
+    if (is.null(part) && .size(list(...)) > 1L) .refuse_task("complete.cases() can't skip NULL")
+    variables <- c(variables, if (.type(part) == "list") part else list(part))
+  }
   .complete_rows(variables)
 }
 

@@ -79,6 +79,7 @@ toupper <- function(x) .on_strings(.named_if_strings(x), toupper)
 tolower <- function(x) .on_strings(.named_if_strings(x), tolower)
 
 .not_factor <- function(x) if (is.factor(x)) stop("it requires a character vector") else x
+.only_strings <- function(x) if (is.character(x)) x else stop("non-character object(s)")
 .named_if_strings <- function(x) {
   if (.type(x) == "character") x else .set(x, names = NULL, dim = NULL, dimnames = NULL)
 }
@@ -90,12 +91,12 @@ substr <- function(x, start, stop) {
 
 startsWith <- function(x, prefix) {
   .same_everywhere(prefix)
-  .bare(.on_strings(x, startsWith, prefix))
+  .bare(.on_strings(.only_strings(x), startsWith, prefix))
 }
 
 endsWith <- function(x, suffix) {
   .same_everywhere(suffix)
-  .bare(.on_strings(x, endsWith, suffix))
+  .bare(.on_strings(.only_strings(x), endsWith, suffix))
 }
 
 grepl <- function(pattern, x, ignore.case = FALSE, fixed = FALSE) {

@@ -99,7 +99,7 @@
   }
   result <- pick(x)
   labels <- if (!is.null(labels)) pick(labels)
-  is_summary <- .known(oldClass(x)) && inherits(x, "table") && .absent(.attr(x, "dim"))
+  is_summary <- .known(oldClass(x)) && inherits(x, "table") && is.null(.attr(x, "dim"))
   result <- .set(result, names = labels, class = if (is_summary) .class_of_part(oldClass(x)))
   .like_part_of(.like_one_way(result, x), x)
 }
@@ -140,7 +140,11 @@
   if (.type(i) == "logical" && .size(i) > n) stop("(subscript) logical subscript too long")
   at <- .subscript(i, n, .margin_names(x, margin))
   inside <- if (.type(i) == "character") !is.na(at) else is.na(at) | at < n + 1L
-  if (!.proven(inside) && !all(inside)) stop("subscript out of bounds")
+  if (!.proven(inside) && !all(inside)) {
+    # R takes these as NA.
+    if (.type(at) == "double" && any(at >= 2^31, na.rm = TRUE)) .refuse_task("a subscript is huge")
+    stop("subscript out of bounds")
+  }
   at
 }
 
@@ -229,21 +233,34 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   .item(at, 1L)
 }
 
+# Unlike `[`, `[[` takes no NA for a row or column, and a negative one only at times.
+.check_cell <- function(i, j) {
+  for (k in list(i, j)) {
+    if (.size(k) != 1L) stop("attempt to select other than one element")
+    if (.type(k) != "character" && !.is_true(.bare(k) >= 1L)) {
+      if (.is_true(.bare(k) == 0L)) stop("attempt to select less than one element")
+      .refuse_task("the row and column in `[[` must be positive")
+    }
+  }
+}
+
 `[[` <- function(x, i, j, exact = TRUE) {
   if (!isTRUE(exact)) .refuse("Use `$` for partial matching.")
   if (.absent(x) || .type(x) != "list" && .is_null(x)) {
     NULL
   } else if (.given(j)) {
-    if (.size(i) != 1L || .size(j) != 1L) stop("attempt to select other than one element")
+    .check_cell(i, j)
     x[i, j][[1L]]
   } else if (.type(x) == "list") {
     .list_element(x, i)
   } else {
     at <- .only_position(i, .size(x), names(x))
-    if (at >= .size(x) + 1L && !is.na(at) || .type(i) == "character" && is.na(at)) {
+    if (is.na(at) || at >= .size(x) + 1L) {
+      # R documents the result as NA, but some versions fail.
+      if (.type(i) != "character" && is.na(at)) .refuse_task("the subscript of `[[` is NA")
       stop("subscript out of bounds")
     }
-    element <- if (.proven(!is.na(at))) .at(x, at) else .take(x, at)
+    element <- .at(x, at)
     if (is.factor(x)) .like_part_of(element, x) else element
   }
 }

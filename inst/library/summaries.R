@@ -97,10 +97,11 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
     return(mean(x, na.rm = na.rm))
   }
   if (.size(w) != .size(x)) stop("'x' and 'w' must have the same length")
-  x <- .real(.numeric(x))
-  w <- .cycle(.real(.numeric(w)), .size(x))
-  if (na.rm) w <- .select(is.na(x), 0, w)
-  sum(.select(w == 0, 0, x * w)) / sum(w)
+  x <- .numeric(x)
+  w <- .cycle(.numeric(w), .size(x))
+  if (na.rm) w <- .select(is.na(x), 0L, w)
+  # As in R, a product of integers may overflow.
+  sum(.select(w == 0L, 0, .real(x * w))) / sum(.real(w))
 }
 
 .first_position <- function(mask) {

@@ -36,8 +36,14 @@ factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
   }
   codes <- match(x, levels)
   if (!missing(labels)) {
+    if (.size(labels) == 1L && (anyNA(labels) || .size(levels) == 0L)) {
+      .refuse_task("a single label can't be NA, and needs a level")
+    }
     if (.is_single(labels) && .size(levels) != 1L) labels <- .prefixed(labels, seq_along(levels))
-    if (.size(labels) != .size(levels)) stop("invalid 'labels'; there must be one for each level")
+    if (.size(labels) != .size(levels)) {
+      if (.size(labels) == 1L) .refuse_task("a prefix of labels must be one string in every task")
+      stop("invalid 'labels'; there must be one for each level")
+    }
     levels <- unique(labels)
     codes <- .take(match(labels, levels), codes)
   }
@@ -145,6 +151,7 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) 
 declare(tapply, ave, effects = "calls", classes = c(vectors, frames), dims = 2)
 # Single values make a vector, and anything else a list.
 tapply <- function(X, INDEX, FUN, ..., default = NA, simplify = TRUE) {
+  if (missing(FUN) || .absent(FUN)) .refuse("It needs `FUN`.")
   FUN <- match.fun(FUN)
   if (!.known(simplify) || !.is_single(default)) .refuse("`simplify` and `default` must be fixed.")
   groups <- .grouping(INDEX, .size(X))
@@ -176,11 +183,15 @@ ave <- function(x, ..., FUN = mean) {
     x[] <- FUN(x)
     return(x)
   }
+  for (group in list(...)) {
+    if (.type(group) != "list" && .size(group) != .size(x)) .refuse_task("the lengths must agree")
+  }
   groups <- .grouping(list(...), .size(x))
   result <- x
   for (k in .positions(groups$size)) {
     members <- which(groups$cells == k)
-    if (.size(members) > 0L) result[members] <- FUN(x[members])
+    # An empty group counts too, since its value may change the type.
+    result[members] <- FUN(x[members])
   }
   result
 }
@@ -189,6 +200,7 @@ declare(split, effects = "none", classes = c(vectors, frames), dims = 2)
 split <- function(x, f) {
   f <- as.factor(f)
   if (!.known(levels(f))) .refuse("Give the groups fixed levels, with `factor(f, levels = )`.")
+  if (.size(f) == 0L && NROW(x) > 0L) stop("group length is 0 but data length > 0")
   codes <- .cycle(f, NROW(x))
   groups <- lapply(.unrolled(nlevels(f)), function(k) {
     members <- .is_true(codes == k)

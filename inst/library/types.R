@@ -129,6 +129,7 @@ identical <- function(x, y) {
 declare(all.equal, effects = "none", classes = numbers, dims = Inf, like = "numeric")
 # Where R would describe the differences this gives NA, which is as good for isTRUE().
 all.equal <- function(target, current, tolerance = 1.5e-8) {
+  if (.size(tolerance) != 1L) stop("'tolerance' must be one number")
   x <- .real(.numeric(target))
   y <- .real(.numeric(current))
   alike <- is.numeric(target) == is.numeric(current) && .size(x) == .size(y) &&

@@ -24,10 +24,15 @@ bool is_native(const std::string& name) {
          !ir::find_operations(name).empty();
 }
 
-// The operators and tests take NULL as an empty vector, but R's mathematical functions fail on it.
+// Binary operators, tests and factorials take NULL as an empty vector. Unary operators and the
+// other mathematical functions fail on it.
 void check_not_null(Builder& b, const std::string& name, const Named<Ref>& args) {
   const auto& rows = ir::find_operations(name);
-  if (rows.empty() || rows.back()->types.back() != 'r' || rows.back()->formals == "e1 e2") return;
+  if (rows.empty() || name == "factorial" || name == "lfactorial") return;
+  const bool takes_null = rows.back()->formals == "e1 e2"
+                              ? args.size() > 1
+                              : rows.back()->types.back() != 'r' && name != "!";
+  if (takes_null) return;
   for (const auto& arg : args) {
     if (arg.second->kind != Value::Atomic && !b.is_null(arg.second)) continue;
     b.check(b.call("!=", {b.atomic(arg.second)->tag, b.tag(Mode::Null)}),

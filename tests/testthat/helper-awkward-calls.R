@@ -146,7 +146,8 @@ call_trial <- function(call) {
   mem.maxVSize(2000)
   on.exit(mem.maxVSize(limit))
   trial <- new_trial(function_of("a", code, globalenv()), call$items, tolerance = 1e-9)
-  fits <- !grepl("memory (exh|limit)|cannot allocate", vapply(trial$expected, outcome_text, ""))
+  too_long <- "memory (exh|limit)|cannot allocate|negative length vectors"
+  fits <- !grepl(too_long, vapply(trial$expected, outcome_text, ""))
   trial[c("items", "expected")] <- list(trial$items[fits], trial$expected[fits])
   trial
 }

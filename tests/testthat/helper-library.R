@@ -48,3 +48,16 @@ expect_case_refused <- function(cases, expr, pattern) {
   FUN <- case_function(cases, list(substitute(expr)), parent.frame())
   testthat::expect_error(explainGpu(cases, FUN), pattern, class = "clmonte_unsupported")
 }
+
+# The kind of verdict on each expression, over the `cases`.
+kinds_on <- function(cases, ...) {
+  local_quick_builds()
+  code <- eval(substitute(alist(...)))
+  funs <- lapply(code, function(expr) case_function(cases, list(expr), globalenv()))
+  trials <- lapply(funs, new_trial, cases)
+  stats::setNames(vapply(trial_verdicts(trials), `[[`, "", "kind"), vapply(code, deparse1, ""))
+}
+
+expect_all <- function(kinds, kind) {
+  testthat::expect_identical(kinds, replace(kinds, TRUE, kind))
+}

@@ -1,16 +1,5 @@
 skip_without_device()
 
-# The kind of verdict on each expression, over the `cases`.
-kinds_on <- function(cases, ...) {
-  local_quick_builds()
-  code <- eval(substitute(alist(...)))
-  funs <- lapply(code, function(expr) case_function(cases, list(expr), globalenv()))
-  trials <- lapply(funs, new_trial, cases)
-  stats::setNames(vapply(trial_verdicts(trials), `[[`, "", "kind"), vapply(code, deparse1, ""))
-}
-
-expect_all <- function(kinds, kind) expect_identical(kinds, replace(kinds, TRUE, kind))
-
 # One call each of a sixth of the functions. tools/sweep makes them all.
 test_that("functions give R's value, type, attributes and error on awkward values", {
   chosen <- Filter(function(name) name_number(name) %% 6 == 0, swept_functions())
