@@ -22,11 +22,12 @@
 }
 
 # A one-way table becomes a vector when it grows, so only the run may tell.
-.is_1d <- function(x) {
+.may_be_1d <- function(x) {
   rank <- .size(.attr(x, "dim"))
   labels <- .attr(x, "dimnames")
-  (.known(rank) || !.absent(labels) && .field_count(labels) == 1L) && rank == 1L
+  if (.known(rank)) rank == 1L else !.absent(labels) && .field_count(labels) == 1L
 }
+.is_1d <- function(x) .may_be_1d(x) && .size(.attr(x, "dim")) == 1L
 
 # The attributes beyond names and dimensions, in a list.
 .other_attributes <- function(x) .attributes(.set(x, names = NULL, dim = NULL, dimnames = NULL))

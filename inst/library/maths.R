@@ -115,7 +115,7 @@ diff <- function(x, lag = 1L, differences = 1L) {
     x[later] - .bare(x[earlier])
   }
   if (.is_series(x)) result <- .with_times(result, x, lag, 0L)
-  if (.is_1d(x)) result <- .set(result, class = oldClass(x))
+  if (.may_be_1d(x)) result <- .set(result, class = oldClass(x))
   if (differences > 1L) diff(result, lag, differences - 1L) else result
 }
 

@@ -49,7 +49,8 @@ quantile <- function(x, probs = seq(0, 1, 0.25), na.rm = FALSE, names = TRUE, ty
 # Several quantiles of a one-way table are another.
 .table_quantiles <- function(x, probs, na.rm, names, type) {
   values <- quantile(.bare(x), probs, na.rm, names, type)
-  if (!.is_1d(x) || .is_one(.size(probs)) && names) {
+  if (is.null(dim(x))) .refuse_task("use as.vector() on the table")
+  if (!.may_be_1d(x) || .is_one(.size(probs)) && names) {
     return(values)
   }
   if (!names || type != 7L || .size(x) < 2L) .refuse_task("use as.vector() on the table")

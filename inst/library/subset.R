@@ -99,19 +99,20 @@
   }
   result <- pick(x)
   labels <- if (!is.null(labels)) pick(labels)
-  is_summary <- .known(oldClass(x)) && inherits(x, "table") && is.null(.attr(x, "dim"))
+  is_summary <- .known(oldClass(x)) && inherits(x, "table") && .absent(.attr(x, "dim"))
   result <- .set(result, names = labels, class = if (is_summary) .class_of_part(oldClass(x)))
   .like_part_of(.like_one_way(result, x), x)
 }
 
 # A part of a one-dimensional array is another, unless it is a single element.
 .like_one_way <- function(part, model) {
-  if (!.is_1d(model) || !.assume(.size(part) > 1L)) {
+  if (!.may_be_1d(model) || !.assume(.size(part) > 1L)) {
     return(part)
   }
   margins <- dimnames(model)
   .set(part,
-    names = NULL, dim = length(part), class = if (inherits(model, "table")) "table",
+    names = if (!.is_1d(model)) names(part), dim = if (.is_1d(model)) length(part),
+    class = if (inherits(model, "table")) "table",
     dimnames = if (!is.null(margins)) .set(list(names(part)), names = names(margins))
   )
 }

@@ -21,7 +21,7 @@ test_that("a loop can count into a table by name", {
   cases <- cases_of(x = list(table(c("p", "q", "p"))), keys = list("q", c("p", "q", "p")))
   counted <- quote({
     for (key in keys) x[key] <- x[key] + 1L
-    list(x, x[["p"]], x["q"], x / sum(x))
+    list(x, x[["p"]], c(x["q"]), x / sum(x), rev(x), which.max(x))
   })
   grown <- quote({
     for (k in seq_along(keys)) x[k] <- k
