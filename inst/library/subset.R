@@ -141,11 +141,7 @@
   if (.type(i) == "logical" && .size(i) > n) stop("(subscript) logical subscript too long")
   at <- .subscript(i, n, .margin_names(x, margin))
   inside <- if (.type(i) == "character") !is.na(at) else is.na(at) | at < n + 1L
-  if (!.proven(inside) && !all(inside)) {
-    # R takes these as NA.
-    if (.type(at) == "double" && any(at >= 2^31, na.rm = TRUE)) .refuse_task("a subscript is huge")
-    stop("subscript out of bounds")
-  }
+  if (!.proven(inside) && !all(inside)) stop("subscript out of bounds")
   at
 }
 
@@ -239,7 +235,6 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   for (k in list(i, j)) {
     if (.size(k) != 1L) stop("attempt to select other than one element")
     if (.type(k) != "character" && !.is_true(.bare(k) >= 1L)) {
-      if (.is_true(.bare(k) == 0L)) stop("attempt to select less than one element")
       .refuse_task("the row and column in `[[` must be positive")
     }
   }
