@@ -16,6 +16,8 @@ builds_after_first <- function(code, settings) {
 }
 
 test_that("a new size builds nothing, even where it equals another", {
+  # On a GPU the best layout changes with these sizes, and another layout is another kernel.
+  if (currentDevice()$device_type == "gpu") withr::local_options(clmonte.plan = "tasks")
   sizes <- lapply(c(50, 100, 200, 60), function(n) {
     list(n = n, m = 60, given = list(a = n, b = 200), x = sin(seq_len(n)), y = cos(1:100))
   })

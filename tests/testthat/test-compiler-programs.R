@@ -1,18 +1,28 @@
 skip_without_device()
 
 # tools/fuzz tries many more.
+expect_programs_agree <- function(seeds) {
+  programs <- lapply(seeds, random_program)
+  verdicts <- program_verdicts(programs, batch = 4)
+  kinds <- vapply(verdicts, `[[`, "", "kind")
+  testthat::expect_gt(mean(kinds != "refused"), 0.7)
+  for (k in which(kinds == "different")) {
+    testthat::fail(paste(fault_report(seeds[k], programs[[k]], verdicts[[k]]), collapse = "\n"))
+  }
+}
+
 test_that("random programs give R's value, type, attributes and error, with the optimiser on", {
   seeds <- 1:12
   for_each_plan({
-    programs <- lapply(seeds, random_program)
-    verdicts <- program_verdicts(programs, batch = 4)
-    kinds <- vapply(verdicts, `[[`, "", "kind")
-    expect_gt(mean(kinds != "refused"), 0.7)
-    for (k in which(kinds == "different")) {
-      fail(paste(fault_report(seeds[k], programs[[k]], verdicts[[k]]), collapse = "\n"))
-    }
+    expect_programs_agree(seeds)
     seeds <- seeds + length(seeds)
   })
+})
+
+test_that("random programs give the same in a group", {
+  local_quick_builds()
+  withr::local_options(clmonte.plan = "groups")
+  expect_programs_agree(25:32)
 })
 
 test_that("trials that share a kernel each get their own verdict", {
