@@ -21,6 +21,8 @@ inline_forms <- expression( # nolint: cyclocomp_linter. This is a table of short
 
   # What these come to for known values.
   .real = function(x) as.double(x),
+  .driver_exp = function(x) exp(x),
+  .driver_log = function(x) log(x),
   .item = function(x, k) x[[k]],
   .is_single = function(x) length(x) == 1L,
   .holds = function(test) !is.na(.x <- all(test)) && .x,
@@ -46,7 +48,8 @@ inline_forms <- expression( # nolint: cyclocomp_linter. This is a table of short
 
 # In single precision, the results of these are rounded as the device rounds them.
 rounding_functions <- c(
-  "+", "-", "*", "/", "sqrt", "exp", "log", "tan", "sum", "cumsum", "qnorm", ".real", ".parameter"
+  "+", "-", "*", "/", "sqrt", ".driver_exp", ".driver_log", "tan", "sum", "cumsum", "qnorm",
+  ".real", ".parameter"
 )
 
 host_definition <- function(definition, library, double) {

@@ -48,10 +48,12 @@ run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE,
 task_progress <- function(count, frame) {
   force(frame)
   bar <- NULL
-  function(done) {
+  show <- function(done) {
     if (is.null(bar)) bar <<- cli::cli_progress_bar("Running tasks", total = count, .envir = frame)
     cli::cli_progress_update(set = done, id = bar)
   }
+  # A bar that Ctrl-C left half made would fail as it is cleared away.
+  function(done) suspendInterrupts(show(done))
 }
 
 abort_task <- function(failure) {

@@ -19,9 +19,20 @@
   }
 #define NATIVE_BLOCK(function) UNARY_BLOCK(function##_block, function)
 
+// For transformed draws. A seed gives a short vector the digits of the driver's scalar function,
+// and a long one those of its vector function.
+#define DRAW_BLOCK(function)                                                                   \
+  UNARY_BLOCK(whole_##function##_block, function)                                              \
+  ON_BLOCK void driver_##function##_block(real* out, int n, real* in) {                        \
+    if (n == BLOCK) whole_##function##_block(out, n, in);                                      \
+    for (int i = 0; n != BLOCK && i < n; ++i) out[i] = isnan(in[i]) ? in[i] : function(in[i]); \
+  }
+
 UNARY_BLOCK(exp_block, vreal_exp)
 UNARY_BLOCK(log_block, vreal_log)
 UNARY_BLOCK(log1p_block, vreal_log1p)
+DRAW_BLOCK(exp)
+DRAW_BLOCK(log)
 NATIVE_BLOCK(expm1)
 NATIVE_BLOCK(log2)
 NATIVE_BLOCK(sin)

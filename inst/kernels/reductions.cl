@@ -66,13 +66,15 @@ static Mean mean_start(void) {
 }
 
 static Mean mean_add(Mean mean, real x) {
-  const Mean next = {sum_add(mean.sum, x), mean.count + 1};
-  return next;
+  mean.sum = sum_add(mean.sum, x);
+  ++mean.count;
+  return mean;
 }
 
 static Mean mean_merge(Mean a, Mean b) {
-  const Mean both = {sum_merge(a.sum, b.sum), a.count + b.count};
-  return both;
+  a.sum = sum_merge(a.sum, b.sum);
+  a.count += b.count;
+  return a;
 }
 
 static real mean_result(Mean mean) {
@@ -88,8 +90,9 @@ static real mean_result(Mean mean) {
 static Sum sum_add_many(Sum sum, real subtotal, long count) { return sum_add(sum, subtotal); }
 
 static Mean mean_add_many(Mean mean, real subtotal, long count) {
-  const Mean next = {sum_add(mean.sum, subtotal), mean.count + count};
-  return next;
+  mean.sum = sum_add(mean.sum, subtotal);
+  mean.count += count;
+  return mean;
 }
 
 typedef struct {

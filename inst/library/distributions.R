@@ -45,7 +45,7 @@ rnorm <- function(n, mean = 0, sd = 1) {
   if (missing(mean) && missing(sd)) z else .shift_and_scale(z, mean, sd, n)
 }
 
-rlnorm <- function(n, meanlog = 0, sdlog = 1) exp(rnorm(n, meanlog, sdlog))
+rlnorm <- function(n, meanlog = 0, sdlog = 1) .driver_exp(rnorm(n, meanlog, sdlog))
 
 rexp <- function(n, rate = 1) {
   n <- .draw_count(n)
@@ -62,7 +62,7 @@ rweibull <- function(n, shape, scale = 1) {
   shape <- .parameter(shape, n)
   scale <- .parameter(scale, n)
   valid <- is.finite(shape) & is.finite(scale) & shape > 0 & scale > 0
-  value <- scale * exp(log(.draw("exp", n)) / shape)
+  value <- scale * .driver_exp(.driver_log(.draw("exp", n)) / shape)
   .select(valid, value, .nan_unless(scale == 0, 0))
 }
 
@@ -76,7 +76,7 @@ rlogis <- function(n, location = 0, scale = 1) {
   u <- .draw("unif", n)
   location <- .parameter(location, n)
   scale <- .parameter(scale, n)
-  .nan_unless(!is.na(location) & is.finite(scale), location + scale * log(u / (1 - u)))
+  .nan_unless(!is.na(location) & is.finite(scale), location + scale * .driver_log(u / (1 - u)))
 }
 
 .rejection_draw <- function(name, n, a, b) {

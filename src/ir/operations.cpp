@@ -111,7 +111,16 @@ Operation native(const std::string& name, RangeRule range, int cost, std::string
   return row;
 }
 
-// The same, where a CPU has a function of ours in its place.
+// The driver's own function on every device. Draws use these, so that a seed keeps its last digits.
+Operation drivers(const std::string& function, RangeRule range, int cost) {
+  Operation row = native(".driver_" + function, range, cost, function);
+  row.plain = function + "($0)";
+  row.code = "isnan($0) ? $0 : " + row.plain;
+  row.block_function = "driver_" + row.block_function;
+  return row;
+}
+
+// As native(), where a CPU has a function of ours in its place.
 Operation exp_log(const std::string& name, RangeRule range, int cost, const std::string& function) {
   Operation row = native(name, range, cost, function);
   row.plain = "real_" + function + "($0)";
@@ -131,6 +140,7 @@ void add_maths(Table& table) {
                {native("floor", ranges::floor, 1), native("ceiling", ranges::ceiling, 1, "ceil"),
                 native("trunc", ranges::truncate, 1), native("sqrt", ranges::root, 12, "real_sqrt"),
                 exp_log("exp", ranges::non_negative, 30, "exp"), native("expm1", ranges::total, 35),
+                drivers("exp", ranges::non_negative, 30), drivers("log", ranges::logarithm, 40),
                 exp_log(".log", ranges::logarithm, 40, "log"),
                 exp_log("log1p", nullptr, 45, "log1p"), native("log2", ranges::logarithm, 45),
                 native("sin", ranges::wave, 40), native("cos", ranges::wave, 40)});

@@ -23,7 +23,7 @@ test_that("every family of kernels works in single precision, with no double in 
   withr::local_envvar(POCL_CACHE_DIR = cache, POCL_LEAVE_KERNEL_COMPILER_TEMP_FILES = 1)
   run <- function(script) {
     options(clmonte.fp64 = FALSE)
-    source(script)
+    source(script, chdir = TRUE)
     clmonte::deviceHasDouble()
   }
   expect_false(callr::r(run, list(test_path("fixtures", "families.R"))))
