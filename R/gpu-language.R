@@ -68,6 +68,7 @@
 #' * `nchar()` and `!` of a one-way table set no `names` beside the `dimnames`, and the rank
 #'   covariances of a single row keep theirs.
 #' * A row or column number of 2^31 or more is out of bounds, where R takes it as `NA`.
+#' * `backsolve()` spreads an `NA` that R's BLAS may skip beside a zero.
 #' * `%%` is exact, where R's loses digits if one operand is over 1e16 times the other.
 #' * With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
 #'   quantile functions and `trigamma()` may give the limit where R gives `NaN` or loses digits, and

@@ -138,6 +138,7 @@ keeps the names of an empty second operand. A data frame with no rows keeps its 
 \item \code{nchar()} and \code{!} of a one-way table set no \code{names} beside the \code{dimnames}, and the rank
 covariances of a single row keep theirs.
 \item A row or column number of 2^31 or more is out of bounds, where R takes it as \code{NA}.
+\item \code{backsolve()} spreads an \code{NA} that R's BLAS may skip beside a zero.
 \item \code{\%\%} is exact, where R's loses digits if one operand is over 1e16 times the other.
 \item With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
 quantile functions and \code{trigamma()} may give the limit where R gives \code{NaN} or loses digits, and

@@ -85,6 +85,7 @@
 
 declare(`%*%`, crossprod, tcrossprod, effects = "none", classes = numbers, dims = 2)
 `%*%` <- function(x, y) {
+  if (is.null(x) || is.null(y)) stop("requires numeric matrix or vector arguments")
   if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && .size(x) != 1L) {
     if (.size(y) == 1L) .refuse_task("use `*` to multiply a vector by one number")
     stop("non-conformable arguments")

@@ -73,6 +73,7 @@ data.frame <- function(..., stringsAsFactors = FALSE) {
     }
     j <- columns[[k]]
     if (missing(i)) {
+      if (rows == 0L && .size(value) > 0L) .refuse_task("the data frame has no rows")
       # A whole column is replaced, whatever its type was.
       x <- .with_element(x, j, part)
       next
@@ -92,6 +93,7 @@ subset <- function(x, subset) {
     code <- .thunk(subset)
     x[.kept(.evaluate(.code(code), x, code), nrow(x)), , drop = FALSE]
   } else if (is.matrix(x)) {
+    if (ncol(x) == 0L) .refuse_task("the matrix has no columns")
     if (.size(subset) > nrow(x)) stop("(subscript) logical subscript too long")
     x[.kept(subset, nrow(x)), , drop = FALSE]
   } else {

@@ -30,7 +30,8 @@ dhyper <- function(x, m, n, k, log = FALSE) {
   # Of an infinite urn, only what is impossible or certain is known.
   settled <- k == 0 | x < 0 | point != trunc(point) | x > k | x > m | k - x > n
   sure <- .real(k == 0 & point == 0)
-  endless <- m + n == Inf & m >= 0 & n >= 0 & k >= 0
+  is_count <- function(size) size == Inf | size >= 0 & .is_near_whole(size)
+  endless <- m + n == Inf & is_count(m) & is_count(n) & is_count(k)
   density <- .select(.is_true(endless & settled), if (log) .log(sure) else sure, density)
   unknown <- is.na(x) | is.na(m) | is.na(n) | is.na(k)
   .like_first_as_long(.select(unknown, x + m + n + k, density), operands)

@@ -10,6 +10,7 @@ log <- function(x, base) {
   } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
     if (base == 2) log2(x) else log10(x)
   } else {
+    .check_not_null(list(x, base))
     values <- .numeric(x)
     radix <- .numeric(base)
     general <- .log(values) / log(radix)

@@ -250,6 +250,7 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   } else if (.type(x) == "list") {
     .list_element(x, i)
   } else {
+    if (.size(i) > 1L) stop("attempt to select more than one element")
     at <- .only_position(i, .size(x), names(x))
     if (is.na(at) || at >= .size(x) + 1L) {
       # R documents the result as NA, but some versions fail.

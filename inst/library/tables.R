@@ -32,7 +32,10 @@ factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
       .refuse_task("of `x` and `levels`, one is logical and the other numeric")
     }
     if (!.holds(!is.na(levels))) levels <- levels[!is.na(levels)]
-    if (anyDuplicated(levels) > 0L) stop("a factor level is duplicated")
+    if (anyDuplicated(levels) > 0L) {
+      if (!missing(labels)) .refuse_task("the levels must be distinct")
+      stop("a factor level is duplicated")
+    }
   }
   codes <- match(x, levels)
   if (!missing(labels)) {
@@ -198,6 +201,7 @@ ave <- function(x, ..., FUN = mean) {
 
 declare(split, effects = "none", classes = c(vectors, frames), dims = 2)
 split <- function(x, f) {
+  if (is.null(x)) stop("first argument must be a vector")
   f <- as.factor(f)
   if (!.known(levels(f))) .refuse("Give the groups fixed levels, with `factor(f, levels = )`.")
   if (.size(f) == 0L && NROW(x) > 0L) stop("group length is 0 but data length > 0")

@@ -54,7 +54,7 @@ test_that("operators treat a single cell, a series and NULL as R does", {
   cases <- cases_of(s = series, k = 1:2, none = list(NULL, 1), at = c(NA, 1L), nan = c(NaN, 1))
   expect_all(kinds_on(
     cases, !s, !(s > k), matrix(k) - c(p = 1, q = 2), list(k, 2)[at], as.list(seq_len(k))[at],
-    factorial(none), dhyper(0:2, 3, Inf, k - 1L)
+    factorial(none), dhyper(0:2, 3, Inf, k - 1L), dhyper(0:1, Inf, k + 0.5, 0)
   ), "agreeing")
   expect_all(kinds_on(
     cases, matrix(k) < 1:2, !none, -none, c(q = k)[[c("p", "q")[k]]], pnbinom(none, 1, 0.5)
@@ -85,6 +85,7 @@ test_that("what R rejects is an error", {
     ifelse(factor(k), 1, 2), subset(cbind(k), c(flag, TRUE)), filter(numeric(k - 1L), 1),
     startsWith(k, "1"), scale(1:2, c(flag, TRUE)), isTRUE(all.equal(k, 1, numeric(k - 1L))),
     split(1:2, factor(character(k - 1L), "")),
+    none %*% none, log(none, k), k[[c(0L, -3L)]], split(none, 1),
     wilcox.test(1:3, mu = c(k, k))$p.value, wilcox.test(flag)$p.value,
     binom.test(k, 3, c(0.5, 0.5))$p.value, kruskal.test(cbind(1:3, k), 1:3)$p.value,
     cor.test(cbind(1:3, k), 1:6)$p.value, var(numeric(k - 1L), use = "pairwise.complete.obs")
@@ -100,6 +101,8 @@ test_that("corners where R is irregular are refused", {
     rep(1:2, each = far), rep(integer(k - 1L), 1:3), order(none), complete.cases(none, k),
     approx(1:2, none, 1), summary(none), ave(1:4, c(k, 3)), c(dist(matrix(0, 2, k - 1L))),
     c(k, 1)[[gap]], solve(gap), factor(k, 1:2, rep("p", k)), tapply(k, 1),
+    factor(k, c(1, k), c("p", "q")), subset(matrix(0, 2, k - 1L), TRUE),
+    `[<-`(data.frame(p = seq_len(k - 1L)), , 1, 0),
     sweep(diag(2), k + 0.5, 1), seq.int(far, length.out = k - 1L), ifelse(k > 0, 1)
   ), "refused")
 })
