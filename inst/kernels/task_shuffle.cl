@@ -1,5 +1,5 @@
-// The first `size` cards of the shuffle of Fisher and Yates, whose step k swaps place k with a later
-// one. Both routines get `work`: the cards, then the deck or the links, all zero at first.
+// The first `size` cards of the shuffle of Fisher and Yates, whose step k swaps place k with a
+// later one. Both routines get `work`: the cards, then the deck or the links, all zero at first.
 //
 // A group can't take the steps in turn, and a few steps in a large deck should not lay it out. So
 // they list the steps by the place that each swaps with, in a hash table, and follow each card back

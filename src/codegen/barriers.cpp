@@ -15,7 +15,8 @@ bool is_shared(const ir::TaskArray* array) {
 }  // namespace
 
 Accesses Accesses::first_of(const ir::Statement& statement) {
-  const bool writes = statement.kind == ir::Statement::Fill || statement.kind == ir::Statement::Call;
+  const bool writes =
+      statement.kind == ir::Statement::Fill || statement.kind == ir::Statement::Call;
   Accesses accesses = write_to(writes ? statement.array : nullptr, false);
   for (ir::Expr node : nodes_in(statement)) {
     const bool loads = node->kind == ir::Node::At && is_shared(node->vector->array);

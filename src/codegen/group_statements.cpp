@@ -91,8 +91,8 @@ void StatementWriter::split_reduce(const Statement& reduce) {
   for (const Total& total : totals) {
     const bool is_counted = total.reduction.name == "mean" && total.vector.keep == nullptr;
     if (is_counted) out_.line(total.state + ".count = " + out_(total.vector.span) + ";");
-    moved.push_back(is_counted ? Total{total.vector, ir::find_reduction("sum"), total.state + ".sum"}
-                               : total);
+    moved.push_back(
+        is_counted ? Total{total.vector, ir::find_reduction("sum"), total.state + ".sum"} : total);
   }
   merge_across(moved);
   finish_totals(reduce, totals);
@@ -133,7 +133,8 @@ void StatementWriter::split_rounds(const Statement& loop) {
   out_.open();
   if (may_fail) out_.line("WATCH_ROUNDS;");
   out_.line("COSTLY_LOOP");
-  out_.open("for (" + counter + " = ME; " + counter + " < " + count + "; " + counter + " += GROUP)");
+  out_.open("for (" + counter + " = ME; " + counter + " < " + count + "; " + counter +
+            " += GROUP)");
   together_ = false;
   dealt_ = &loop;
   write(loop.body);

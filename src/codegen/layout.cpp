@@ -72,6 +72,8 @@ void choose_layout(TaskPlan& plan, const ir::Block& body, const Target& target, 
   double quickest = ir::kInfinity;
   for (const size_t size : group_sizes(target, wished_size)) {
     GroupPlan group = plan_group(body, independent, target, size, forced && !target.is_gpu);
+    // More work items than the vectors can use would only repeat the scalar code.
+    if (best.size > 1 && group.time > 0.97 * best.time) break;
     const double fit = items / static_cast<double>(size);
     const double time =
         group.time * waves(task_count, fit) + misses.of_tasks(std::min(task_count, fit));

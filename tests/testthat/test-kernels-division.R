@@ -41,7 +41,9 @@ test_that("guesses that are off by up to three units are corrected", {
   cases <- rbind(
     grid,
     data.frame(a = random_floats(sample(-20:20, n, TRUE)), b = random_floats(rep(0, n))),
-    data.frame(a = random_floats(sample(-149:127, n, TRUE)), b = random_floats(runif(n, -149, 126))),
+    data.frame(
+      a = random_floats(sample(-149:127, n, TRUE)), b = random_floats(runif(n, -149, 126))
+    ),
     # Exact quotients and roots.
     data.frame(a = whole^2, b = whole),
     # Quotients next to half way between two floats, and between two subnormal ones.
