@@ -6,7 +6,14 @@
 #include <clmonte/task_cells.cl>
 
 #define TASK_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+// With barrier(), NVIDIA's driver 580 builds some large kernels so that they race. That call
+// assumes that a warp's lanes arrive together, and this instruction does not.
+#if WARP > 1
+#define WAIT_FOR_GROUP asm volatile("barrier.sync 0;" ::: "memory")
+#else
 #define WAIT_FOR_GROUP barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
 
 // Each warp shows the others the state of a reduction in the room, which has a slot for each of
 // those that share a loop. It has two sides, used in turn, so that one barrier a use is enough.

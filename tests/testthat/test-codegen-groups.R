@@ -34,9 +34,11 @@ test_that("groups of any size draw the same numbers", {
 
 test_that("a group that pauses gives the same bits", {
   for (name in c("state_in_loops", "sorting", "factorisations")) {
-    local_groups()
+    # A GPU's group has several warps, which can race.
+    size <- if (currentDevice()$device_type == "gpu") 128
+    local_groups(size = size)
     whole <- seeded(1:3, vector_tasks[[name]])
-    local_groups("group pauses")
+    local_groups("group pauses", size)
     expect_match(explainGpu(1:3, vector_tasks[[name]])$kernel, "PAUSE_IF_SPENT")
     expect_identical(seeded(1:3, vector_tasks[[name]]), whole)
   }
