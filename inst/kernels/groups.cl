@@ -7,10 +7,11 @@
 
 #define TASK_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
-// With barrier(), NVIDIA's driver 580 builds some large kernels so that they race. That call
-// assumes that a warp's lanes arrive together, and this instruction does not.
+// NVIDIA's driver 580 built some large kernels wrongly with barrier() in line, and others with the
+// instruction for it. A call that it doesn't look into costs next to nothing.
 #if WARP > 1
-#define WAIT_FOR_GROUP asm volatile("barrier.sync 0;" ::: "memory")
+ROUTINE wait_for_group(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+#define WAIT_FOR_GROUP wait_for_group()
 #else
 #define WAIT_FOR_GROUP barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
