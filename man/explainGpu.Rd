@@ -25,21 +25,32 @@ seed or a counter, unless that is an integer.}
 \item{kernel}{Whether to print the kernel's source.}
 }
 \value{
-A list of class \code{clmonte_plan}: \code{device}, \code{tasks}, \code{plan} (\code{"tasks"} or \code{"stages"}),
-\code{shares} (\code{"elements"} or \code{"rounds"}, for each stage), \code{pieces} (how many parts of a task it
-runs at once), \code{scratch_bytes} and \code{result_bytes} (for one task; a first guess where lengths
-are known only at run time), and \code{kernel}.
+A list of class \code{clmonte_plan}: \code{device}, \code{tasks}, \code{plan}, \code{reason} (why, in words),
+\code{estimates} (the time expected of each plan that was weighed, relative to the chosen one),
+\code{group_size} (the work items for each task), \code{shares} (\code{"elements"} or \code{"rounds"}, for each
+stage), \code{pieces} (how many parts of a task it runs at once), \code{scratch_bytes}, \code{local_bytes} and
+\code{result_bytes} (for one task; a first guess where lengths are known only at run time), and
+\code{kernel}.
 }
 \description{
 Compiles \code{FUN} as \code{\link[=sapplyGpu]{sapplyGpu()}} would, and reports the plan, the memory and the generated
 kernel. Nothing runs, and no number is drawn.
 }
 \details{
-There are two plans. With many tasks, each work item runs \emph{whole tasks}. With few, each long
-loop becomes a \emph{stage} that the whole device shares: the elements of a vector, or the rounds of a
-\code{replicate()}, \code{sapply()} or \code{for} that don't depend on each other and each draw equally many
-numbers. Both plans draw the same numbers. \code{options(clmonte.plan = "tasks")} or \code{"stages"}
-overrides the choice.
+There are three plans, and all draw the same numbers.
+\itemize{
+\item \code{"tasks"}: each work item runs whole tasks. This suits very many small ones.
+\item \code{"groups"}: a work-group runs each task, and shares its vector work. On a GPU, this suits up to
+many thousands of tasks over vectors of hundreds of elements or more.
+\item \code{"stages"}: each long loop is a stage that the whole device shares. It is either the elements
+of a vector, or the rounds of a \code{replicate()}, \code{sapply()} or \code{for} that don't depend on each
+other and each draw equally many numbers. This suits a few very large tasks.
+}
+
+The planner estimates each from the number of tasks and the lengths of their vectors.
+\code{options(clmonte.plan = )} with one of these names overrides its choice, and
+\code{options(clmonte.group_size = )} the size of a group, which is a power of two up to 512. A device
+may need a larger or a smaller one.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

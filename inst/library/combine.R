@@ -91,7 +91,13 @@
   parts <- unname(parts)
   levels <- unique(do.call(c, lapply(parts, levels)))
   codes <- lapply(parts, function(part) .take(match(levels(part), levels), .bare(part)))
-  .set(do.call(.join, codes), levels = levels, class = oldClass(first))
+  ordered <- TRUE
+  for (part in parts) ordered <- ordered && is.ordered(part)
+  alike <- ordered
+  for (part in parts) alike <- alike && identical(levels(part), levels(first))
+  ordered <- .holds(alike)
+  if (!ordered && alike) .refuse_task("ordered factors must have the same levels in every task")
+  .factor_of(do.call(.join, codes), levels, ordered)
 }
 
 .combine_lists <- function(parts, labels) {

@@ -168,6 +168,9 @@ outer <- function(X, Y, FUN = "*", ...) {
   if (multiplies && (is.null(X) || is.null(Y))) stop("requires numeric arguments")
   values <- if (multiplies) .real(.numeric(x)) * y else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) stop("dims do not match the length of object")
+  if (!(.known(names(X)) && .known(names(Y))) && .absent(.margin_titles(X, Y))) {
+    return(.matrix(as.vector(values), .size(X), .size(Y), names(X), names(Y)))
+  }
   labels <- if (!is.null(names(X)) || !is.null(names(Y))) {
     setNames(list(names(X), names(Y)), .margin_titles(X, Y))
   }

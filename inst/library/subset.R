@@ -19,7 +19,7 @@
   if (.holds(.selects(i))) {
     i
   } else if (.known(i) && .known(n) && (length(i) > 1L || n <= 4L)) {
-    seq_len(n)[i]
+    if (any(i <= -1, na.rm = TRUE)) seq_len(n)[i] else i[is.na(i) | i >= 1]
   } else if (.type(i) == "double" && !.holds(is.na(i) | i > -Inf) && any(i == -Inf, na.rm = TRUE)) {
     .refuse_task("a subscript can't be -Inf")
   } else if (.holds(.size(i) > 0L) && .holds(.excludes(i))) {

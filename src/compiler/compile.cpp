@@ -127,11 +127,17 @@ std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, D
   }
 }
 
+// The assumptions, and the checks in every round of a loop that its condition is not NA.
 size_t assumptions_in(const CompiledTask& task) {
   size_t count = 0;
   for_each_statement(task.program.body, [&](const ir::Statement& statement) {
     const bool fails = statement.kind == ir::Statement::Fail;
     if (fails && task.builder.failures[statement.failure].assumption) ++count;
+    if (statement.step_limit == nullptr) return;
+    for_each_statement(statement.body, [&](const ir::Statement& part) {
+      const bool checks = part.kind == ir::Statement::Fail;
+      if (checks && task.builder.failures[part.failure].message == kMissingCondition) ++count;
+    });
   });
   return count;
 }

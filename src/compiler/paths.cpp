@@ -88,7 +88,7 @@ Expr Paths::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
 Expr Paths::condition(Ref x, const Frame& frame) {
   Expr holds = truth(x, frame, "the condition has length > 1");
   if (!holds->range.maybe_na) return holds;
-  const Failure missing = bad_condition(frame, "missing value where TRUE/FALSE needed");
+  const Failure missing = bad_condition(frame, kMissingCondition);
   if (holds->kind == ir::Node::Constant) b.fail(missing);
   b.check(b.call("!", {b.call("is.na", {holds})}), missing);
   return holds;

@@ -19,6 +19,8 @@ struct Region {
   std::vector<Edge> exits = {};
 };
 
+constexpr const char* kMissingCondition = "missing value where TRUE/FALSE needed";
+
 class Paths : public Part {
  public:
   using Part::Part;

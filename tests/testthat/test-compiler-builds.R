@@ -110,3 +110,13 @@ test_that("a repeated call sees changes to a captured frame, factor or count", {
   count[2] <- 0L
   expect_as_in_r(1:2, f)
 })
+
+test_that("a while loop is not slowed by the chance of an NA", {
+  task <- function(goal) {
+    cash <- 1
+    while (cash < goal) cash <- cash + runif(1)
+    cash
+  }
+  expect_no_match(explainGpu(c(10, 20, 50), task)$kernel, "isnan")
+  expect_error(sapplyGpu(c(10, NA), task), "missing value", class = "clmonte_task")
+})

@@ -106,3 +106,27 @@ test_that("corners where R is irregular are refused", {
     sweep(diag(2), k + 0.5, 1), seq.int(far, length.out = k - 1L), ifelse(k > 0, 1)
   ), "refused")
 })
+
+test_that("factors combine to an ordered one only if all are ordered alike", {
+  local_quick_builds()
+  rising <- factor(1:2, ordered = TRUE)
+  falling <- factor(1:2, 2:1, ordered = TRUE)
+  expect_as_in_r(1:2, function(i) {
+    list(c(rising[i], rising), c(rising[i], factor(1:2)), c(rising[i], falling))
+  })
+})
+
+test_that("outer() takes names that only some tasks have", {
+  local_quick_builds()
+  expect_as_in_r(1:2, function(i) outer(1:3, if (i == 2) c(q = 1) else 1:2))
+})
+
+test_that("a subscript with a zero can stretch a vector", {
+  local_quick_builds()
+  expect_as_in_r(1:2, function(i) {
+    w <- NULL
+    w[c(0, 1, 3)] <- c(i, 2)
+    w[c(0, 5)] <- 9
+    list(w, w[c(0, 7)], w[0], w[c(0, NA)])
+  })
+})
