@@ -65,6 +65,7 @@
 #'   the dimensions in `rep()` and `rev()`, and the name `NA` in `median()` and `mad()`. Arithmetic
 #'   keeps the names of an empty second operand. A data frame with no rows keeps its type in
 #'   `as.matrix()`, `t()`, `sum()` and its kin, and `tapply()` over no groups gives `logical()`.
+#' * `sapply()` sets no names if all are `""` and its first result has none.
 #' * `nchar()` and `!` of a one-way table set no `names` beside the `dimnames`, and the rank
 #'   covariances of a single row keep theirs.
 #' * A row or column number of 2^31 or more is out of bounds, where R takes it as `NA`.

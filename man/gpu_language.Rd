@@ -135,6 +135,7 @@ element in any. An empty table may differ in its names or class.
 the dimensions in \code{rep()} and \code{rev()}, and the name \code{NA} in \code{median()} and \code{mad()}. Arithmetic
 keeps the names of an empty second operand. A data frame with no rows keeps its type in
 \code{as.matrix()}, \code{t()}, \code{sum()} and its kin, and \code{tapply()} over no groups gives \code{logical()}.
+\item \code{sapply()} sets no names if all are \code{""} and its first result has none.
 \item \code{nchar()} and \code{!} of a one-way table set no \code{names} beside the \code{dimnames}, and the rank
 covariances of a single row keep theirs.
 \item A row or column number of 2^31 or more is out of bounds, where R takes it as \code{NA}.

@@ -110,6 +110,19 @@
   }
 }
 
+# R leaves out a frame with no rows, so its columns have no say in the type.
+.longer_column <- function(column, piece) {
+  if (!is.factor(column) && .proven(.size(column) == 0L & .size(piece) > 0L)) {
+    return(piece)
+  }
+  both <- c(column, piece)
+  if (is.factor(both) || .type(both) %in% c("character", "list")) {
+    return(both)
+  }
+  tag <- .select(.size(piece) == 0L, .tag(column), .tag(both))
+  .retag(both, .select(.size(column) == 0L & .size(piece) > 0L, .tag(piece), tag))
+}
+
 .frame_rows <- function(parts, model) {
   labels <- .attr(model, "names")
   if (length(labels) == 0L) .refuse("The data frame must have its columns from the start.")
@@ -121,7 +134,7 @@
         column <- piece
       } else if (!.absent(piece)) {
         if (is.factor(column) != is.factor(piece)) .refuse("A column is a factor in only one part.")
-        column <- c(column, piece)
+        column <- .longer_column(column, piece)
       }
     }
     unname(column)

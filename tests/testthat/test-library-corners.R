@@ -130,3 +130,13 @@ test_that("a subscript with a zero can stretch a vector", {
     list(w, w[c(0, 7)], w[0], w[c(0, NA)])
   })
 })
+
+test_that("a frame with no rows has no say in the types of rbind()", {
+  local_quick_builds()
+  frame <- data.frame(x = 1:2, y = c(0.5, 2))
+  expect_as_in_r(0:2, function(i) {
+    row <- data.frame(x = i > 0, y = i)
+    list(as.list(rbind(frame[seq_len(i), ], row)), as.list(rbind(row, frame[seq_len(i), ])))
+  })
+  expect_as_in_r(1:2, function(i) rbind(data.frame(x = character()), data.frame(x = i))$x)
+})
