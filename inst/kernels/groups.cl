@@ -7,8 +7,8 @@
 
 #define TASK_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
-// NVIDIA's driver 580 built some large kernels wrongly with barrier() in line, and others with the
-// instruction for it. A call that it doesn't look into costs next to nothing.
+// On NVIDIA's driver 580, a kernel gave wrong results with barrier() in line, and another with the
+// instruction for it. Both are right with a call. See docs/platforms.md.
 #if WARP > 1
 ROUTINE wait_for_group(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 #define WAIT_FOR_GROUP wait_for_group()
