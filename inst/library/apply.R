@@ -52,7 +52,7 @@
 }
 
 # `x`, which starts as NULL, with room for n elements like those of `model`.
-.with_room <- function(x, model, n) .grow(if (.absent(x)) .cycle(model, 0L) else x, n)
+.with_room <- function(x, model, n) if (.absent(x)) .unfilled(model, n) else .grow(x, n)
 
 # Gives n values like `first`, which are end to end in `data`, their shape and names.
 .simplified <- function(data, first, n, labels, item_names) {

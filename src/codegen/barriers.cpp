@@ -19,8 +19,7 @@ Accesses Accesses::first_of(const ir::Statement& statement) {
       statement.kind == ir::Statement::Fill || statement.kind == ir::Statement::Call;
   Accesses accesses = write_to(writes ? statement.array : nullptr, false);
   for (ir::Expr node : nodes_in(statement)) {
-    const bool loads = node->kind == ir::Node::At && is_shared(node->vector->array);
-    if (loads) accesses.read_.insert(node->vector->array);
+    if (is_shared(array_read_by(node))) accesses.read_.insert(array_read_by(node));
   }
   return accesses;
 }

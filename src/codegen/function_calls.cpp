@@ -139,7 +139,7 @@ void StatementWriter::write_as_function(const ir::Statement& scope) {
   pass_arrays(text, out, out_, functions_->mentions(), scope, plan_);
   const std::string name =
       functions_->name_of(text.fields, text.on_entry + out.take() + text.on_return);
-  if (together_) write_barrier();
+  if (together()) write_barrier();
   out_.open();
   out_.line(name + "_values io;");
   std::string line;

@@ -18,7 +18,7 @@ std::string macro(const char* name, const Total& total, size_t slot) {
 }  // namespace
 
 bool StatementWriter::is_split(const Statement& statement) const {
-  if (!together_) return false;
+  if (!together()) return false;
   if (statement.kind == Statement::Fill) return statement.array->place != ir::TaskArray::Registers;
   return plan_.group.split.count(&statement) != 0;
 }
@@ -135,10 +135,8 @@ void StatementWriter::split_rounds(const Statement& loop) {
   out_.line("COSTLY_LOOP");
   out_.open("for (" + counter + " = ME; " + counter + " < " + count + "; " + counter +
             " += GROUP)");
-  together_ = false;
   dealt_ = &loop;
   write(loop.body);
-  together_ = true;
   dealt_ = nullptr;
   out_.close();
   if (may_fail) {

@@ -68,12 +68,13 @@ class GroupPlanner {
   double split_elements(const Statement& statement) const {
     double each = element_cost(*statement.vector);
     for (const Statement* other : statement.body) each += element_cost(*other->vector);
+    const int run = run_unit(statement);
     // Work items that take runs reach for cells that lie far apart.
-    each += accesses_of(statement) * kAccessWork * (run_unit(statement) > 0 ? 3 : 1);
-    const double unit = std::max(run_unit(statement), 1);
+    each += accesses_of(statement) * kAccessWork * (run > 0 ? 3 : 1);
+    const double unit = std::max(run, 1);
     const double length = likely(statement.vector->span);
     const double share = std::min(std::ceil(length / size_ / unit) * unit, length);
-    double work = share * each + (run_unit(statement) > 0 ? kJumpWork : 0) + kBarrierWork;
+    double work = share * each + (run > 0 ? kJumpWork : 0) + kBarrierWork;
     if (statement.kind == Statement::Fill && statement.vector->keep != nullptr) work *= 2;
     if (statement.reduction == nullptr && statement.vector->keep == nullptr) return work;
     return work + merges_ * kMergeWork * static_cast<double>(1 + statement.body.size());

@@ -41,7 +41,7 @@ bool keeps_to_own_cells(const Statement& loop) {
   });
   for_each_statement(loop.body, [&](const Statement& statement) {
     for (Expr node : own ? nodes_in(statement) : std::vector<Expr>{}) {
-      const auto found = node->kind == Node::At ? cells.find(node->vector->array) : cells.end();
+      const auto found = cells.find(array_read_by(node));
       own = own && (found == cells.end() || found->second == node->args[0]);
     }
   });

@@ -69,7 +69,6 @@ void choose_layout(TaskPlan& plan, const ir::Block& body, const Target& target, 
   if (!forced && (plan.layout != Layout::Automatic || !target.is_gpu)) return;
   const StatementSet independent = independent_loops(body);
   GroupPlan best;
-  double quickest = ir::kInfinity;
   for (const size_t size : group_sizes(target, wished_size)) {
     GroupPlan group = plan_group(body, independent, target, size, forced && !target.is_gpu);
     // More work items than the vectors can use would only repeat the scalar code.
@@ -78,9 +77,8 @@ void choose_layout(TaskPlan& plan, const ir::Block& body, const Target& target, 
     const double time =
         group.time * waves(task_count, fit) + misses.of_tasks(std::min(task_count, fit));
     // Larger groups do better than estimated: they have more local memory, and fewer share a cache.
-    if (time > (size < kItemsPerUnit ? 1.4 : 1.05) * quickest) continue;
-    quickest = std::min(quickest, time);
-    times.groups = quickest;
+    if (time > (size < kItemsPerUnit ? 1.4 : 1.05) * times.groups) continue;
+    times.groups = std::min(times.groups, time);
     best = std::move(group);
   }
   // Lone work items are the surer guess, unless they would take far more memory.

@@ -25,8 +25,6 @@ constexpr double kMaxComparisons = 64;
 constexpr double kTooLongToCopy = 65536;
 constexpr double kMaxOriginalCost = 12;
 
-const TaskArray* array_read_by(Expr x) { return x->kind == Node::At ? x->vector->array : nullptr; }
-
 // Whether it gives an array the elements of a vector, one for one.
 bool fills_plainly(const Statement& statement) {
   return statement.kind == Statement::Fill && statement.vector->keep == nullptr &&
@@ -48,10 +46,6 @@ bool is_original(const ir::Vector& vector) {
          std::none_of(nodes.begin(), nodes.end(), [](Expr x) {
            return x->kind == Node::Variable || array_read_by(x) != nullptr;
          });
-}
-
-std::vector<Expr> formulas_in(const Statement& statement) {
-  return statement.vector != nullptr ? formulas_of(*statement.vector) : statement.values;
 }
 
 // Arrays that are copied to one another, and what is done with them.
@@ -79,7 +73,7 @@ struct Family {
     for (const Statement* statement : block) {
       if (has(statement->array)) note_write(*statement, most);
       const double elements = statement->vector != nullptr ? likely(statement->vector->span) : 1;
-      for (Expr node : ir::nodes_of(formulas_in(*statement))) {
+      for (Expr node : nodes_in(*statement)) {
         if (!has(array_read_by(node)) || has(statement->array)) continue;
         reads += usual * elements;
         // A routine reads the cells themselves.

@@ -25,7 +25,7 @@ void StatementWriter::write_repeat(const Statement& loop) {
       stage != nullptr ? expect(*stage) : std::vector<std::string>{};
   fold_fuel_into_limit(loop);
   // A round starts with whatever the one before it has left pending.
-  if (together_) pending_.add(Accesses::all_of(loop));
+  if (together()) pending_.add(Accesses::all_of(loop));
   if (plan_.group.size > 1) out_.line("COSTLY_LOOP");
   out_.open("for (;; ++" + counter + ")");
   if (stage != nullptr) {

@@ -61,7 +61,7 @@ void StatementWriter::write(const ir::Block& block) {
 void StatementWriter::write(const Statement& statement) {
   const std::vector<ir::Expr>& values = statement.values;
   if (dealt_ != nullptr && dealt_->end_check == &statement) return;
-  if (together_) wait_for(Accesses::first_of(statement));
+  if (together()) wait_for(Accesses::first_of(statement));
   switch (statement.kind) {
     case Statement::Assign:
       return write_assign(statement);
@@ -204,7 +204,7 @@ void StatementWriter::make_room(const Statement& statement) {
     keep = keep || (node->vector != nullptr && node->vector->array == array);
   }
   const std::string reserve = "RESERVE(" + out_.array(array) + ", " + length;
-  if (!keep || !together_) return out_.line(reserve + (keep ? ", 1);" : ", 0);"));
+  if (!keep || !together()) return out_.line(reserve + (keep ? ", 1);" : ", 0);"));
   // The group shares the copy.
   const Accesses unmoved = pending_;
   out_.open("if (" + length + " > " + out_.array(array) + ".room)");
@@ -218,7 +218,7 @@ void StatementWriter::make_room(const Statement& statement) {
 void StatementWriter::write_store(const Statement& statement) {
   const std::string position = out_(statement.values[0]);
   const std::string value = out_(statement.values[1]);
-  if (together_ && statement.array->place != ir::TaskArray::Registers) {
+  if (together() && statement.array->place != ir::TaskArray::Registers) {
     wait_for(Accesses::write_to(statement.array, true));
     out_.line("if (ME == 0)");
   }
@@ -289,7 +289,7 @@ std::vector<Total> StatementWriter::start_totals(const Statement& reduce) {
   std::vector<Total> totals;
   for (size_t i = 0; i <= reduce.body.size(); ++i) {
     const Statement& one = i == 0 ? reduce : *reduce.body[i - 1];
-    if (together_) wait_for(Accesses::first_of(one));
+    if (together()) wait_for(Accesses::first_of(one));
     totals.push_back({*one.vector, *one.reduction, "state" + std::to_string(i)});
     out_.line(one.reduction->state + " " + totals[i].state + " = " + one.reduction->name +
               "_start();");

@@ -16,12 +16,7 @@ class StatementWriter {
   // `functions` is null within one of them.
   StatementWriter(Writer& out, LoopWriter& loops, ir::Program& program, const TaskPlan& plan,
                   Functions* functions)
-      : out_(out),
-        loops_(loops),
-        program_(program),
-        plan_(plan),
-        functions_(functions),
-        together_(plan.group.size > 1) {}
+      : out_(out), loops_(loops), program_(program), plan_(plan), functions_(functions) {}
 
   // The code suspends at each of the plan's stops, and when entered with `resume` set to a stop's
   // number it skips to just after that stop.
@@ -62,6 +57,8 @@ class StatementWriter {
   std::string amount(double value);
 
   // group_statements.cpp
+  // Whether a group runs the code being written, rather than one work item.
+  bool together() const { return plan_.group.size > 1 && dealt_ == nullptr; }
   bool is_split(const ir::Statement& statement) const;
   void wait_for(const Accesses& next);
   Extent share_of(const ir::Statement& statement, int unit);
@@ -91,7 +88,6 @@ class StatementWriter {
   ir::Program& program_;
   const TaskPlan& plan_;
   Functions* functions_;
-  bool together_;     // a group runs the code being written, rather than one work item
   Accesses pending_;  // the group's, since its last barrier
   std::unordered_map<const ir::Statement*, Accesses> pending_at_exits_;  // of each Scope
   size_t barriers_ = 0;

@@ -74,7 +74,7 @@ double accesses_of(const Statement& statement) {
   };
   double count = in_memory(statement.array) ? 1 : 0;
   for (ir::Expr node : nodes_in(statement)) {
-    count += node->kind == ir::Node::At && in_memory(node->vector->array) ? 1 : 0;
+    count += in_memory(array_read_by(node)) ? 1 : 0;
   }
   return count;
 }

@@ -37,6 +37,11 @@ inline std::vector<Expr> nodes_in(const Statement& statement) {
   return nodes_of(roots);
 }
 
+// The task's array that a node loads from, or null.
+inline const TaskArray* array_read_by(Expr x) {
+  return x->kind == Node::At ? x->vector->array : nullptr;
+}
+
 inline bool moves_stream(const Statement& statement) {
   return statement.kind == Statement::Draw || statement.kind == Statement::Skip ||
          statement.kind == Statement::Seed;
