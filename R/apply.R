@@ -50,6 +50,7 @@
 #'   that they get on the device after the same [set.seed()]. [print()] and [browser()] work there.
 #' @param .parallel `TRUE` spreads the tasks over the workers of the current `future::plan()`.
 #'   See `vignette("clusters", "clmonte")`.
+#' @param .fallback Whether R runs what the device can't. `FALSE` refuses such code.
 #' @return What the function of base R would return.
 #' @seealso [estimateGpu()] for a mean without the array, [explainGpu()] for the plan.
 #' @examplesIf nrow(listContexts()) > 0
@@ -58,28 +59,32 @@
 #' sapplyGpu(1:10, aaa)
 #' @export
 sapplyGpu <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, .output = "host",
-                      .type = NULL, .replay = NULL, .parallel = FALSE) {
+                      .type = NULL, .replay = NULL, .parallel = FALSE,
+                      .fallback = getOption("clmonte.fallback", TRUE)) {
   check_simplify(simplify, "simplify")
   check_flag(USE.NAMES, "USE.NAMES")
   X <- task_items(X)
   apply_tasks(
     item_task(X, match.fun(FUN), ...), length(X), task_labels(X, USE.NAMES), simplify,
-    .output, .type, .replay, .parallel, if (is_garray(X)) garray_context(X)
+    .output, .type, .replay, .parallel, .fallback, if (is_garray(X)) garray_context(X)
   )
 }
 
 #' @rdname sapplyGpu
 #' @export
-lapplyGpu <- function(X, FUN, ..., .type = NULL, .replay = NULL, .parallel = FALSE) {
+lapplyGpu <- function(X, FUN, ..., .type = NULL, .replay = NULL, .parallel = FALSE,
+                      .fallback = getOption("clmonte.fallback", TRUE)) {
   sapplyGpu(X, match.fun(FUN), ...,
-    simplify = FALSE, USE.NAMES = FALSE, .type = .type, .replay = .replay, .parallel = .parallel
+    simplify = FALSE, USE.NAMES = FALSE, .type = .type, .replay = .replay, .parallel = .parallel,
+    .fallback = .fallback
   )
 }
 
 #' @rdname sapplyGpu
 #' @export
 vapplyGpu <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE, .output = "host", .type = NULL,
-                      .replay = NULL, .parallel = FALSE) {
+                      .replay = NULL, .parallel = FALSE,
+                      .fallback = getOption("clmonte.fallback", TRUE)) {
   check_flag(USE.NAMES, "USE.NAMES")
   if (!typeof(FUN.VALUE) %in% c("logical", "integer", "double", "character")) {
     abort_argument("FUN.VALUE", "a logical, integer, double or character vector", FUN.VALUE)
@@ -91,14 +96,15 @@ vapplyGpu <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE, .output = "host"
   task <- conforming_task(item_task(X, match.fun(FUN), ...), FUN.VALUE, USE.NAMES)
   apply_tasks(
     task, length(X), if (USE.NAMES) task_labels(X, TRUE), "array",
-    .output, .type, .replay, .parallel, if (is_garray(X)) garray_context(X)
+    .output, .type, .replay, .parallel, .fallback, if (is_garray(X)) garray_context(X)
   )
 }
 
 #' @rdname sapplyGpu
 #' @export
 mapplyGpu <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE,
-                      .output = "host", .type = NULL, .replay = NULL, .parallel = FALSE) {
+                      .output = "host", .type = NULL, .replay = NULL, .parallel = FALSE,
+                      .fallback = getOption("clmonte.fallback", TRUE)) {
   check_simplify(SIMPLIFY, "SIMPLIFY")
   check_flag(USE.NAMES, "USE.NAMES")
   vectors <- lapply(list(...), task_items, "...")
@@ -110,18 +116,19 @@ mapplyGpu <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TR
   labels <- if (USE.NAMES && count > 0) task_labels(vectors[[1]], TRUE)[seq_len(count)]
   apply_tasks(
     tuple_task(vectors, match.fun(FUN), as.list(MoreArgs), count), count, labels, SIMPLIFY,
-    .output, .type, .replay, .parallel
+    .output, .type, .replay, .parallel, .fallback
   )
 }
 
 #' @rdname sapplyGpu
 #' @export
 replicateGpu <- function(n, expr, simplify = "array", .output = "host", .type = NULL,
-                         .replay = NULL, .parallel = FALSE) {
+                         .replay = NULL, .parallel = FALSE,
+                         .fallback = getOption("clmonte.fallback", TRUE)) {
   check_count(n, "n", max = max_length)
   check_simplify(simplify, "simplify")
   task <- expression_task(substitute(expr), parent.frame())
-  apply_tasks(task, n, NULL, simplify, .output, .type, .replay, .parallel)
+  apply_tasks(task, n, NULL, simplify, .output, .type, .replay, .parallel, .fallback)
 }
 
 check_simplify <- function(simplify, name) {
@@ -134,7 +141,7 @@ task_labels <- function(X, from_strings) {
   if (from_strings && is.character(X) && is.null(names(X))) as.vector(X) else names(X)
 }
 
-apply_tasks <- function(task, count, labels, simplify, output, type, replay, parallel,
+apply_tasks <- function(task, count, labels, simplify, output, type, replay, parallel, fallback,
                         context = NULL) {
   if (!identical(output, "host") && !identical(output, "device")) {
     abort_argument(".output", "\"host\" or \"device\"", output)
@@ -143,15 +150,21 @@ apply_tasks <- function(task, count, labels, simplify, output, type, replay, par
   if (!is.null(replay) && !is_whole(replay, 1, count)) {
     abort_argument(".replay", paste("numbers of tasks, from 1 to", format_count(count)), replay)
   }
-  job <- task_job(task, count, type, context = context)
+  job <- with_fallback(task_job(task, count, type, context = context), fallback)
   values <- if (!is.null(replay) || count == 0) {
     simplified_list(stats::setNames(replay_tasks(job, replay), labels[replay]), simplify)
   } else if (parallel) {
     parallel_values(job, labels, simplify)
   } else {
     on_device <- output == "device" && !isFALSE(simplify)
-    simplified_values(run_tasks(job, on_device = on_device), count, labels, simplify)
+    result <- run_anywhere(job, on_device = on_device)
+    if (is.null(result[["values"]])) {
+      simplified_values(result, count, labels, simplify)
+    } else {
+      simplified_list(stats::setNames(result$values, labels), simplify)
+    }
   }
+  report_notes(job)
   if (output == "host" || is_garray(values)) values else device_values(values)
 }
 

@@ -23,7 +23,8 @@
 #' confint(circle, level = 0.99)
 #' plot(circle)
 #' @export
-estimateGpu <- function(expr, n = NULL, se = NULL, level = 0.95, .type = NULL, .parallel = FALSE) {
+estimateGpu <- function(expr, n = NULL, se = NULL, level = 0.95, .type = NULL, .parallel = FALSE,
+                        .fallback = getOption("clmonte.fallback", TRUE)) {
   if (is.null(n) && is.null(se)) {
     abort("argument", "give `n`, the number of replicates, or `se`, the standard error to reach.")
   }
@@ -34,7 +35,9 @@ estimateGpu <- function(expr, n = NULL, se = NULL, level = 0.95, .type = NULL, .
   check_level(level)
   check_flag(.parallel, ".parallel")
   job <- task_job(expression_task(substitute(expr), parent.frame()), min(n, max_length), .type)
+  job <- with_fallback(job, .fallback)
   trace <- run_estimate(job, se, .parallel)
+  report_notes(job)
   last <- trace[[length(trace)]]
   by_row <- function(part) do.call(rbind, lapply(trace, part))
   structure(class = "clmonte_estimate", list(

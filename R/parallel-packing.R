@@ -10,7 +10,7 @@ pack_job <- function(job) {
   job$fun <- portable(job$fun, mirrors)
   job$methods <- portable(users_methods(), mirrors)
   job$packages <- packages_for(mirrors$classes)
-  job["context"] <- list(NULL)
+  job[c("context", "notes")] <- list(NULL)
   serialize(job, NULL, xdr = FALSE, refhook = function(x) attr(x, "clmonte_builtin"))
 }
 

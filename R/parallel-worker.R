@@ -16,6 +16,7 @@ run_share <- function(parcel, work, ...) {
   old <- options(parcel$options)
   on.exit(options(old))
   run <- function(job) {
+    job$notes <- new_notes()
     lapply(job$packages, loadNamespace)
     with_methods(job$methods, get(work)(job, ...))
   }

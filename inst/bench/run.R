@@ -21,6 +21,7 @@ if (length(switches) > 0 && !identical(suites, "studies")) {
 }
 
 library(clmonte, warn.conflicts = FALSE)
+options(clmonte.fallback = FALSE)
 cat(sprintf(
   "clmonte %s on %s, driver %s\nHost: %s, %d cores, R %s\n",
   packageVersion("clmonte"), gpuInfo()$deviceName, gpuInfo()$driverVersion,
