@@ -11,9 +11,14 @@
 #   not_flags  arguments that default to TRUE or FALSE but take other values too
 #   labels     whether it names an argument after the variable that it is
 #   like       the class of the S3 method whose arguments the definition takes
+#   package    the package whose function it is, unless that is R. Where two packages export one
+#              name, a definition is called `package::name`.
+#
+# A definition called `generic.class` that declares that class is a method, as in R. One for a
+# group, such as `Ops.class`, gets the name of the function before the arguments.
 declaration <- function(effects = "unknown", lazy = character(), classes = character(), dims = 0,
                         options = character(), not_flags = character(), labels = FALSE,
-                        like = "default") {
+                        like = "default", package = character()) {
   as.list(environment())
 }
 

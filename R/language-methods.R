@@ -9,7 +9,8 @@ generic_groups <- list(
     "trigamma", "cumsum", "cumprod", "cummax", "cummin"
   ),
   Ops = c("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "!", "==", "!=", "<", "<=", ">=", ">"),
-  Summary = c("all", "any", "sum", "prod", "min", "max", "range")
+  Summary = c("all", "any", "sum", "prod", "min", "max", "range"),
+  Complex = c("Arg", "Conj", "Im", "Mod", "Re")
 )
 
 # R dispatches on these in C, and only for objects with a class attribute. See ?InternalMethods.

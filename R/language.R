@@ -13,19 +13,25 @@ own_function <- function(name) {
 # A row for each function. `own` is what R runs where all the arguments are known, `definition` what
 # the compiler inlines otherwise, and `masking` this package's export of the same name.
 language_table <- function() {
-  files <- list.files(system.file("library", package = "clmonte"), full.names = TRUE)
-  on_host <- basename(files) == "host.R"
+  folder <- system.file("library", package = "clmonte")
+  files <- list.files(folder, full.names = TRUE, recursive = TRUE)
+  # Where two files declare a function, the later one holds.
+  files <- files[order(basename(files) != "known-only.R")]
+  on_host <- grepl("(^|-)host[.]R$", basename(files))
   helpers <- new.env(parent = baseenv())
-  sys.source(files[on_host], helpers, keep.source = FALSE)
+  for (file in files[on_host]) sys.source(file, helpers, keep.source = FALSE)
   library <- read_library(files[!on_host])
   declarations <- library$declarations
   declarations[names(helpers)] <- list(declaration(effects = "none"))
   name <- unique(c(names(library$definitions), native_functions(), sort(names(declarations))))
   declarations[setdiff(name, names(declarations))] <- list(declaration())
   exported <- getNamespaceExports(topenv())
+  in_package <- lengths(lapply(declarations[name], `[[`, "package")) > 0
+  own <- function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x)
   list(
     name = name,
-    own = lapply(name, function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x)),
+    own = replace(lapply(name, own), in_package, list(NULL)),
+    in_package = which(in_package),
     masking = lapply(name, function(x) if (x %in% exported) get(x)),
     definition = unname(library$definitions[name]),
     declaration = unname(declarations[name])
@@ -80,11 +86,31 @@ functions_with <- function(effects, table = language()$table) {
   table$name[unlist(declared("effects", table)) %in% effects]
 }
 
+# Another package's function that a row stands for. NULL until the user has loaded that package.
+packaged_function <- function(table, row) {
+  name <- sub(".*::", "", table$name[[row]])
+  for (package in Filter(isNamespaceLoaded, table$declaration[[row]]$package)) {
+    if (name %in% getNamespaceExports(package)) {
+      return(getExportedValue(package, name))
+    }
+  }
+}
+
+# The name of the row that stands for `f`, or "".
+packaged_name <- function(table, f) {
+  for (row in if (isNamespace(environment(f))) table$in_package) {
+    if (identical(packaged_function(table, row), f)) {
+      return(table$name[[row]])
+    }
+  }
+  ""
+}
+
 # All that the compiler knows of the function in a row of the table.
 describe_function <- function(table, row) {
   name <- table$name[[row]]
-  own <- table$own[[row]]
   declaration <- table$declaration[[row]]
+  own <- if (row %in% table$in_package) packaged_function(table, row) else table$own[[row]]
   generic <- generic_of(name, own)
   list(
     own = own,

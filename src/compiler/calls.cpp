@@ -40,6 +40,14 @@ void check_not_null(Builder& b, const std::string& name, const Named<Ref>& args)
   }
 }
 
+// The library's method for a group gets the function's name first.
+Named<Ref> for_method(Builder& b, const std::string& name, Ref method, Named<Ref> args) {
+  const std::string& group = b.host.builtin(name)->generic.group;
+  if (method->kind == Value::Builtin && !group.empty() && method->name.rfind(group + ".", 0) == 0)
+    args.insert(args.begin(), {"", b.strings({name})});
+  return args;
+}
+
 Value closure_of(const Definition* definition, const std::string& name) {
   Value value;
   value.kind = Value::Closure;
@@ -133,7 +141,10 @@ void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
 Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
   force_arguments(find_builtin(name), args);
   Ref folded = fold_builtin(name, args, Purity::Proved, nullptr);
-  return folded != nullptr ? folded : run_builtin(name, args, site, caller);
+  if (folded != nullptr) return folded;
+  Ref method = e.methods.library_method(find_builtin(name), args);
+  if (method == nullptr) return run_builtin(name, args, site, caller);
+  return run_builtin(method->name, for_method(b, name, method, std::move(args)), site, caller);
 }
 
 Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
@@ -147,11 +158,14 @@ Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Fra
   };
   const bool proved = function.declared.effects == Declaration::None && method == nullptr &&
                       inner.empty() && std::all_of(args.begin(), args.end(), is_inert);
-  if (method == nullptr || method->kind == Value::Host) {
+  if (method == nullptr || method->kind != Value::Closure) {
     if (Ref folded = fold_builtin(name, args, proved ? Purity::Proved : Purity::Unproved, caller))
       return folded;
   }
-  if (method != nullptr) return apply(as_function(method, name), std::move(args), site, caller);
+  if (method != nullptr) {
+    return apply(as_function(method, name), for_method(b, name, method, std::move(args)), site,
+                 caller);
+  }
   if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
   if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
   check_not_null(b, name, args);

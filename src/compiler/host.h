@@ -116,6 +116,8 @@ class Host {
   virtual Object method(const std::string& name, Object environment, Object generic) = 0;
   // Whether a method is one of those that the library reproduces.
   virtual bool is_standard(Object method) = 0;
+  // Whether a function belongs to a package.
+  virtual bool is_packaged(Object function) = 0;
   // The name of a user's method that R's code for `function` may come to call, or "".
   virtual std::string inner_method(Object function) = 0;
   virtual const Syntax* syntax(Object expression) = 0;

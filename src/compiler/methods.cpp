@@ -58,6 +58,21 @@ Ref first_argument(Builder& b, const Definition* signature, const Named<Ref>& ar
   return at == chosen.end() ? nullptr : args[at - chosen.begin()].second;
 }
 
+// The arguments whose classes choose the method.
+std::vector<Ref> dispatched_on(Builder& b, const Builtin& function, const Named<Ref>& args) {
+  if (function.generic.name.empty()) return {};
+  std::vector<Ref> objects = {first_argument(b, function.signature, args)};
+  if (function.generic.group == "Ops" || function.generic.name == "%*%" ||
+      function.declared.labels) {
+    for (const auto& arg : args) objects.push_back(arg.second);
+  }
+  const auto has_no_value = [](Ref x) {
+    return x == nullptr || x->kind == Value::Missing || x->kind == Value::Deferred;
+  };
+  objects.erase(std::remove_if(objects.begin(), objects.end(), has_no_value), objects.end());
+  return objects;
+}
+
 }  // namespace
 
 bool Methods::is_standard(Ref method) const {
@@ -74,14 +89,26 @@ Ref Methods::find(const Search& search, const std::string& name) {
   return found == nullptr ? nullptr : b.from_host(found, false);
 }
 
+Ref Methods::find_in_library(const std::string& generic, const std::string& name) {
+  const Builtin* known = generic.empty() ? nullptr : b.host.builtin(generic + "." + name);
+  const bool is_method =
+      known != nullptr && known->library != nullptr && known->declared.classes.count(name) != 0;
+  return is_method ? b.builtin(generic + "." + name, true) : nullptr;
+}
+
 Ref Methods::find_for_classes(const Search& search, const Classes& classes) {
   const Generic& generic = search.generic;
   for (const std::string& name : classes) {
-    if (Ref method = find(search, generic.name + "." + name)) return method;
-    Ref shared = generic.group.empty() ? nullptr : find(search, generic.group + "." + name);
-    if (shared == nullptr) continue;
-    if (shared->kind == Value::Host) return shared;
-    b.refuse("A task can't define a method for the group `" + generic.group + "`.");
+    for (const std::string& prefix : {generic.name, generic.group}) {
+      Ref method = prefix.empty() ? nullptr : find(search, prefix + "." + name);
+      Ref own = find_in_library(prefix, name);
+      const bool is_users =
+          method != nullptr && (method->kind != Value::Host || !b.host.is_packaged(method->object));
+      if (own != nullptr && !is_users) return own;
+      if (method == nullptr) continue;
+      if (prefix == generic.name || method->kind == Value::Host) return method;
+      b.refuse("A task can't define a method for the group `" + generic.group + "`.");
+    }
   }
   return generic.needs_class ? nullptr : find(search, generic.name + ".default");
 }
@@ -102,16 +129,23 @@ Ref Methods::find_for_value(const Search& search, Ref x) {
 }
 
 Ref Methods::users_method(const Builtin& function, const Named<Ref>& args, Frame* caller) {
-  const Generic& generic = function.generic;
-  if (generic.name.empty()) return nullptr;
-  std::vector<Ref> objects = {first_argument(b, function.signature, args)};
-  if (generic.group == "Ops" || function.declared.labels) {
-    for (const auto& arg : args) objects.push_back(arg.second);
-  }
-  for (Ref x : objects) {
-    if (x == nullptr || x->kind == Value::Missing || x->kind == Value::Deferred) continue;
-    Ref method = find_for_value({generic, function.function, caller}, x);
+  for (Ref x : dispatched_on(b, function, args)) {
+    Ref method = find_for_value({function.generic, function.function, caller}, x);
     if (!is_standard(method)) return method;
+  }
+  return nullptr;
+}
+
+Ref Methods::library_method(const Builtin& function, const Named<Ref>& args) {
+  const auto has_class = [&](const auto& arg) { return !b.classes(arg.second).empty(); };
+  if (function.generic.name.empty() || std::none_of(args.begin(), args.end(), has_class))
+    return nullptr;
+  for (Ref x : dispatched_on(b, function, args)) {
+    for (const std::string& name : b.classes(x)) {
+      for (const std::string& prefix : {function.generic.name, function.generic.group}) {
+        if (Ref method = find_in_library(prefix, name)) return method;
+      }
+    }
   }
   return nullptr;
 }

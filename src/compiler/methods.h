@@ -12,6 +12,8 @@ class Methods : public Part {
   // The method that R would run for this call of one of its own functions, if that is not one that
   // the library reproduces. Otherwise null.
   Ref users_method(const Builtin& function, const Named<Ref>& args, Frame* caller);
+  // The library's own method for a call, or null.
+  Ref library_method(const Builtin& function, const Named<Ref>& args);
   // Compiles UseMethod(generic) in `frame`, and gives the method's value.
   Ref use_method(const std::string& generic, Frame& frame, Site site);
   // Whether a method that the task itself defines has been found.
@@ -25,6 +27,7 @@ class Methods : public Part {
   };
 
   Ref find(const Search& search, const std::string& name);
+  Ref find_in_library(const std::string& generic, const std::string& name);
   Ref find_for_classes(const Search& search, const std::vector<std::string>& classes);
   Ref find_for_value(const Search& search, Ref x);
   bool is_standard(Ref method) const;

@@ -76,7 +76,11 @@ std::string Language::name_of(SEXP function) const {
     return entries_.count(name) != 0 ? name : "";
   }
   const auto found = names_.find(function);
-  return found != names_.end() ? found->second : "";
+  if (found != names_.end()) return found->second;
+  const bool in_package =
+      TYPEOF(function) == CLOSXP && R_IsNamespaceEnv(call_base("environment", function)) != FALSE;
+  return in_package ? Rcpp::as<std::string>(package_function("packaged_name")(table_, function))
+                    : "";
 }
 
 }  // namespace clmonte

@@ -108,6 +108,11 @@ bool Session::is_standard(Object method) {
   return entry->second;
 }
 
+bool Session::is_packaged(Object function) {
+  SEXP f = to_sexp(function);
+  return TYPEOF(f) != CLOSXP || R_IsNamespaceEnv(call_base("environment", f)) != FALSE;
+}
+
 const std::vector<std::string>& Session::workspace_methods() {
   if (!workspace_methods_) workspace_methods_ = find_workspace_methods();
   return *workspace_methods_;

@@ -26,6 +26,7 @@ class Session : public compiler::Host {
   std::string builtin_name(Object function) override;
   Object method(const std::string& name, Object environment, Object generic) override;
   bool is_standard(Object method) override;
+  bool is_packaged(Object function) override;
   std::string inner_method(Object function) override;
   const compiler::Syntax* syntax(Object expression) override {
     return code_.syntax(to_sexp(expression));
