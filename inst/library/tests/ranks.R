@@ -33,7 +33,7 @@
   m <- .real(length(nonzero))
   list(
     w = c(V = sum(ranks[nonzero > 0])), centre = m * (m + 1) / 4, variance = sum(ranks^2) / 4,
-    m = m, n = NULL, untied = .size(nonzero) == .size(x) && .has_no_ties(ranks)
+    m = m, n = NULL, ties = !.has_no_ties(ranks), zeroes = .size(nonzero) != .size(x)
   )
 }
 
@@ -43,7 +43,8 @@
   n <- .real(length(y))
   list(
     w = c(W = sum(ranks[seq_along(x)]) - m * (m + 1) / 2), centre = m * n / 2,
-    variance = m * n * var(ranks) / (m + n), m = m, n = n, untied = .has_no_ties(ranks)
+    variance = m * n * var(ranks) / (m + n), m = m, n = n,
+    ties = !.has_no_ties(ranks), zeroes = FALSE
   )
 }
 
@@ -73,9 +74,9 @@
 }
 
 # An infinite value has a rank like any other.
-.ranked_sample <- function(x) {
+.ranked_sample <- function(x, name) {
   x <- .observed(x)
-  if (.size(x) == 0L) stop("not enough (non-missing) observations")
+  if (.size(x) == 0L) stop("not enough ", name, " observations")
   x
 }
 
@@ -88,12 +89,18 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
   if (.size(mu) != 1L || !is.finite(mu)) stop("'mu' must be a single number")
   if (anyNA(exact)) .refuse_task("`exact` can't be NA")
   samples <- .samples(x, y, data)
-  if (is.logical(samples$x) || is.logical(samples$y)) stop("'x' and 'y' must be numeric")
-  x <- .ranked_sample(if (paired) .differences(samples$x, samples$y) else samples$x) - mu
+  if (is.logical(samples$x)) stop("'x' must be numeric")
+  if (is.logical(samples$y)) stop("'y' must be numeric")
+  x <- samples$x
+  if (paired) x <- .differences(x, samples$y, "'x' and 'y' must have the same length")
+  x <- .ranked_sample(x, "(non-missing) 'x'") - mu
   signed <- paired || is.null(samples$y)
-  test <- if (signed) .signed_ranks(x) else .rank_sum(x, .ranked_sample(samples$y))
+  test <- if (signed) .signed_ranks(x) else .rank_sum(x, .ranked_sample(samples$y, "'y'"))
   side <- .side(alternative)
-  p_value <- if (.either(exact, max(test$m, test$n) < 50) && test$untied) {
+  exact <- .either(exact, max(test$m, test$n) < 50)
+  if (exact && test$ties) warning("cannot compute exact p-value with ties")
+  if (exact && test$zeroes) warning("cannot compute exact p-value with zeroes")
+  p_value <- if (exact && !test$ties && !test$zeroes) {
     .exact_rank_p_value(side, test)
   } else {
     .normal_rank_p_value(side, test, correct)
@@ -111,10 +118,12 @@ kruskal.test <- function(x, g = NULL, data = NULL) {
     x <- variables[[1L]]
     g <- variables[[2L]]
   } else if (.type(x) == "list") {
+    if (length(x) < 2L) stop("'x' must be a list with at least 2 elements")
+    if (any(vapply(x, function(part) all(is.na(part)), NA))) stop("all groups must contain data")
     g <- rep(seq_along(x), lengths(x))
     x <- unlist(x, use.names = FALSE)
   }
-  if (is.matrix(x) && .size(x) != .size(g)) stop("'x' and 'g' must have the same length")
+  if (.size(x) != .size(g)) stop("'x' and 'g' must have the same length")
   complete <- .complete_rows(list(x, g))
   gaps <- .centred(rank(.keep(.numeric(x), complete)))
   groups <- .keep(match(g, unique(g)), complete)

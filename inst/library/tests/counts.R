@@ -6,6 +6,10 @@
   sum((gaps - if (corrected) min(0.5, gaps) else 0)^2 / .bare(expected))
 }
 
+.warn_if_sparse <- function(expected) {
+  if (.is_true(any(expected < 5))) warning("Chi-squared approximation may be incorrect")
+}
+
 .expected_if_independent <- function(x) outer(rowSums(x), colSums(x)) / sum(x)
 
 .expected_shares <- function(p, n, rescale) {
@@ -19,6 +23,7 @@
 .contingency <- function(x, y) {
   if (is.data.frame(x)) x <- as.matrix(x)
   if (!is.matrix(x) && !is.null(y)) {
+    if (.size(x) != .size(y)) stop("'x' and 'y' must have the same length")
     complete <- .complete_rows(list(x, y))
     x <- table(x = factor(x[complete]), y = factor(y[complete]))
     if (min(dim(x)) < 2L) stop("'x' and 'y' must have at least 2 levels")
@@ -42,6 +47,7 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
     expected <- .named(sum(x) * .expected_shares(p, .size(x), rescale.p), names(x))
     df <- length(x) - 1
   }
+  .warn_if_sparse(.bare(expected))
   statistic <- .pearson(x, expected, crossed && correct && df == 1L)
   .test_result(
     .test_fields(),
@@ -67,7 +73,9 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
   if (.size(x) != 1L && (.size(x) != 2L || !is.null(p))) {
     .refuse_task("prop.test() takes one proportion, or compares two")
   }
-  if (any(n <= 0L | x < 0L | x > n)) stop("'x' must lie between 0 and 'n', which must be positive")
+  if (any(n <= 0L)) stop("elements of 'n' must be positive")
+  if (any(x < 0L)) stop("elements of 'x' must be nonnegative")
+  if (any(x > n)) stop("elements of 'x' must not be greater than those of 'n'")
   if (any(n == Inf)) .refuse_task("'n' must be finite")
   if (!is.null(p) && .size(p) != 1L) stop("'p' must have the same length as 'x' and 'n'")
   if (any(p <= 0 | p >= 1)) stop("elements of 'p' must be in (0,1)")
@@ -91,6 +99,7 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
   single <- .is_one(.size(x))
   shares <- x / n
   null <- if (single) .either(.bare(p), 0.5) else sum(x) / sum(n)
+  .warn_if_sparse(n * min(null, 1 - null))
   effect <- shares[[1L]] - if (single) null else shares[[2L]]
   shift <- if (correct) min(sum(0.5 / n), abs(effect)) else 0
   z <- sign(effect) * (abs(effect) - shift) / sqrt(null * (1 - null) * sum(1 / n))
@@ -114,12 +123,12 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
 
 binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.95) {
   if (.size(x) != 1L && .size(x) != 2L) stop("incorrect length of 'x'")
-  if (any(x < 0L)) stop("'x' must be nonnegative")
+  if (any(is.na(x) | x < 0L | abs(x - round(x)) > 1e-7)) stop("'x' must be nonnegative and integer")
+  if (.size(x) == 1L && (.size(n) > 1L || any(is.na(n), x > n, n < 1L, abs(n - round(n)) > 1e-7))) {
+    stop("'n' must be a positive integer >= 'x'")
+  }
   n <- if (.size(x) == 2L) sum(x) else n[[1L]]
   x <- x[[1L]]
-  if (any(x > n, n < 1L, abs(x - round(x)) > 1e-7, abs(n - round(n)) > 1e-7)) {
-    stop("'x' must be a whole number between 0 and 'n'")
-  }
   x <- round(x)
   n <- round(n)
   if (.size(p) != 1L || p < 0 || p > 1) stop("'p' must be a single number between 0 and 1")

@@ -40,10 +40,10 @@
   if (.holds(!is.na(x))) x else .without_na(x, TRUE)
 }
 
-.finite_sample <- function(x) {
+.finite_sample <- function(x, name) {
   x <- .numeric(x)
   if (!.holds(is.finite(x))) x <- .keep(x, is.finite(x))
-  if (.size(x) == 0L) stop("not enough finite observations")
+  if (.size(x) < 2L) stop("not enough '", name, "' observations")
   x
 }
 
@@ -70,8 +70,9 @@
   list(x = .keep(values, codes == 1L), y = .keep(values, codes == 2L), levels = levels[1:2])
 }
 
-.differences <- function(x, y) {
-  if (.size(x) != .size(y)) stop("not all arguments have the same length")
+.differences <- function(x, y, unequal = "not all arguments have the same length") {
+  if (is.null(y)) stop("'y' is missing for paired test")
+  if (.size(x) != .size(y)) stop(unequal)
   .numeric(x) - .cycle(.numeric(y), .size(x))
 }
 
@@ -85,7 +86,9 @@
 .two_sample_t <- function(x, y, pooled) {
   m <- length(x)
   n <- length(y)
-  if (min(m, n) < 2L - pooled || m + n < 3L) stop("not enough observations")
+  if (m < 2L - pooled) stop("not enough 'x' observations")
+  if (n < 2L - pooled) stop("not enough 'y' observations")
+  if (m + n < 3L) stop("not enough observations")
   if (pooled) {
     df <- m + n - 2
     variance <- (.squares(x) + .squares(y)) / df * (1 / m + 1 / n)
@@ -140,10 +143,9 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
 var.test <- function(x, y = NULL, ratio = 1, alternative = "two.sided", conf.level = 0.95,
                      data = NULL) {
   samples <- .samples(x, y, data)
-  x <- .finite_sample(samples$x)
-  y <- .finite_sample(samples$y)
+  x <- .finite_sample(samples$x, "x")
+  y <- .finite_sample(samples$y, "y")
   df <- c(length(x), length(y)) - 1L
-  if (min(df) < 1L) stop("not enough observations")
   estimate <- var(x) / var(y)
   f <- estimate / ratio
   side <- .side(alternative)
@@ -164,6 +166,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
   if (.is_formula(x) || .association_method(method) != "pearson") {
     .refuse("Only Pearson's test of two vectors is supported.")
   }
+  if (.size(x) != .size(y)) stop("'x' and 'y' must have the same length")
   if (NROW(x) != NROW(y)) stop("not all arguments have the same length")
   complete <- .complete_rows(list(.numeric(x), .numeric(y)))
   n <- if (.holds(complete)) length(x) else sum(complete)

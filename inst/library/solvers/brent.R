@@ -2,10 +2,17 @@
 # Minimization without Derivatives", chapters 5 and 4. They stop where R's do, well short of the
 # last digit, so each step has to be the one that R takes.
 
-.function_value <- function(f, x) {
-  value <- f(x)
-  if (.size(value) != 1L) stop("f() must give one number")
-  .real(.item(.numeric(value), 1L))
+# The value of a user's function for `solver`, with the largest number in place of one that is not
+# finite. If `signed`, -Inf stays negative.
+.finite_value <- function(value, solver, signed = FALSE) {
+  y <- .one_number(value, "invalid function value in ", solver)
+  negative <- signed && .is_true(y == -Inf)
+  if (negative) {
+    warning("-Inf replaced by maximally negative value")
+  } else if (!is.finite(y)) {
+    warning("NA/Inf replaced by maximum positive value")
+  }
+  .select(is.finite(y), y, .select(negative, -1, 1) * .Machine$double.xmax)
 }
 
 # The step from `best` to the vertex of the parabola through the three points, as a fraction.
@@ -56,21 +63,16 @@
   best$x
 }
 
-.check_interval <- function(lower, upper) {
-  if (!is.finite(lower) || !is.finite(upper) || lower >= upper) {
-    stop("the interval must be finite, with 'lower' below 'upper'")
-  }
-}
-
 declare(optimize, optimise, uniroot, effects = "calls", classes = numbers, dims = 2)
 optimize <- function(f, interval, ..., lower = min(interval), upper = max(interval),
                      maximum = FALSE, tol = .Machine$double.eps^0.25) {
   if (!.known(maximum)) .refuse("`maximum` must be the same in every task.")
-  .check_interval(lower, upper)
+  if (!is.finite(lower)) stop("invalid 'xmin' value")
+  if (!is.finite(upper)) stop("invalid 'xmax' value")
+  if (lower >= upper) stop("'xmin' not less than 'xmax'")
   objective <- function(x) f(x, ...)
   height <- function(x) {
-    y <- (1 - 2 * maximum) * .function_value(objective, x)
-    .select(is.finite(y), y, .Machine$double.xmax)
+    .finite_value(if (maximum) -objective(x) else objective(x), "'optimize'")
   }
   x <- .minimum(height, .real(.bare(lower)), .real(.bare(upper)), tol)
   .set(list(x, objective(x)), names = c(if (maximum) "maximum" else "minimum", "objective"))
@@ -95,9 +97,11 @@ optimise <- optimize
   .select(.is_true(abs(top) < most), abs(top) / bottom, gap / 2)
 }
 
-.root <- function(height, last, best, tol, rounds) {
+# The root `x`, the `rounds` that it took, which is -1 if they ran out, and the `width` left.
+.root <- function(height, last, best, tol, limit) {
   other <- last
-  for (round in .positions(rounds + 1L)) {
+  rounds <- -1L
+  for (round in .positions(limit + 1L)) {
     step <- best$x - last$x
     if (abs(other$y) < abs(best$y)) {
       last <- best
@@ -105,34 +109,83 @@ optimise <- optimize
       other <- last
     }
     least <- 2 * .Machine$double.eps * abs(best$x) + tol / 2
-    if (abs(other$x - best$x) / 2 <= least || best$y == 0) break
+    if (abs(other$x - best$x) / 2 <= least || best$y == 0) {
+      rounds <- .as(round - 1L, "integer")
+      break
+    }
     step <- .root_step(list(x = last$x, y = last$y, step = step), best, other, least)
     last <- best
     x <- best$x + .select(step > 0, 1, -1) * max(abs(step), least)
     best <- list(x = x, y = height(x))
     if (sign(best$y) * sign(other$y) > 0) other <- last
   }
-  best$x
+  list(x = best$x, rounds = rounds, width = abs(other$x - best$x))
+}
+
+# Moves the ends `x`, where the function is `y`, outwards by steps that double, until the sign
+# changes. With a `trend` of 0 both move in each round, and otherwise the one on the wrong side.
+.extended_interval <- function(value, x, y, trend, limit) {
+  steps <- c(-0.01, 0.01) * .pmax(abs(x), 1e-4)
+  rounds <- 0L
+  wrong <- function() .is_true(.select(trend == 0, y[[1L]] * y[[2L]] > 0, c(trend, -trend) * y > 0))
+  while (any(wrong() & is.finite(x))) {
+    rounds <- rounds + 1L
+    if (rounds > limit) stop("no sign change found in ", rounds - 1L, " iterations")
+    moving <- .stored(wrong() & is.finite(x) & (trend == 0 | c(TRUE, !wrong()[[1L]])))
+    for (end in .positions(2L)) {
+      if (!.at(moving, end)) next
+      reached <- .at(x, end) + .at(steps, end)
+      height <- value(reached)
+      if (!is.na(height)) {
+        x <- .put(x, end, reached)
+        y <- .put(y, end, height)
+      }
+      steps <- .put(steps, end, .at(steps, end) * .select(is.na(height), 0.5, 2))
+    }
+  }
+  list(x = x, y = y, rounds = rounds)
 }
 
 uniroot <- function(f, interval, ..., lower = min(interval), upper = max(interval), f.lower,
-                    f.upper, extendInt = "no", check.conv, tol = .Machine$double.eps^0.25,
+                    f.upper, extendInt = "no", check.conv = FALSE, tol = .Machine$double.eps^0.25,
                     maxiter = 1000, trace) {
-  if (!all(missing(f.lower), missing(f.upper), missing(check.conv), missing(trace)) ||
-        !identical(extendInt, "no")) {
-    .refuse("Only `tol` and `maxiter` may be set.")
-  }
-  .check_interval(lower, upper)
+  if (!missing(trace)) .refuse("`trace` is not supported.")
+  if (!missing(interval) && .size(interval) != 2L) stop("'interval' must be a vector of length 2")
+  if (lower >= upper) stop("lower < upper  is not fulfilled")
+  extension <- .choice(extendInt, c("no", "yes", "downX", "upX"))
   objective <- function(x) f(x, ...)
-  end <- function(x) list(x = .real(.bare(x)), y = .function_value(objective, x))
-  low <- end(lower)
-  high <- end(upper)
-  if (is.na(low$y) || is.na(high$y)) stop("f() is NA at an end of the interval")
-  if (!.is_true(sign(low$y) * sign(high$y) <= 0)) stop("f() has the same sign at both ends")
-  height <- function(x) {
-    y <- .function_value(objective, x)
-    .select(is.finite(y), y, .select(.is_true(y < 0), -1, 1) * .Machine$double.xmax)
+  number <- function(y) .one_number(y, "invalid function value in 'zeroin'")
+  x <- .real(c(.bare(lower), .bare(upper)))
+  y <- number(if (missing(f.lower)) objective(x[[1L]]) else f.lower)
+  if (is.na(y)) stop("f.lower = f(lower) is NA")
+  y <- c(y, number(if (missing(f.upper)) objective(x[[2L]]) else f.upper))
+  if (is.na(y[[2L]])) stop("f.upper = f(upper) is NA")
+  ends <- list(x = x, y = y, rounds = 0L)
+  if (extension != "no") {
+    trend <- (extension == "upX") - (extension == "downX")
+    ends <- .extended_interval(function(x) number(objective(x)), x, y, trend, maxiter)
   }
-  x <- if (low$y == 0) low$x else .root(height, low, high, tol, .extent(maxiter))
-  .record(c("root", "f.root", "iter", "init.it", "estim.prec"), root = x, f.root = objective(x))
+  end <- function(k) list(x = .at(ends$x, k), y = .at(ends$y, k))
+  if (!.is_true(sign(end(1L)$y) * sign(end(2L)$y) <= 0)) {
+    if (ends$rounds > 0L) {
+      stop("did not succeed extending the interval endpoints for f(lower) * f(upper) <= 0")
+    }
+    stop("f() values at end points not of opposite sign")
+  }
+  if (!is.finite(end(1L)$x)) stop("invalid 'xmin' value")
+  if (!is.finite(end(2L)$x)) stop("invalid 'xmax' value")
+  height <- function(x) .finite_value(objective(x), "'zeroin'", TRUE)
+  found <- .root(height, end(1L), end(2L), tol, .extent(maxiter))
+  rounds <- found$rounds
+  if (rounds < 0L) {
+    if (check.conv) stop("_NOT_ converged in ", maxiter, " iterations")
+    warning("_NOT_ converged in ", maxiter, " iterations")
+    rounds <- maxiter
+  }
+  root <- .select(end(1L)$y == 0, end(1L)$x, found$x)
+  list(
+    root = root, f.root = objective(root), iter = rounds + ends$rounds,
+    init.it = .select(ends$rounds > 0L, ends$rounds, NA_integer_),
+    estim.prec = .select(any(ends$y == 0), 0, found$width)
+  )
 }
