@@ -22,29 +22,33 @@ declaration <- function(effects = "unknown", lazy = character(), classes = chara
   as.list(environment())
 }
 
-# Names that a declaration may use for sets of classes.
-class_sets <- local({
+# Names that a declaration may use for sets of classes. A library file adds its own classes to a set
+# with a call such as `add_classes(fits = "coxph")`, and `added` has the arguments of all those.
+class_sets <- function(added = list()) {
+  with_added <- function(set, ...) c(..., unlist(added[names(added) == set], use.names = FALSE))
   factors <- c("factor", "ordered")
-  tables <- c("table", "summaryDefault")
+  tables <- with_added("tables", "table", "summaryDefault")
   series <- c("ts", "mts", "matrix", "array")
-  numbers <- c(tables, series, "AsIs", "dist")
-  frames <- c("data.frame", "tbl_df", "tbl", "anova")
-  fits <- c("lm", "aov", "glm")
-  records <- c(
-    fits, "htest", "rle", "list", "listof", "summary.lm", "summary.aov", "summary.glm", "acf",
-    "eigen"
+  numbers <- with_added("numbers", tables, series, "AsIs", "dist")
+  frames <- with_added("frames", "data.frame", "tbl_df", "tbl", "anova")
+  fits <- with_added("fits", "lm", "aov", "glm")
+  records <- with_added(
+    "records", fits, "htest", "rle", "list", "listof", "summary.lm", "summary.aov", "summary.glm",
+    "acf", "eigen"
   )
   vectors <- c(numbers, factors)
-  objects <- c(vectors, frames, records)
-  as.list(environment())
-})
+  objects <- with_added("objects", vectors, frames, records)
+  mget(c(
+    "factors", "tables", "series", "numbers", "frames", "fits", "records", "vectors", "objects"
+  ))
+}
 
 # The `names` of the functions in a call of declare(), and their `declaration`.
-read_declaration <- function(code) {
+read_declaration <- function(code, sets) {
   args <- as.list(code)[-1]
   is_field <- nzchar(names(args))
   list(
     names = vapply(args[!is_field], as.character, "", USE.NAMES = FALSE),
-    declaration = do.call(declaration, lapply(args[is_field], eval, class_sets, baseenv()))
+    declaration = do.call(declaration, lapply(args[is_field], eval, sets, baseenv()))
   )
 }

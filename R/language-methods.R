@@ -81,7 +81,7 @@ standard_generic <- function(f) {
   }
   ordinary <- c(
     "ANY", "missing", "NULL", "logical", "integer", "numeric", "double", "character", "vector",
-    "list", "matrix", "array", class_sets$objects
+    "list", "matrix", "array", class_sets()$objects
   )
   # A table of methods is keyed by their signatures, such as "gmatrix#ANY".
   keys <- strsplit(names(methods::getMethodsForDispatch(f)), "#", fixed = TRUE)

@@ -17,7 +17,7 @@ language_table <- function() {
   files <- list.files(folder, full.names = TRUE, recursive = TRUE)
   # Where two files declare a function, the later one holds.
   files <- files[order(basename(files) != "known-only.R")]
-  on_host <- grepl("(^|-)host[.]R$", basename(files))
+  on_host <- grepl("(^|-)host[.-]", basename(files))
   helpers <- new.env(parent = baseenv())
   for (file in files[on_host]) sys.source(file, helpers, keep.source = FALSE)
   library <- read_library(files[!on_host])
@@ -41,9 +41,12 @@ language_table <- function() {
 # A library file declares and assigns functions. They see only base R's constants.
 read_library <- function(files) {
   definitions <- declarations <- list()
-  for (code in do.call(c, lapply(files, parse, keep.source = FALSE))) {
+  codes <- do.call(c, lapply(files, parse, keep.source = FALSE))
+  adds <- vapply(codes, function(code) identical(code[[1]], quote(add_classes)), NA)
+  sets <- class_sets(do.call(c, lapply(codes[adds], eval, list(add_classes = list), baseenv())))
+  for (code in codes[!adds]) {
     if (identical(code[[1]], quote(declare))) {
-      declared <- read_declaration(code)
+      declared <- read_declaration(code, sets)
       declarations[declared$names] <- list(declared$declaration)
     } else {
       value <- code[[3]]

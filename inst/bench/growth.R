@@ -13,6 +13,7 @@ works <- alist(
 # The first run, which is small, builds the kernels and sets the baseline of memory.
 in_new_process <- function(work, size) {
   library(clmonte, warn.conflicts = FALSE)
+  options(clmonte.fallback = FALSE)
   peak <- function() {
     1024 * as.double(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
   }

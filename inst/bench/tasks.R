@@ -17,6 +17,7 @@ first_call <- system2(
   stdout = TRUE, env = empty_caches(),
   input = c(
     "library(clmonte, warn.conflicts = FALSE)",
+    "options(clmonte.fallback = FALSE)",
     "cat(system.time(sapplyGpu(1:10, function(x) mean(rnorm(1000000))))[['elapsed']])"
   )
 )

@@ -119,6 +119,10 @@ std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, D
     } catch (const Error& error) {
       if (error.kind() != "unsupported") throw;
       if (task->builder.allows_for_na) return nullptr;
+      if (decisions.met_unknown && decisions.all_known) {
+        decisions.all_known = false;
+        continue;
+      }
       if (decisions.choices.empty()) throw;
       // An arm that no task takes may be to blame.
       decisions.refuted.insert(decisions.choices.begin(), decisions.choices.end());

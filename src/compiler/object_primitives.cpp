@@ -174,6 +174,22 @@ Ref code_of(const Call& x) {
   return x[0]->kind == Value::Closure ? x.b.from_host(x[0]->definition->body->object, true) : x[0];
 }
 
+// The user's call that is being compiled, as a function of no arguments in the user's frame.
+Ref users_call(const Call& x) {
+  Value value;
+  value.kind = Value::Closure;
+  value.frame = x.b.trail.back().second;
+  value.definition = x.b.keep(Definition{{}, x.b.trail.back().first});
+  return x.b.keep(value);
+}
+
+// Which of R's functions the argument is, or "".
+Ref name_of(const Call& x) {
+  if (x[0]->kind == Value::Builtin) return x.b.strings({x[0]->name});
+  const bool is_function = x[0]->kind == Value::Host && x.b.mode(x[0]) == Mode::Function;
+  return x.b.strings({is_function ? x.b.host.builtin_name(x[0]->object) : ""});
+}
+
 Ref evaluate(const Call& x) {
   Builder& b = x.b;
   Value scope = *x[2];
@@ -240,6 +256,16 @@ Ref bounds(const Call& x) {
   return x.b.make_list({known(range.lo), known(range.hi)});
 }
 
+// Whether the argument is known at every call in the task, if need be with loops written out.
+Ref all_known(const Call& x) {
+  Decisions& decisions = x.e.decisions;
+  if (decisions.all_known && x[0]->kind != Value::Host) {
+    decisions.met_unknown = true;
+    x.b.refuse("");
+  }
+  return x.b.logical(decisions.all_known);
+}
+
 // Has a short `for` loop around the call compiled again, written out.
 Ref unroll(const Call& x) {
   if (x.e.loops.in_short_loop()) x.b.refuse("");
@@ -292,11 +318,14 @@ const std::map<std::string, Primitive>& object_primitives() {
       {"do.call", do_call},
       {".code", code_of},
       {".evaluate", evaluate},
+      {".users_call", users_call},
+      {".name_of", name_of},
       {".strings", [](C x) { return x.b.from_host(x.b.host.strings(), false); }},
       {"stop", stop<false>},
       {".refuse_task", stop<true>},
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
       {".unroll", unroll},
+      {".all_known", all_known},
       {".keeps_fields", [](C x) { return x.b.logical(x.e.assumptions.keeps_fields(x.site)); }},
       {".is_wide",
        [](C x) { return x.b.logical(x.e.loops.is_wide(x.b.length(x.b.atomic(x[0])))); }},

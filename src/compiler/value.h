@@ -148,6 +148,9 @@ struct Decisions {
   std::set<Site> tracked;  // promises that need a flag at run time
   // By function body: the variables that are read where they may be unassigned.
   std::map<const Syntax*, std::set<std::string>> maybe_unset;
+  // Whether .all_known() has refused a value, and whether it is therefore false throughout.
+  bool met_unknown = false;
+  bool all_known = true;
 };
 
 // What the library may know of the plan, to choose between methods that give the same result.

@@ -8,6 +8,7 @@ in_new_process <- function(code, env = character()) {
   testthat::skip_if_not_installed("callr")
   run <- function(code) {
     library(clmonte)
+    options(clmonte.fallback = FALSE)
     eval(code, globalenv())
   }
   process <- callr::r_bg(run, list(substitute(code)), env = c(callr::rcmd_safe_env(), env))

@@ -104,7 +104,7 @@ test_that("blocks work in single precision", {
   skip_on_cran()
   skip_if_not_installed("callr")
   gaps <- callr::r(function(lengths) {
-    options(clmonte.fp64 = FALSE)
+    options(clmonte.fp64 = FALSE, clmonte.fallback = FALSE)
     task <- function(n) {
       x <- rnorm(n)
       c(mean(exp(x)), max(pnorm(x)), sum(dnorm(x)), mean(sample(n, replace = TRUE)), sum(rexp(n)))

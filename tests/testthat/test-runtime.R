@@ -35,6 +35,7 @@ test_that("under a cap on memory, what does not fit is an error, and R goes on",
   skip_if_not(grepl("Portable", currentPlatform()$platform), "a card's driver needs more to start")
   script <- withr::local_tempfile(lines = deparse(quote({
     suppressMessages(library(clmonte))
+    options(clmonte.fallback = FALSE)
     kind <- function(code) tryCatch(is.null(code), error = function(e) class(e)[1])
     task <- kind(sapplyGpu(1:2, function(i) median(runif(4e8))))
     array <- kind(clmonte:::unwritten_array(1e9))

@@ -8,6 +8,7 @@ study <- studies[[arguments[2]]]
 
 # The clock starts with the device open and no kernel built.
 library(clmonte, warn.conflicts = FALSE)
+options(clmonte.fallback = FALSE)
 stopifnot(h(g(1L)) == 1L, clmonte:::programs_built() == 0)
 
 set.seed(1)

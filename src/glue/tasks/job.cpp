@@ -151,7 +151,7 @@ class TaskJob {
         Named("pieces") = pieces, Named("shares") = shares, Named("group_size") = plan_.group.size,
         Named("estimates") = estimates, Named("local_bytes") = 8 * plan_.placement.local_cells,
         Named("scratch_bytes") = 8 * plan_.scratch_cells, Named("result_bytes") = result_bytes,
-        Named("kernel") = plan_.source);
+        Named("kernel") = plan_.source, Named("all_known") = decisions_.all_known);
   }
 
  private:
