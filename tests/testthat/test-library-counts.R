@@ -12,3 +12,16 @@ test_that("tests of counts and proportions agree with R", {
     )
   })
 })
+
+test_that("poisson.test() and mcnemar.test() agree with R", {
+  skip_without_device()
+  local_quick_builds()
+  counts <- rbind(c(0, 3), c(5, 2), c(10, 10), c(40, 1))
+  expect_as_in_r(1:4, tolerance = 1e-9, function(i) {
+    k <- counts[i, ]
+    list(
+      poisson.test(k[1], 5, 2)[1:7], poisson.test(k, c(2, 3))[1:7],
+      mcnemar.test(matrix(c(1, k, 2), 2))[1:3]
+    )
+  })
+})

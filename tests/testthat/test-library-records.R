@@ -60,7 +60,7 @@ test_that("a field that is not computed is refused, however it is reached", {
   expect_refusal(function(i) is.null(t.test(d$y * i)$meth), "`method`")
   expect_refusal(function(i) with(t.test(d$y * i), data.name), "`data.name`")
   expect_refusal(function(i) sapply(t.test(d$y * i), length), "`null.value`")
-  expect_refusal(function(i) rev(uniroot(sin, c(i, 4)))[[1]], "`estim.prec`")
+  expect_refusal(function(i) rev(integrate(sin, i, 4))[[1]], "`call`")
   expect_refusal(function(i) list(summary(lm(y * i ~ x, d))), "whole fit")
   expect_refusal(function(i) wilcox.test(d$y * i)[3:4], "whole fit")
 })

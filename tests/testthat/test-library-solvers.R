@@ -53,3 +53,51 @@ test_that("optim() stops as R does where the function is not finite", {
   expect_case_error(cases, optim(c(-0.5, 1), rise, a = a)$par, "at initial parameters")
   expect_case_refused(cases, optim(1:2, rise, a = a, control = list(trace = 1))$par, "trace")
 })
+
+test_that("nlm() takes R's steps, and nlminb() finds its minimum", {
+  local_quick_builds()
+  expect_as_in_r(depths, tolerance = 1e-5, function(a) {
+    list(
+      nlm(valley, c(-1, 1), a = a, hessian = TRUE)[c("estimate", "hessian", "code", "iterations")],
+      nlminb(c(u = -1, v = 1), valley, a = a, upper = c(2, 3))[c("par", "convergence")]
+    )
+  })
+})
+
+test_that("the solvers flag a function that has no minimum", {
+  local_quick_builds()
+  expect_as_in_r(1:2, function(a) {
+    fall <- function(p) -a * sum(p)
+    c(optim(0:1, fall)$convergence, nlm(fall, 0:1)$code, nlminb(0:1, fall)$convergence)
+  })
+})
+
+test_that("integrate() splits and extrapolates as R does", {
+  local_quick_builds()
+  expect_as_in_r(depths, tolerance = 1e-6, function(a) {
+    tail <- function(x, power) 1 / (1 + abs(x))^power
+    list(
+      integrate(function(x) x^(a - 1.4) * exp(-x), 0, 3)[c("value", "subdivisions")],
+      integrate(tail, -Inf, if (a > 2) 1 else Inf, a, stop.on.error = FALSE)[c("value", "message")]
+    )
+  })
+  expect_case_error(cases_of(a = 2:1), integrate(function(x) x^-a, 1, Inf)$value, "subdivisions")
+})
+
+test_that("nls() and its methods agree with R, and it fails where R does", {
+  local_quick_builds()
+  noise <- c(withr::with_seed(1, stats::rnorm(9, sd = 0.3)), NA)
+  expect_as_in_r(depths, tolerance = 1e-6, function(a) {
+    d <- data.frame(x = 1:10, y = 10 * 1:10 / (a + 1:10) + noise)
+    fit <- nls(y ~ top * x / (half + x), d, list(top = 8, half = 3), weights = x)
+    list(
+      summary(fit)$coefficients[, 1:2], residuals(fit), predict(fit, list(x = 1:2)), vcov(fit),
+      fit$convInfo[c("isConv", "finIter")]
+    )
+  })
+  x <- 1:5
+  y <- c(1, 3, 2, 6, 9)
+  expect_case_error(
+    cases_of(b = 1:0), coef(nls(y ~ a * x^p, start = c(a = b, p = 1))), "singular gradient matrix"
+  )
+})

@@ -5,16 +5,16 @@
 
 # The `value` of f at x, and its `gradient` as the slopes between `down` and `up` in each
 # coordinate. Only the points from `first` to `last` are visited: x is number 1, and coordinate i
-# has 2i and 2i + 1. If `down` is NULL, the slopes start from x, whose value may be given.
-.sloped <- function(f, x, up, down, first = 1L, last = 2L * .size(x) + 1L, value = 0) {
+# has 2i and 2i + 1. A `down` that is x itself costs nothing if the value is computed or given.
+.sloped <- function(f, x, up, down, first = 1L, last = 2L * .size(x) + 1L, value = NaN) {
   gradient <- .zeros(.size(x))
   above <- 0
   for (k in .span(first, last)) {
     i <- .pmax(k %/% 2L, 1L)
     upwards <- k %% 2L == 0L
-    low <- .at(.either(down, x), i)
+    low <- .at(down, i)
     height <- value
-    if (k == 1L || upwards || low != .at(x, i) || first > 1L && !.absent(down)) {
+    if (k == 1L || upwards || is.na(value) || .is_true(low != .at(x, i))) {
       height <- f(.moved(x, k %/% 2L, .select(upwards, .at(up, i), low)))
     }
     if (k == 1L) {

@@ -61,7 +61,7 @@
       f, x, .pmin(x + steps, upper), .pmax(x - steps, lower),
       .select(value, 1L, 2L * from), .select(gradient, 2L * n + 1L, 1L)
     )
-    if (is.finite(at$value) && !all(is.finite(at$gradient))) {
+    if ((!value || is.finite(at$value)) && !all(is.finite(at$gradient))) {
       stop("non-finite finite-difference value [", which.min(is.finite(at$gradient)), "]")
     }
     at

@@ -154,3 +154,93 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
     alternative = side
   )
 }
+
+declare(mcnemar.test, effects = "none", classes = vectors, dims = 2)
+mcnemar.test <- function(x, y = NULL, correct = TRUE) {
+  if (is.matrix(x)) {
+    if (nrow(x) < 2L || nrow(x) != ncol(x)) stop("'x' must be square with at least two rows and columns")
+    if (anyNA(x) || any(x < 0L)) stop("all entries of 'x' must be nonnegative and finite")
+  } else {
+    if (is.null(y)) stop("if 'x' is not a matrix, 'y' must be given")
+    if (.size(x) != .size(y)) stop("'x' and 'y' must have the same length")
+    complete <- .complete_rows(list(x, y))
+    x <- table(x = as.factor(x[complete]), y = as.factor(y[complete]))
+    if (nrow(x) < 2L || nrow(x) != ncol(x)) {
+      stop("'x' and 'y' must have the same number of levels (minimum 2)")
+    }
+  }
+  k <- .nrow(x)
+  grid <- .grid(k, k)
+  counts <- .real(.entry(x, grid$row, grid$column))
+  mirrored <- .real(.entry(x, grid$column, grid$row))
+  shift <- correct && k == 2L && any(counts != mirrored)
+  terms <- (abs(counts - mirrored) - shift)^2 / (counts + mirrored)
+  statistic <- sum(.select(grid$row < grid$column, terms, 0))
+  .chi_squared_result(statistic, "McNemar's chi-squared", nrow(x) * (nrow(x) - 1) / 2)
+}
+
+# The chance of all counts that are no likelier than x. Those on the other side of the mean are
+# found by bisection, since the chances only fall there.
+.poisson_two_sided <- function(x, mean) {
+  most <- dpois(x, mean) * (1 + 1e-7)
+  upwards <- x < mean
+  likelier <- .select(upwards, ceiling(mean) - 1, floor(mean) + 1)
+  rarer <- .select(upwards, ceiling(8 * mean) + 2000, -1)
+  while (abs(rarer - likelier) > 1) {
+    middle <- floor((rarer + likelier) / 2)
+    if (.is_true(dpois(middle, mean) > most)) likelier <- middle else rarer <- middle
+  }
+  tails <- ppois(min(x, rarer), mean) + ppois(max(x, rarer) - 1, mean, lower.tail = FALSE)
+  .select(x == mean, 1, tails)
+}
+
+.rate_ratio_test <- function(x, times, r, side, level) {
+  share <- r * times[[1L]] / (r * times[[1L]] + times[[2L]])
+  test <- binom.test(x, p = share, alternative = side, conf.level = level)
+  odds <- test$conf.int / (1 - test$conf.int)
+  .test_result(
+    .test_fields("conf.int", "estimate", "null.value", "alternative"),
+    statistic = c(count1 = x[[1L]]), parameter = c(`expected count1` = sum(x) * share),
+    p.value = test$p.value, conf.int = odds * times[[2L]] / times[[1L]],
+    estimate = c(`rate ratio` = (x[[1L]] / times[[1L]]) / (x[[2L]] / times[[2L]])),
+    null.value = c(`rate ratio` = r), alternative = side
+  )
+}
+
+declare(poisson.test, effects = "none", classes = numbers, dims = 1)
+# nolint start: T_and_F_symbol_linter. R's argument is called T.
+poisson.test <- function(x, T = 1, r = 1, alternative = "two.sided", conf.level = 0.95) {
+  times <- .numeric(T)
+  # nolint end
+  if (.size(times) != 1L && .size(times) != .size(x)) stop("'x' and 'T' have incompatible length")
+  if (any(!is.finite(x) | x < 0L | abs(x - round(x)) > 1e-7)) {
+    stop("'x' must be finite, nonnegative, and integer")
+  }
+  if (any(is.na(times) | times < 0)) stop("'T' must be nonnegative")
+  if (.size(x) == 0L) stop("not enough data")
+  if (.size(x) > 2L) stop("the case k > 2 is unimplemented")
+  if (.size(r) != 1L || is.na(r) || r < 0) stop("'r' must be a single positive number")
+  if (!is.null(names(x))) .refuse("Use `unname()` on the counts.")
+  x <- round(.numeric(x))
+  side <- .side(alternative)
+  if (!.is_one(.size(x))) {
+    return(.rate_ratio_test(x, .cycle(times, 2L), .bare(r), side, conf.level))
+  }
+  x <- x[[1L]]
+  mean <- r * times[[1L]]
+  if (mean == 0 || mean == Inf) .refuse_task("the expected count must be positive and finite")
+  .test_result(
+    .test_fields("conf.int", "estimate", "null.value", "alternative"),
+    statistic = c(`number of events` = x), parameter = c(`time base` = times[[1L]]),
+    p.value = switch(side,
+      less = ppois(x, mean),
+      greater = ppois(x - 1, mean, lower.tail = FALSE),
+      two.sided = .poisson_two_sided(x, .bare(mean))
+    ),
+    conf.int = .interval(side, conf.level, c(0, Inf), function(tail) {
+      qgamma(c(tail, 1 - tail), x + 0:1) / times[[1L]]
+    }),
+    estimate = c(`event rate` = x / times[[1L]]), null.value = .named(r, "event rate"),
+    alternative = side
+  )
+}

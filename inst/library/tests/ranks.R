@@ -1,4 +1,4 @@
-# The tests of Wilcoxon, and of Kruskal and Wallis.
+# Wilcoxon's tests.
 
 # Multiplies the polynomial with these coefficients by 1 + sign q^step, or with sign 0 divides it by
 # 1 - q^step. Its degree stays as it is.
@@ -81,7 +81,7 @@
 }
 
 declare(
-  wilcox.test, kruskal.test,
+  wilcox.test,
   effects = "none", classes = c(vectors, frames, "formula"), dims = 2, options = "na.action"
 )
 wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALSE,
@@ -108,37 +108,5 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
   .test_result(
     .test_fields("null.value", "alternative"),
     statistic = test$w, parameter = NULL, p.value = p_value, alternative = side
-  )
-}
-
-# The tie correction is in the variance of the ranks.
-kruskal.test <- function(x, g = NULL, data = NULL) {
-  if (.is_formula(x)) {
-    variables <- .response_and_group(x, .either(g, data))
-    x <- variables[[1L]]
-    g <- variables[[2L]]
-  } else if (.type(x) == "list") {
-    if (length(x) < 2L) stop("'x' must be a list with at least 2 elements")
-    if (any(vapply(x, function(part) all(is.na(part)), NA))) stop("all groups must contain data")
-    g <- rep(seq_along(x), lengths(x))
-    x <- unlist(x, use.names = FALSE)
-  }
-  if (.size(x) != .size(g)) stop("'x' and 'g' must have the same length")
-  complete <- .complete_rows(list(x, g))
-  gaps <- .centred(rank(.keep(.numeric(x), complete)))
-  groups <- .keep(match(g, unique(g)), complete)
-  between <- 0
-  df <- -1L
-  for (k in .positions(max(groups, 0L))) {
-    size <- sum(groups == k)
-    between <- between + sum(gaps * (groups == k))^2 / max(size, 1L)
-    df <- df + (size > 0L)
-  }
-  if (df < 1L) stop("all observations are in the same group")
-  statistic <- (length(gaps) - 1) * between / sum(gaps^2)
-  .test_result(
-    .test_fields(),
-    statistic = .named(statistic, "Kruskal-Wallis chi-squared"), parameter = .named(df, "df"),
-    p.value = pchisq(statistic, df, lower.tail = FALSE)
   )
 }
