@@ -82,59 +82,6 @@
   ifelse(!is.na(numbers) & as.character(numbers) == strings, numbers, -.Machine$double.xmin)
 }
 
-.formula_terms <- function(formula, columns) {
-  data <- if (!is.null(columns)) as.data.frame(stats::setNames(as.list(columns), columns))
-  stats::terms(stats::as.formula(formula), data = data)
-}
-
-# The expressions in a formula, the response first.
-.formula_variables <- function(formula, columns) {
-  as.list(attr(.formula_terms(formula, columns), "variables"))[-1]
-}
-
-# For each term of a formula, its label, the variables whose product it is, and for each of these
-# whether its first level gets a column too. `categorical` says which variables have levels.
-.formula_layout <- function(formula, columns, categorical) {
-  terms <- .formula_terms(formula, columns)
-  uses <- attr(terms, "factors")
-  intercept <- attr(terms, "intercept") == 1
-  # Without an intercept, the first factor takes its place.
-  if (!intercept) uses[utils::head(which(uses > 0 & categorical), 1)] <- 2L
-  list(
-    intercept = intercept,
-    treatment = getOption("contrasts")[[1]] == "contr.treatment",
-    variables = rownames(uses),
-    labels = attr(terms, "term.labels"),
-    response = deparse(terms[[2]]),
-    text = paste(deparse(stats::formula(terms)), collapse = "\n"),
-    terms = lapply(attr(terms, "term.labels"), function(label) {
-      used <- unname(which(uses[, label] > 0))
-      list(label = label, variables = used, all_levels = uses[used, label] == 2)
-    })
-  )
-}
-
-# The name of the function of R that a model gives its incomplete observations to, or "".
-.na_action <- function() {
-  action <- getOption("na.action", "na.fail")
-  if (is.character(action)) action <- get0(action, asNamespace("stats"), mode = "function")
-  known <- c("na.omit", "na.exclude", "na.fail", "na.pass")
-  c(known[vapply(mget(known, asNamespace("stats")), identical, NA, action)], "")[[1]]
-}
-
-# See least-squares.R.
-.orthonormal_basis <- function(x) {
-  factors <- qr(x)
-  kept <- seq_len(ncol(x)) %in% factors$pivot[seq_len(factors$rank)]
-  q <- matrix(0, nrow(x), ncol(x))
-  q[, kept] <- qr.Q(factors)[, seq_len(factors$rank)]
-  list(q = q, r = crossprod(q, unname(x)) + diag(!kept, ncol(x)), kept = kept)
-}
-
-.limit_names <- function(level) {
-  paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 3), "%")
-}
-
 # These depend on the version of R.
 .paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)
 .several_series_class <- function() class(stats::ts(cbind(1, 1)))

@@ -61,3 +61,16 @@
   used <- c("weights", "offset", "na.action", "contrasts", "xlevels")
   if (is.character(name) && any(startsWith(name, used))) .set(x, .state = NULL) else x
 }
+
+# What the methods of a fit need.
+.state_of <- function(object) {
+  if (!.has_state(object)) {
+    .refuse("It works only on a model that is fitted within the task, and not changed.")
+  }
+  .attr(object, ".state")
+}
+
+.has_state <- function(object) {
+  state <- .attr(object, ".state")
+  !.absent(state) && .holds(!is.null(state))
+}

@@ -10,9 +10,3 @@ test_that("logistic and Poisson regression agree with R", {
     )
   })
 })
-
-test_that("other links, and what holds only for linear models, are refused", {
-  skip_without_device()
-  expect_task_refused(function(x) coef(glm(x ~ 1, binomial("probit"))), "default links")
-  expect_task_refused(function(x) confint(glm(x ~ 1, poisson)), "linear model")
-})

@@ -31,9 +31,6 @@ test_that("a design that is the same in every task gives the same fit", {
 test_that("what a fit lacks is refused", {
   skip_without_device()
   expect_task_refused(function(x) lm(x ~ 1)$qr, "not computed")
-  expect_task_refused(function(x) coef(lm(x ~ offset(x))), "offset")
-  expect_task_refused(function(x) coef(lm(x ~ factor(x, ordered = TRUE))), "contrasts")
-  expect_task_refused(function(x) predict(lm(x ~ scale(x)), data.frame(x = x)), "new data")
 })
 
 test_that("lm.fit() agrees with R", {

@@ -81,12 +81,11 @@ test_that("options(contrasts) and options(na.action) are honoured or refused", {
   local_quick_builds()
   withr::with_options(
     list(contrasts = c("contr.sum", "contr.poly")),
-    expect_refusal(function(i) coef(lm(y * i ~ g, d)), "contrasts")
+    expect_as_in_r(1:2, function(i) coef(lm(y * i ~ g, d)))
   )
   residual <- function(z) residuals(lm(z ~ x, d))
   withr::local_options(na.action = "na.exclude")
-  error <- expect_error(lapplyGpu(responses, residual), "task 2", class = "clmonte_unsupported")
-  expect_s3_class(error, "clmonte_task")
+  expect_as_in_r(responses, residual)
   withr::local_options(na.action = stats::na.fail)
   expect_error(lapplyGpu(responses, function(z) t.test(z ~ g, d)$p.value), "missing values")
   withr::local_options(na.action = function(object) object)
