@@ -41,3 +41,30 @@ test_that("lm.fit() agrees with R", {
     coef(lm.fit(matrix(x), y))
   )
 })
+
+test_that("the accessors of a linear model agree with R", {
+  skip_without_device()
+  skip_if_not_installed("sandwich")
+  new <- data.frame(x = c(-1, 2), group = c("c", "a"))
+  expect_fits_as_in_r(
+    survey_sets(), fit <- lm(score ~ x + group, d, weights = w),
+    logLik(fit), BIC(fit), residuals(fit, "pearson"), hatvalues(fit), cooks.distance(fit),
+    rstandard(fit), rstudent(fit), dffits(fit), drop1(fit, test = "F"),
+    predict(fit, new, se.fit = TRUE, interval = "prediction", level = 0.9),
+    sandwich::vcovHC(fit), sandwich::vcovHC(fit, type = "HC1"), sandwich::vcovHC(fit, type = "HC4")
+  )
+})
+
+test_that("strata of errors and Tukey's comparisons agree with R", {
+  skip_without_device()
+  expect_fits_as_in_r(
+    cluster_sets(groups = 4), NULL,
+    summary(aov(y ~ arm * factor(visit) + Error(id), d))
+  )
+  # R finds the quantile of the studentised range by a search that stops early.
+  expect_fits_as_in_r(
+    survey_sets(), found <- TukeyHSD(aov(score ~ half + group, d)),
+    found$group, found$half,
+    tolerance = 1e-6
+  )
+})

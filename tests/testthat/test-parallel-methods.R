@@ -32,5 +32,5 @@ test_that("the user's methods and options reach the workers", {
   expect_error(sapplyGpu(1, function(i) mad(c(i, 4, 9)), .parallel = TRUE), class = refused)
   withr::local_options(contrasts = c("contr.sum", "contr.poly"))
   fit <- function(i) coef(lm(c(1, 2, 4, 3) * i ~ gl(2, 2)))
-  expect_error(sapplyGpu(1, fit, .parallel = TRUE), "contrasts", class = refused)
+  expect_equal(sapplyGpu(1, fit, .parallel = TRUE), sapply(1, fit))
 })

@@ -15,21 +15,25 @@
   .select(object$df.residual > 0L, squares / object$df.residual, NaN)
 }
 
-.glm_residuals <- function(object, type) {
-  problem <- .state_of(object)$problem
-  mu <- .bare(object$fitted.values)
+.residuals_at <- function(problem, eta, mu, type) {
   switch(type,
     deviance = {
       parts <- .weighted(.unit_deviances(problem$y, mu, problem$family), problem$prior)
-      sizes <- .select(object$df.residual > 0L, sqrt(pmax(parts, 0)), 0)
-      .select(problem$y > mu, sizes, -sizes)
+      .select(problem$y > mu, 1, -1) * sqrt(pmax(parts, 0))
     },
     pearson = {
       (problem$y - mu) * sqrt(.either(problem$prior, 1) / .glm_variance(mu, problem$family))
     },
-    working = .bare(object$residuals),
+    working = .working_model(problem, eta, mu)$residuals,
     problem$y - mu
   )
+}
+
+.glm_residuals <- function(object, type) {
+  values <- .residuals_at(
+    .state_of(object)$problem, .bare(object$linear.predictors), .bare(object$fitted.values), type
+  )
+  .select(type == "deviance" & object$df.residual == 0L, 0, values)
 }
 
 declare(

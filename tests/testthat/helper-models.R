@@ -1,0 +1,78 @@
+# Each expression gives on the device what it gives in R, attributes and all. The expressions see
+# the data set as `d`, and what the `fits` assign. One kernel computes them all, for all the `sets`.
+expect_fits_as_in_r <- function(sets, fits, ..., tolerance = 1e-8) {
+  local_quick_builds()
+  code <- eval(substitute(alist(...)))
+  body <- call("{", substitute(fits), as.call(c(quote(list), code)))
+  FUN <- eval(bquote(function(d) .(body)), parent.frame())
+  actual <- suppressMessages(suppressWarnings(lapplyGpu(sets, FUN)))
+  expected <- suppressMessages(suppressWarnings(lapply(sets, FUN)))
+  for (k in seq_along(code)) {
+    part <- function(results) lapply(results, function(result) with_attributes(result[[k]]))
+    testthat::expect_equal(part(actual), part(expected),
+      tolerance = tolerance, label = deparse1(code[[k]])
+    )
+  }
+}
+
+with_attributes <- function(x) {
+  list(
+    type = typeof(x), attributes = attributes(x)[sort(names(attributes(x)))],
+    value = if (is.list(x)) lapply(unname(unclass(x)), with_attributes) else as.vector(unclass(x))
+  )
+}
+
+# The message of the first warning or error of `fit(d)` for each data set, or "".
+expect_conditions_as_in_r <- function(sets, fit) {
+  local_quick_builds()
+  FUN <- function(d) {
+    tryCatch(
+      {
+        fit(d)
+        ""
+      },
+      warning = function(w) conditionMessage(w),
+      error = function(e) conditionMessage(e)
+    )
+  }
+  testthat::expect_identical(sapplyGpu(sets, FUN), suppressMessages(sapply(sets, FUN)))
+}
+
+expect_fit_refused <- function(sets, expr, pattern) {
+  FUN <- eval(bquote(function(d) .(substitute(expr))), parent.frame())
+  testthat::expect_error(explainGpu(sets, FUN), pattern, class = "clmonte_unsupported")
+}
+
+survey_sets <- function(count = 2, n = 36) {
+  withr::with_seed(1, lapply(seq_len(count), function(i) {
+    x <- stats::rnorm(n)
+    group <- gl(3, 1, n, c("a", "b", "c"))
+    eta <- 0.4 + 0.5 * x + 0.4 * (group == "b")
+    data.frame(
+      x, group,
+      half = gl(2, n / 2), w = stats::runif(n, 0.5, 2), score = eta + stats::rnorm(n),
+      yes = stats::rbinom(n, 1, stats::plogis(eta)), cost = stats::rgamma(n, 6, 6 / exp(eta)),
+      visits = stats::rnbinom(n, 2, mu = 2 * exp(eta))
+    )
+  }))
+}
+
+# Groups `id` of 6 visits lie within sites, and are crossed with raters.
+cluster_sets <- function(count = 2, groups = 12) {
+  withr::with_seed(3, lapply(seq_len(count), function(i) {
+    id <- rep(seq_len(groups), each = 6)
+    visit <- rep(0:5, groups)
+    site <- (id - 1) %/% 3 + 1
+    rater <- (id + visit) %% 5 + 1
+    shift <- function(group, sd = 1) stats::rnorm(max(group), sd = sd)[group]
+    x <- stats::rnorm(length(id))
+    eta <- 0.4 * x + shift(id)
+    y <- eta + 2 * shift(site) + shift(rater) + (0.3 + shift(id, 0.6)) * visit
+    data.frame(
+      id = factor(id), site = factor(site), rater = factor(rater), visit, x, arm = factor(id %% 2),
+      w = stats::runif(length(id), 0.5, 2), y = y + stats::rnorm(length(id)),
+      yes = stats::rbinom(length(id), 1, stats::plogis(1.5 * eta)),
+      count = stats::rpois(length(id), exp(1 + eta / 2))
+    )
+  }))
+}
