@@ -29,6 +29,9 @@
     if (k == 1L) first <- item
     m <- .size(item)
     if (!.known(m) && m != .size(first) || m == 0L) .unequal_results()
+    if (keep_arrays && !.known(.attr(item, "dim")) && !identical(dim(item), dim(first))) {
+      .refuse_task("the function must always return arrays of one shape: use lapply()")
+    }
     if (unanimous && !.known(names(item))) agree <- agree & identical(names(item), names(first))
     all <- .with_room(all, item, .product(n, m))
     for (j in .positions(m)) all <- .put(all, (k - 1L) * m + j, .at(item, j))
@@ -40,11 +43,23 @@
   if (.is_open(lists)) {
     return(.list_matrix(.attr(lists, ".items"), n, labels))
   }
-  if (keep_arrays && !.absent(.attr(first, "dim")) && !.holds(.size(first) == 1L)) {
-    .refuse("Arrays have at most two dimensions. Use `simplify = FALSE`.")
+  data <- .at(all, .positions(.product(n, .size(first))))
+  if (keep_arrays && !.absent(.attr(first, "dim")) && !.is_one(.size(first))) {
+    return(.stacked_arrays(data, first, n, labels))
   }
   first <- .set(first, names = if (agree) .attr(first, "names"))
-  .simplified(.at(all, .positions(.product(n, .size(first)))), first, n, labels, item_names)
+  .simplified(data, first, n, labels, item_names)
+}
+
+# Gives n arrays like `first`, which are end to end in `data`, one more dimension.
+.stacked_arrays <- function(data, first, n, labels) {
+  if (is.factor(first)) .refuse("A factor can't be an array.")
+  if (.known(.tag(first))) data <- .retag(data, .tag(first))
+  if (!is.null(labels)) labels <- list(labels)
+  .set(data,
+    dim = c(.shape(.extents(first)), .count(n)),
+    dimnames = .joined_labels(dimnames(first), .rank(first), labels, 1L)
+  )
 }
 
 .unequal_results <- function() {
@@ -130,12 +145,13 @@ sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
 
 vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   FUN <- match.fun(FUN)
-  if (!.known(.tag(FUN.VALUE)) || .type(FUN.VALUE) == "list" || !.absent(dim(FUN.VALUE))) {
+  if (!.known(.tag(FUN.VALUE)) || .type(FUN.VALUE) == "list") {
     .refuse("`FUN.VALUE` must be a vector of one type.")
   }
   type <- typeof(FUN.VALUE)
   width <- length(FUN.VALUE)
   row_names <- if (USE.NAMES && width != 1L) names(FUN.VALUE)
+  is_array <- !.absent(dim(FUN.VALUE)) && width != 1L
   one <- function(k) {
     value <- FUN(X[[k]], ...)
     if (.size(value) != width) stop("values must be length ", width)
@@ -143,14 +159,22 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
       stop("values must be type '", type, "'")
     }
     data <- .cycle(if (type == "character") value else .as(value, type), width)
+    if (is_array) {
+      own <- if (.size(dim(value)) == .rank(FUN.VALUE)) dimnames(value)
+      margins <- if (USE.NAMES) .either(dimnames(FUN.VALUE), own)
+      return(.set(data, dim = dim(FUN.VALUE), dimnames = margins))
+    }
     .set(data, names = if (USE.NAMES && width != 1L) .either(row_names, names(value)))
   }
   labels <- if (USE.NAMES) .item_labels(X, TRUE)
   empty <- function() {
     none <- .cycle(FUN.VALUE, 0L)
+    if (is_array) {
+      return(.stacked_arrays(none, FUN.VALUE, 0L, NULL))
+    }
     if (width == 1L) .set(none, names = labels) else .matrix(none, width, 0L, row_names)
   }
-  if (.known(.size(X)) && .size(X) == 0L) empty() else .collect(.size(X), one, labels, FALSE, empty)
+  if (.known(.size(X)) && .size(X) == 0L) empty() else .collect(.size(X), one, labels, TRUE, empty)
 }
 
 declare(replicate, replicateGpu, effects = "calls", lazy = "expr")
@@ -205,40 +229,6 @@ mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)
 }
 
 Map <- function(f, ...) mapply(FUN = f, ..., SIMPLIFY = FALSE)
-
-declare(apply, effects = "calls", classes = c(numbers, frames), dims = 2)
-apply <- function(X, MARGIN, FUN, ...) {
-  FUN <- match.fun(FUN)
-  if (is.null(dim(X))) stop("dim(X) must have a positive length")
-  X <- as.matrix(X)
-  if (!.known(MARGIN) || !list(as.integer(MARGIN)) %in% list(1L, 2L, 1:2)) {
-    .refuse("`MARGIN` must be 1, 2 or c(1, 2), the same in every task.")
-  }
-  if (length(MARGIN) == 2L) {
-    cells <- sapply(.bare(X), FUN, ..., USE.NAMES = FALSE)
-    if (.size(cells) != .size(X)) .refuse_task("apply() needs one value for each cell")
-    return(.set(.bare(cells), dim = dim(X), dimnames = dimnames(X)))
-  }
-  one <- function(k) {
-    slice <- if (MARGIN == 1L) .row(X, k) else .col(X, k)
-    value <- FUN(.set(slice, names = .margin_names(X, 3L - MARGIN)), ...)
-    if (.type(value) == "list") .refuse("The function must return a vector.")
-    .like_factor(.set(.bare(value), names = if (!.is_one(.size(value))) names(value)), value)
-  }
-  result <- .collect(.extent_of(X, MARGIN), one, .margin_names(X, MARGIN), unanimous = TRUE)
-  titles <- names(dimnames(X))
-  if (.absent(titles) || .absent(.attr(result, "dimnames"))) {
-    return(result)
-  }
-  # The rows keep their title if they may be those that the function was given.
-  own <- length(rownames(result)) == length(.margin_names(X, 3L - MARGIN))
-  if (titles[[3L - MARGIN]] != "" && !.holds(own)) {
-    if (own) .refuse_task("apply() must name its rows in every task or in none: use unname()")
-    titles[[3L - MARGIN]] <- ""
-  }
-  titles <- titles[c(3L - MARGIN, MARGIN)]
-  .set(result, dimnames = .set(dimnames(result), names = titles))
-}
 
 Reduce <- function(f, x, init, right = FALSE, accumulate = FALSE) {
   f <- match.fun(f)

@@ -101,23 +101,39 @@
   if (!is.matrix(x)) .bad_assignment(.size(x), value, "incorrect number of subscripts on matrix")
   rows <- .margin_subscript(i, x, 1L)
   columns <- .margin_subscript(j, x, 2L)
-  cells <- .cells(x, rows, columns)
+  .assign_cells(x, .cells(x, rows, columns), .holds(!is.na(rows)) && .holds(!is.na(columns)), value)
+}
+
+.array_assign <- function(x, count, value, ...) {
+  if (.size(dim(x)) != count) .bad_assignment(.size(x), value, "incorrect number of subscripts")
+  at <- .subscripts(x, list(), ...)
+  complete <- TRUE
+  for (one in at) complete <- complete && .holds(!is.na(one))
+  .assign_cells(x, .array_cells(x, at), complete, value)
+}
+
+# Unless they are `complete`, the cells below 1 stand for NA.
+.assign_cells <- function(x, cells, complete, value) {
   if (.size(value) > 1L && .size(cells) %% .size(value) != 0L) {
     stop("number of items to replace is not a multiple of replacement length")
   }
-  if (!.holds(!is.na(rows)) || !.holds(!is.na(columns))) {
-    cells <- .select(cells < 1L, NA, .as(cells, "double"))
-  }
+  if (!complete) cells <- .select(cells < 1L, NA, .as(cells, "double"))
   parts <- .alike(list(.bare(x), .bare(value)))
   .copy_attributes(.replace_at(parts[[1L]], cells, parts[[2L]]), x)
 }
 
 declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
-`[<-` <- function(x, i, j, value) {
+`[<-` <- function(x, i, j, ..., value) {
   if (!.given(value)) {
     # Called by its name, it takes the last argument as the value.
-    if (is.data.frame(x)) .refuse("Name the argument `value`.")
+    if (.argument_count(...) == 1L) {
+      return(`[<-`(x, i, j, value = ..1))
+    }
+    if (is.data.frame(x) || .argument_count(...) > 1L) .refuse("Name the argument `value`.")
     if (.given(j)) `[<-`(x, i, value = j) else `[<-`(x, value = i)
+  } else if (.argument_count(...) > 0L) {
+    if (.type(x) == "list" || .type(value) == "list") .refuse("An array can't hold a list.")
+    .array_assign(x, .argument_count(i, j, ...), value, i, j, ...)
   } else if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)
   } else if (.type(x) == "list" || .type(value) == "list") {
@@ -131,7 +147,11 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
   }
 }
 
-`[[<-` <- function(x, i, j, value) {
+`[[<-` <- function(x, i, j, ..., value) {
+  if (!.given(value) && .argument_count(...) > 0L) {
+    if (.argument_count(...) > 1L) .refuse("Name the argument `value`.")
+    return(`[[<-`(x, i, j, value = ..1))
+  }
   if (!.given(value) && .given(j)) {
     if (is.data.frame(x)) .refuse("Name the argument `value`.")
     return(`[[<-`(x, i, value = j))
@@ -141,8 +161,8 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
   }
   if (.size(value) != 1L) stop("more elements supplied than there are to replace")
   if (.size(i) != 1L) stop("attempt to select other than one element")
-  if (.given(j)) .check_cell(i, j)
-  if (.given(j)) x[i, j] <- value else x[i] <- value
+  if (.given(j)) .check_cell(i, j, ...)
+  if (.given(j)) x[i, j, ...] <- value else x[i] <- value
   x
 }
 

@@ -137,7 +137,6 @@ NROW <- function(x) if (is.null(dim(x))) length(x) else nrow(x)
 NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
 
 `dim<-` <- function(x, value) {
-  if (.size(value) > 2L) .refuse("Arrays have at most two dimensions.")
   if (!is.null(value) && prod(as.integer(value)) != .size(x)) {
     stop("dims do not match the length of object")
   }
@@ -154,26 +153,32 @@ dimnames <- function(x) {
 rownames <- function(x) dimnames(x)[[1L]]
 colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
 
-.checked_labels <- function(labels, extent) {
+.checked_labels <- function(labels, extent, margin) {
   if (.size(labels) != 0L) {
-    if (.size(labels) != extent) stop("length of 'dimnames' not equal to array extent")
+    if (.size(labels) != extent) stop("length of 'dimnames' [", margin, "] not equal to array extent")
     as.character(labels)
   }
 }
 
-declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = objects, dims = 2)
+declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = objects, dims = Inf)
 `dimnames<-` <- function(x, value) {
   if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
   if (.absent(value)) {
     return(.set(x, dimnames = NULL))
   }
-  if (.is_1d(x)) {
-    return(.set(x, dimnames = lapply(value, .checked_labels, .size(x))))
+  if (!is.array(x)) stop("'dimnames' applied to non-array")
+  if (.type(value) != "list") stop("'dimnames' must be a list")
+  rank <- if (.may_be_1d(x)) 1L else .rank(x)
+  given <- .field_count(value)
+  if (given > rank) {
+    stop("length of 'dimnames' [", given, "] must match that of 'dims' [", rank, "]")
   }
-  if (!is.matrix(x)) stop("'dimnames' applied to non-array")
-  if (length(value) == 1L) value <- c(value, list(NULL))
-  labels <- list(.checked_labels(value[[1L]], .nrow(x)), .checked_labels(value[[2L]], .ncol(x)))
-  .set(x, dimnames = .set(labels, names = names(value)))
+  labels <- lapply(.unrolled(rank), function(k) {
+    if (k <= given) .checked_labels(value[[k]], .extent_of(x, k), k)
+  })
+  titles <- .attr(value, "names")
+  if (!.absent(titles)) titles <- c(titles, character(rank - given))
+  .set(x, dimnames = if (given > 0L && !is.null(value)) .titled(labels, titles))
 }
 
 .with_margin_names <- function(x, margin, value) {
@@ -185,7 +190,8 @@ declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = ob
     if (margin == 2L) stop("attempt to set 'colnames' on an object with less than two dimensions")
     return(`dimnames<-`(x, .set(list(value), names = names(labels))))
   }
-  labels <- .set(list(rownames(x), colnames(x)), names = names(labels))
+  if (!is.array(x)) stop("attempt to set 'rownames' on an object with no dimensions")
+  labels <- .titled(lapply(.unrolled(.rank(x)), .margin_names, x = x), names(labels))
   `dimnames<-`(x, .set_field(labels, margin, value))
 }
 `rownames<-` <- function(x, value) {

@@ -14,8 +14,6 @@
   }
 }
 
-.extent_of <- function(x, margin) if (margin == 1L) .nrow(x) else .ncol(x)
-
 .common_span <- function(parts, margin) {
   longest <- 0L
   span <- -1L

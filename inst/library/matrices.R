@@ -10,7 +10,7 @@
   as.vector(data)
 }
 
-declare(matrix, array, effects = "none", classes = vectors, dims = Inf)
+declare(matrix, effects = "none", classes = vectors, dims = Inf)
 matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NULL) {
   data <- .cells_from(data)
   if (.type(data) == "list") .refuse("A matrix can't hold a list.")
@@ -29,20 +29,9 @@ matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NU
   `dimnames<-`(result, dimnames)
 }
 
-array <- function(data = NA, dim = length(data), dimnames = NULL) {
-  if (!.known(.size(dim)) || .size(dim) > 2L) .refuse("Arrays have at most two dimensions.")
-  if (.size(dim) == 2L) {
-    return(matrix(data, dim[[1L]], dim[[2L]], dimnames = dimnames))
-  }
-  if (.size(dimnames) > 1L) stop("length of 'dimnames' must match that of 'dims'")
-  n <- .size_argument(dim, "dim")
-  result <- .set(.cycle(.cells_from(data), n), dim = .count(n))
-  if (is.null(dimnames)) result else `names<-`(result, dimnames[[1L]])
-}
-
+declare(as.matrix, effects = "none", classes = c(vectors, frames), dims = Inf)
 declare(
-  as.matrix, t, row, col, upper.tri, lower.tri, diag, `diag<-`, rowSums, colSums, rowMeans,
-  colMeans,
+  t, row, col, upper.tri, lower.tri, diag, `diag<-`,
   effects = "none", classes = c(vectors, frames), dims = 2
 )
 as.matrix <- function(x) {
@@ -65,14 +54,11 @@ as.matrix <- function(x) {
 
 declare(drop, effects = "none", classes = c(vectors, frames), dims = Inf)
 drop <- function(x) {
-  shape <- .attr(x, "dim")
-  if (.holds(.size(shape) <= 2L)) {
-    return(if (is.matrix(x)) x[, ] else x)
+  if (.holds(.size(.attr(x, "dim")) <= 2L)) {
+    if (is.matrix(x)) .with_others(x[, ], x) else x
+  } else {
+    .dropped(x)
   }
-  if (!.absent(dimnames(x)) || !.holds(sum(shape != 1L) <= 1L)) {
-    .refuse("An array of three dimensions must have no names, and drop to a vector.")
-  }
-  .set(x, dim = NULL)
 }
 
 # The elements of a matrix, row after row.
@@ -143,48 +129,4 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
     stop("replacement diagonal has wrong length")
   }
   replace(x, cells, value)
-}
-
-.margin_summary <- function(x, margin, reduction, na.rm) {
-  if (.size(dim(x)) != 2L) stop("'x' must be an array of at least two dimensions")
-  x <- as.matrix(x)
-  result <- .each(.positions(if (margin == 1L) .nrow(x) else .ncol(x)), 0, function(k) {
-    .reduce(.without_na(.numeric(if (margin == 1L) .row(x, k) else .col(x, k)), na.rm), reduction)
-  })
-  .set(result, names = .margin_names(x, margin))
-}
-rowSums <- function(x, na.rm = FALSE) .margin_summary(x, 1L, "sum", na.rm)
-colSums <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "sum", na.rm)
-rowMeans <- function(x, na.rm = FALSE) .margin_summary(x, 1L, "mean", na.rm)
-colMeans <- function(x, na.rm = FALSE) .margin_summary(x, 2L, "mean", na.rm)
-
-declare(outer, sweep, effects = "calls", classes = c(vectors, frames), dims = 2)
-# This and sweep() use only functions that R computes ahead where the arguments are known.
-outer <- function(X, Y, FUN = "*", ...) {
-  if (is.matrix(X) || is.matrix(Y)) .refuse("Arrays have at most two dimensions.")
-  x <- rep(X, times = length(Y))
-  y <- rep(Y, each = length(X))
-  multiplies <- .type(FUN) == "character" && FUN == "*"
-  if (multiplies && (is.null(X) || is.null(Y))) stop("requires numeric arguments")
-  values <- if (multiplies) .real(.numeric(x)) * y else match.fun(FUN)(x, y, ...)
-  if (.size(values) != .size(x)) stop("dims do not match the length of object")
-  if (!(.known(names(X)) && .known(names(Y))) && .absent(.margin_titles(X, Y))) {
-    return(.matrix(as.vector(values), .size(X), .size(Y), names(X), names(Y)))
-  }
-  labels <- if (!is.null(names(X)) || !is.null(names(Y))) {
-    setNames(list(names(X), names(Y)), .margin_titles(X, Y))
-  }
-  matrix(values, length(X), length(Y), dimnames = labels)
-}
-declare(`%o%`, effects = "none", classes = numbers, dims = 2)
-`%o%` <- function(X, Y) outer(X, Y)
-
-sweep <- function(x, MARGIN, STATS, FUN = "-", ...) {
-  if (.size(dim(x)) != 2L) .refuse_task("sweep() needs a matrix or a data frame")
-  if (!is.numeric(MARGIN) || .size(MARGIN) != 1L) .refuse_task("`MARGIN` must be 1 or 2")
-  if (MARGIN != 1L && MARGIN != 2L) {
-    if (MARGIN < 3L) .refuse_task("`MARGIN` must be 1 or 2")
-    stop("'MARGIN' does not match dim(X)")
-  }
-  match.fun(FUN)(x, matrix(as.vector(STATS), nrow(x), ncol(x), byrow = MARGIN == 2L), ...)
 }

@@ -66,26 +66,27 @@
 }
 
 .is_cell_list <- function(x, i) {
-  names_cells <- !.absent(.attr(i, "dim")) && .type(i) != "logical" && is.matrix(i) &&
+  !.absent(.attr(i, "dim")) && .type(i) != "logical" && is.matrix(i) &&
     .size(.attr(x, "dim")) > 1L && .ncol(i) == .size(.attr(x, "dim"))
-  if (names_cells) .check_two_dimensions(x)
-  names_cells
 }
 
-.check_two_dimensions <- function(x) {
-  if (.size(.attr(x, "dim")) > 2L) .refuse_task("only one subscript can go into such an array")
-}
-
-# A two-column matrix names cells by row and column.
+# A matrix with a column for each margin names a cell in each row.
 .cell_positions <- function(x, i) {
+  margins <- .unrolled(.rank(x))
   if (.type(i) != "character" && !.holds(.selects(i))) {
     if (any(.excludes(i), na.rm = TRUE)) {
       stop("negative values are not allowed in a matrix subscript")
     }
-    i <- i[!.names_no_cell(i[, 1L], i[, 2L]), , drop = FALSE]
+    rest <- 1L
+    for (k in rev(margins)) rest <- !.names_no_cell(.col(i, k), rest)
+    i <- i[rest, , drop = FALSE]
   }
-  margin <- function(k) trunc(.real(.margin_subscript(i[, k], x, k)))
-  margin(1L) + (margin(2L) - 1) * .nrow(x)
+  cells <- 1
+  for (k in margins) {
+    at <- trunc(.real(.margin_subscript(.col(i, k), x, k)))
+    cells <- cells + (at - 1) * .cell_count(.extents(x, seq_len(k - 1L)))
+  }
+  cells
 }
 
 .vector_subset <- function(x, i) {
@@ -134,7 +135,7 @@
 }
 
 .margin_subscript <- function(i, x, margin) {
-  n <- if (margin == 1L) .nrow(x) else .ncol(x)
+  n <- .extent_of(x, margin)
   if (missing(i)) {
     return(if (.known(n)) seq_len(n) else .positions(n))
   }
@@ -174,7 +175,6 @@
 .margin_labels <- function(labels, at) if (!is.null(labels) && .size(at) > 0L) .pick(labels, at)
 
 .matrix_subset <- function(x, i, j, drop) {
-  .check_two_dimensions(x)
   if (!is.matrix(x)) stop("incorrect number of dimensions")
   rows <- .margin_subscript(i, x, 1L)
   columns <- .margin_subscript(j, x, 2L)
@@ -201,9 +201,13 @@
 }
 
 declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
-`[` <- function(x, i, j, drop = TRUE) {
+`[` <- function(x, i, j, ..., drop = TRUE) {
   if (.is_null(x)) {
     NULL
+  } else if (.argument_count(...) > 0L) {
+    if (is.data.frame(x) || .type(x) == "list") .refuse("A list takes at most two subscripts.")
+    if (.size(dim(x)) != .argument_count(i, j, ...)) stop("incorrect number of dimensions")
+    .array_subset(x, .subscripts(x, list(), i, j, ...), drop)
   } else if (is.data.frame(x) && .given(j)) {
     part <- .frame_subset(x, i, j, drop && (.given(drop) || !inherits(x, "tbl_df")))
     if (.given(drop) && is.data.frame(part) && drop && .is_one(nrow(part))) as.list(part) else part
@@ -231,8 +235,8 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
 }
 
 # Unlike `[`, `[[` takes no NA for a row or column, and a negative one only at times.
-.check_cell <- function(i, j) {
-  for (k in list(i, j)) {
+.check_cell <- function(...) {
+  for (k in list(...)) {
     if (.size(k) != 1L) stop("attempt to select other than one element")
     if (.type(k) != "character" && !.is_true(.bare(k) >= 1L)) {
       .refuse_task("the row and column in `[[` must be positive")
@@ -240,13 +244,13 @@ declare(`[`, `[[`, rev, effects = "none", classes = objects, dims = Inf)
   }
 }
 
-`[[` <- function(x, i, j, exact = TRUE) {
+`[[` <- function(x, i, j, ..., exact = TRUE) {
   if (!isTRUE(exact)) .refuse("Use `$` for partial matching.")
   if (.absent(x) || .type(x) != "list" && .is_null(x)) {
     NULL
   } else if (.given(j)) {
-    .check_cell(i, j)
-    x[i, j][[1L]]
+    .check_cell(i, j, ...)
+    x[i, j, ...][[1L]]
   } else if (.type(x) == "list") {
     .list_element(x, i)
   } else {

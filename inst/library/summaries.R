@@ -108,30 +108,15 @@ weighted.mean <- function(x, w, na.rm = FALSE) {
   .reduce(.select(mask, .positions(.size(mask)), .as(4503599627370496, "index")), "index_min")
 }
 
-declare(which, arrayInd, effects = "none", classes = numbers, dims = Inf)
+declare(which, effects = "none", classes = numbers, dims = Inf)
 which <- function(x, arr.ind = FALSE, useNames = TRUE) {
   if (!is.logical(x)) stop("argument to 'which' is not logical")
   mask <- .as(x, "logical")
   found <- .keep(seq_along(mask), mask)
-  if (arr.ind && is.matrix(x)) {
-    cells <- arrayInd(found, dim(x))
-    labels <- list(rownames(x)[cells[, 1L]], .index_labels(names(dimnames(x))))
-    return(if (useNames) `dimnames<-`(cells, labels) else cells)
+  if (arr.ind && is.array(x)) {
+    return(arrayInd(found, .shape(.extents(x)), dimnames(x), useNames))
   }
-  if (arr.ind && is.array(x)) .refuse("`arr.ind` needs a matrix.")
   .set(found, names = if (useNames && !is.null(names(x))) .keep(names(x), mask))
-}
-
-.index_labels <- function(margins) if (any(nzchar(margins))) margins else c("row", "col")
-
-arrayInd <- function(ind, .dim) {
-  if (.size(.dim) != 2L) .refuse_task("arrays have at most two dimensions")
-  if (any(.numeric(ind) != as.integer(ind), .dim < 0L, na.rm = TRUE)) {
-    .refuse_task("the positions must be whole, and the dimensions not negative")
-  }
-  offset <- as.integer(ind) - 1L
-  shape <- as.integer(.dim)
-  .matrix(c(offset %% shape[1L], (offset %/% shape[1L]) %% shape[2L]) + 1L, .size(ind), 2L)
 }
 
 .which_extreme <- function(x, name) {

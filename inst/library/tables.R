@@ -116,17 +116,6 @@ table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   .table_of(tabulate(crossed$cells, crossed$size), .set(lapply(factors, levels), names = dnn))
 }
 
-declare(proportions, prop.table, effects = "none", classes = numbers, dims = Inf)
-proportions <- function(x, margin = NULL) {
-  if (.absent(margin)) {
-    x / sum(x)
-  } else {
-    if (!is.matrix(x)) .refuse_task("`margin` needs a matrix")
-    sweep(x, margin, if (margin == 1L) rowSums(x) else colSums(x), "/")
-  }
-}
-prop.table <- proportions
-
 cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
   if (.is_single(breaks)) .refuse("Give the break points themselves.")
   breaks <- sort(.numeric(breaks))
