@@ -155,7 +155,9 @@ colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
 
 .checked_labels <- function(labels, extent, margin) {
   if (.size(labels) != 0L) {
-    if (.size(labels) != extent) stop("length of 'dimnames' [", margin, "] not equal to array extent")
+    if (.size(labels) != extent) {
+      stop("length of 'dimnames' [", margin, "] not equal to array extent")
+    }
     as.character(labels)
   }
 }

@@ -82,19 +82,16 @@ tabulate <- function(bin, nbins = max(1L, unname(bin), na.rm = TRUE)) {
   .set(counts, dim = shape, dimnames = margins, class = "table")
 }
 
-# The cell of each observation in the table of one or two factors, and how many cells there are.
+# The cell of each observation in the table of the factors, and how many cells there are.
 .cross <- function(factors) {
-  if (.size(factors) > 2L) .refuse("Tables have at most two dimensions.")
-  first <- .field(factors, 1L)
-  if (.size(factors) == 1L) {
-    return(list(cells = .bare(first), size = nlevels(first)))
+  cells <- .bare(.field(factors, 1L))
+  size <- nlevels(.field(factors, 1L))
+  for (one in factors[-1L]) {
+    if (.size(one) != .size(cells)) stop("all arguments must have the same length")
+    cells <- cells + (.cycle(one, .size(cells)) - 1L) * .count(size)
+    size <- .extent(.product(size, nlevels(one)))
   }
-  second <- .field(factors, 2L)
-  if (.size(second) != .size(first)) stop("all arguments must have the same length")
-  list(
-    cells = .bare(first) + (.cycle(second, .size(first)) - 1L) * nlevels(first),
-    size = .product(nlevels(first), nlevels(second))
-  )
+  list(cells = cells, size = size)
 }
 
 declare(table, effects = "none", classes = c(vectors, frames), dims = Inf, labels = TRUE)

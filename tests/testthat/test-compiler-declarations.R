@@ -8,7 +8,7 @@ expect_refusal <- function(FUN, pattern) {
 
 test_that("a class, a dimension or an argument beyond the declaration is refused", {
   groups <- factor(c("a", "b"))
-  expect_refusal(function(i) apply(cube * i, 2, sum), "at most 2 dimensions")
+  expect_refusal(function(i) t(cube * i), "at most 2 dimensions")
   expect_refusal(function(i) cumsum(groups[i]), "class \"factor\"")
   expect_refusal(function(i) unique(c(i, 1), incomparables = 1), "`incomparables`")
   expect_refusal(function(i) mean(c(i, 1), na.rm = NA), "TRUE or FALSE")
