@@ -269,12 +269,20 @@ bytes_to_host <- function(words) {
     .Call(`_clmonte_bytes_to_host`, words)
 }
 
-draw_on_host <- function(state, name, count, a, b, in_double) {
-    .Call(`_clmonte_draw_on_host`, state, name, count, a, b, in_double)
+task_stream <- function() {
+    .Call(`_clmonte_task_stream`)
 }
 
-deal_on_host <- function(state, cards, count) {
-    .Call(`_clmonte_deal_on_host`, state, cards, count)
+set_task_stream <- function(state) {
+    invisible(.Call(`_clmonte_set_task_stream`, state))
+}
+
+draw_on_host <- function(name, count, a, b, in_double) {
+    .Call(`_clmonte_draw_on_host`, name, count, a, b, in_double)
+}
+
+deal_on_host <- function(cards, count) {
+    .Call(`_clmonte_deal_on_host`, cards, count)
 }
 
 state_from_seed <- function(seed) {
@@ -285,8 +293,24 @@ state_from_fork <- function(state) {
     .Call(`_clmonte_state_from_fork`, state)
 }
 
+start_streams <- function(first, task) {
+    invisible(.Call(`_clmonte_start_streams`, first, task))
+}
+
 rounded_to_float <- function(x) {
     .Call(`_clmonte_rounded_to_float`, x)
+}
+
+parts_of_code <- function(code) {
+    .Call(`_clmonte_parts_of_code`, code)
+}
+
+contents_of <- function(value, strings) {
+    .Call(`_clmonte_contents_of`, value, strings)
+}
+
+enclosed_in <- function(closure, environment) {
+    .Call(`_clmonte_enclosed_in`, closure, environment)
 }
 
 language_from_table <- function(table) {

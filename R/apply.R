@@ -28,15 +28,34 @@
 #' what the rounds drew, or on a `set.seed()` in them. The rounds of a plain [replicate()] draw from
 #' the task's stream in turn.
 #'
+#' @section What is left to R:
+#' Code that can't run on the device runs in R, and the result, the errors and the order of effects
+#' are those of [sapply()]. A message of class `clmonte_fallback` names the calls that stayed in R
+#' and their share of the time. It comes once a session for each function.
+#'
+#' [rnorm()] and its kin draw in R what they would draw on the device, also in your helpers and in
+#' the R code of packages. Other draws, such as those of a package's C code or of [kmeans()], come
+#' from R's default generator, seeded from the task's stream. Your own `.Random.seed` and
+#' [RNGkind()] are put back afterwards. Only these other draws may change in a later release, when
+#' their function moves to the device.
+#'
+#' With `.parallel = TRUE` the workers share that work too, unless your code changes variables
+#' outside itself, writes files, plots, or looks variables up by name. Such tasks run in order in
+#' your own process.
+#'
 #' @section Errors:
-#' Code that can't run on the device is refused with an error of class `clmonte_unsupported`. That
-#' is usually before anything runs, but a few cases show only when a task meets them.
+#' With `.fallback = FALSE`, code that can't run on the device is refused with an error of class
+#' `clmonte_unsupported`. That is usually before anything runs, but a few cases show only when a
+#' task meets them.
+#'
+#' Warnings that no task catches are given once each at the end, with the number of tasks that
+#' raised them, which is also their field `tasks`.
 #'
 #' An error within a task has class `clmonte_task`, as has such a late refusal, and its field `task`
 #' is the first task that failed. A `while` or `repeat` loop that is still running after
 #' `getOption("clmonte.max_steps", 1e8)` rounds is such an error, of class `clmonte_step_limit` too.
 #'
-#' @param X A vector, a factor, a list of vectors or of like lists, or a device array.
+#' @param X A vector, a list or a device array.
 #' @param FUN The function, or its name.
 #' @param ... More arguments for `FUN`. For `mapplyGpu()`, the vectors to go along.
 #' @param simplify,SIMPLIFY,USE.NAMES,FUN.VALUE,MoreArgs As in base R.
@@ -64,8 +83,9 @@ sapplyGpu <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, .output = 
   check_simplify(simplify, "simplify")
   check_flag(USE.NAMES, "USE.NAMES")
   X <- task_items(X)
+  FUN <- match.fun(FUN)
   apply_tasks(
-    item_task(X, match.fun(FUN), ...), length(X), task_labels(X, USE.NAMES), simplify,
+    item_task(X, FUN, ...), FUN, length(X), task_labels(X, USE.NAMES), simplify,
     .output, .type, .replay, .parallel, .fallback, if (is_garray(X)) garray_context(X)
   )
 }
@@ -86,16 +106,17 @@ vapplyGpu <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE, .output = "host"
                       .replay = NULL, .parallel = FALSE,
                       .fallback = getOption("clmonte.fallback", TRUE)) {
   check_flag(USE.NAMES, "USE.NAMES")
-  if (!typeof(FUN.VALUE) %in% c("logical", "integer", "double", "character")) {
-    abort_argument("FUN.VALUE", "a logical, integer, double or character vector", FUN.VALUE)
+  if (!typeof(FUN.VALUE) %in% setdiff(vector_types, "expression")) {
+    abort_argument("FUN.VALUE", "a vector or a list", FUN.VALUE)
   }
   X <- task_items(X)
   if (length(X) == 0) {
     return(vapply(if (is_garray(X)) h(X) else X, FUN, FUN.VALUE, USE.NAMES = USE.NAMES))
   }
-  task <- conforming_task(item_task(X, match.fun(FUN), ...), FUN.VALUE, USE.NAMES)
+  FUN <- match.fun(FUN)
+  task <- conforming_task(item_task(X, FUN, ...), FUN.VALUE, USE.NAMES)
   apply_tasks(
-    task, length(X), if (USE.NAMES) task_labels(X, TRUE), "array",
+    task, FUN, length(X), if (USE.NAMES) task_labels(X, TRUE), "array",
     .output, .type, .replay, .parallel, .fallback, if (is_garray(X)) garray_context(X)
   )
 }
@@ -114,8 +135,9 @@ mapplyGpu <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TR
     warning("longer argument not a multiple of length of shorter")
   }
   labels <- if (USE.NAMES && count > 0) task_labels(vectors[[1]], TRUE)[seq_len(count)]
+  FUN <- match.fun(FUN)
   apply_tasks(
-    tuple_task(vectors, match.fun(FUN), as.list(MoreArgs), count), count, labels, SIMPLIFY,
+    tuple_task(vectors, FUN, as.list(MoreArgs), count), FUN, count, labels, SIMPLIFY,
     .output, .type, .replay, .parallel, .fallback
   )
 }
@@ -127,8 +149,9 @@ replicateGpu <- function(n, expr, simplify = "array", .output = "host", .type = 
                          .fallback = getOption("clmonte.fallback", TRUE)) {
   check_count(n, "n", max = max_length)
   check_simplify(simplify, "simplify")
-  task <- expression_task(substitute(expr), parent.frame())
-  apply_tasks(task, n, NULL, simplify, .output, .type, .replay, .parallel, .fallback)
+  code <- substitute(expr)
+  task <- expression_task(code, parent.frame())
+  apply_tasks(task, code, n, NULL, simplify, .output, .type, .replay, .parallel, .fallback)
 }
 
 check_simplify <- function(simplify, name) {
@@ -141,8 +164,9 @@ task_labels <- function(X, from_strings) {
   if (from_strings && is.character(X) && is.null(names(X))) as.vector(X) else names(X)
 }
 
-apply_tasks <- function(task, count, labels, simplify, output, type, replay, parallel, fallback,
-                        context = NULL) {
+# `subject` is the user's function or code, which `task` runs.
+apply_tasks <- function(task, subject, count, labels, simplify, output, type, replay, parallel,
+                        fallback, context = NULL) {
   if (!identical(output, "host") && !identical(output, "device")) {
     abort_argument(".output", "\"host\" or \"device\"", output)
   }
@@ -150,22 +174,24 @@ apply_tasks <- function(task, count, labels, simplify, output, type, replay, par
   if (!is.null(replay) && !is_whole(replay, 1, count)) {
     abort_argument(".replay", paste("numbers of tasks, from 1 to", format_count(count)), replay)
   }
-  job <- with_fallback(task_job(task, count, type, context = context), fallback)
+  job <- with_fallback(task_job(task, count, type, context = context), fallback, subject)
   values <- if (!is.null(replay) || count == 0) {
     simplified_list(stats::setNames(replay_tasks(job, replay), labels[replay]), simplify)
-  } else if (parallel) {
-    parallel_values(job, labels, simplify)
   } else {
     on_device <- output == "device" && !isFALSE(simplify)
-    result <- run_anywhere(job, on_device = on_device)
-    if (is.null(result[["values"]])) {
-      simplified_values(result, count, labels, simplify)
-    } else {
-      simplified_list(stats::setNames(result$values, labels), simplify)
-    }
+    with_notes(job, simplified_result(job, labels, simplify, parallel, on_device))
   }
-  report_notes(job)
   if (output == "host" || is_garray(values)) values else device_values(values)
+}
+
+# What sapply() gives for all the tasks of the job, whose names are `labels`.
+simplified_result <- function(job, labels, simplify, parallel = FALSE, on_device = FALSE) {
+  result <- if (parallel) parallel_result(job) else run_anywhere(job, on_device = on_device)
+  if (is.null(result[["values"]])) {
+    simplified_values(result, job$total, labels, simplify)
+  } else {
+    simplified_list(stats::setNames(result$values, labels), simplify)
+  }
 }
 
 device_values <- function(values) {

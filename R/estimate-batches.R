@@ -3,19 +3,55 @@
 # is the same however they are shared out. src/glue/tasks/estimate.cpp describes the form of
 # moments.
 
-standard_error <- function(moments) sqrt(moments$squares / (moments$n - 1) / moments$n)
+# What the moments say of each column. Without `na.rm`, one that had an NA has no estimate.
+estimates_of <- function(moments, na.rm) {
+  used <- moments$used
+  lost <- used == 0 | !na.rm & used < moments$n
+  list(
+    estimate = replace(moments$mean, lost, NA),
+    se = replace(sqrt(moments$squares / (used - 1) / used), lost, NA),
+    used = used, proportion = moments$others == 0 & used > 0
+  )
+}
 
 part_size <- function(batch_size) pmax.int(ceiling(batch_size / 64), 32)
 
 # The moments of each part of `step` among the `count` replicates after the first `skipped`, and the
 # `names` of their columns. The values stay on the device.
 part_moments <- function(job, skipped, count, step) {
-  batch <- uniform_values(run_tasks(job, skipped, count, TRUE, report = invisible), count)
-  if (is.null(batch) || batch$length == 0 || is.character(batch$data)) {
+  if (!is.null(job$memo$refusal) && count > step) {
+    # R keeps the values of one part at a time.
+    firsts <- seq(0, count - 1, step)
+    parts <- Map(part_moments, list(job), skipped + firsts, diff(c(firsts, count)), step)
+    return(joined_parts(parts))
+  }
+  result <- run_anywhere(job, skipped, count, TRUE, report = invisible)
+  in_r <- result[["values"]]
+  batch <- if (is.null(in_r)) uniform_values(result, count) else joined_values(in_r)
+  if (is.null(batch) || batch$length == 0 || is.character(batch$data) || is.complex(batch$data)) {
     abort_uneven()
   }
   values <- as_garray(batch$data, "expr")
   c(take_part_moments(values, batch$length, step, job$double), list(names = batch$attributes$names))
+}
+
+# As uniform_values(), from a list of replicates. They are reduced on the device like any others, so
+# that no digit depends on which of them ran in R.
+joined_values <- function(values) {
+  width <- unique(lengths(values))
+  are_numbers <- vapply(values, function(x) is.atomic(x) && (is.numeric(x) || is.logical(x)), NA)
+  if (length(width) == 1 && all(are_numbers)) {
+    data <- as.double(unlist(values, use.names = FALSE))
+    list(data = data, length = width, attributes = list(names = names(values[[1]])))
+  }
+}
+
+joined_parts <- function(parts) {
+  if (length(unique(lapply(parts, function(part) length(part$mean) / length(part$n)))) > 1) {
+    abort_uneven()
+  }
+  fields <- stats::setNames(nm = c("n", "used", "mean", "squares", "others"))
+  c(lapply(fields, function(field) unlist(lapply(parts, `[[`, field))), parts[[1]]["names"])
 }
 
 abort_uneven <- function() {
@@ -68,13 +104,24 @@ round_ends <- function(done, goal) {
   if (done < goal) c(min(4 * done, goal), round_ends(4 * done, goal))
 }
 
-# How many replicates `se` seems to need, with a margin. A billion while none has differed.
-replicates_needed <- function(moments, se) {
-  reached <- max(standard_error(moments))
+# How many replicates `se` seems to need, with a margin. While none has differed, the device tries a
+# billion. R stops where an event as likely as `se` would very probably have been seen.
+replicates_needed <- function(moments, se, na.rm, in_r) {
+  reached <- max(estimates_of(moments, na.rm)$se)
   if (!is.finite(reached)) {
-    abort("task", "the standard error can't be reached, as `expr` gave NA or an infinite value.")
+    abort(
+      "task", "the standard error can't be reached, as `expr` gave NA or an infinite value.",
+      sprintf(
+        "%s of %s replicates were NA. `na.rm = TRUE` leaves those out.",
+        format_count(moments$n - min(moments$used)), format_count(moments$n)
+      )[any(moments$used < moments$n)]
+    )
   }
-  if (reached == 0) 1e9 else if (reached <= se) 0 else ceiling(1.02 * moments$n * (reached / se)^2)
+  if (reached == 0) {
+    min(1e9, if (in_r) ceiling(5 / se))
+  } else {
+    if (reached <= se) 0 else ceiling(1.02 * moments$n * (reached / se)^2)
+  }
 }
 
 # The parts of the batches between `edges`, from the workers if there is a `parcel` for them.
@@ -83,13 +130,14 @@ run_batches <- function(job, parcel, edges) {
 }
 
 # The moments after each round. The first one shows how many values a replicate has.
-run_estimate <- function(job, se, parallel) {
+run_estimate <- function(job, se, na.rm, parallel) {
   cli::cli_progress_bar("Estimating", total = if (is.null(se)) job$total else NA)
   parcel <- if (parallel) job_parcel(job)
   moments <- Reduce(add_parts, run_batches(job, parcel, c(0, min(job$total, 1024))), NULL)
   trace <- list(moments)
   repeat {
-    goal <- min(job$total, if (!is.null(se)) replicates_needed(moments, se))
+    in_r <- length(job$notes$calls) > 0
+    goal <- min(job$total, if (!is.null(se)) replicates_needed(moments, se, na.rm, in_r))
     if (moments$n >= goal) {
       return(trace)
     }

@@ -1,8 +1,24 @@
 # Which variables and helpers a piece of code needs from outside.
 
-# A captured string may name a function, as in `do.call(statistic, x)`.
+# Captured strings may name functions, as in `do.call(statistic, x)`. update() runs a fit's call.
 mentioned_by_value <- function(value) {
-  if (is.language(value) || is.character(value) && length(value) == 1) mentioned(value)
+  if (is.language(value)) {
+    return(mentioned(value))
+  }
+  strings <- utils::head(contents_of(value, TRUE)$strings, 100)
+  c(
+    unlist(lapply(strings, mentioned)), mentioned_in_text(strings),
+    if (is.list(value) && is.object(value)) mentioned(unclass(value)[["call"]])
+  )
+}
+
+# The names in those of the strings that may be parts of a formula.
+mentioned_in_text <- function(strings) {
+  strings <- as.character(strings)
+  strings <- strings[validEnc(strings) & grepl("[~(].", strings, useBytes = TRUE)]
+  words <- unlist(regmatches(strings, gregexpr("[[:alpha:].][[:alnum:]._]*", strings)))
+  words <- unique(as.character(words)[!startsWith(as.character(words), "..")])
+  stats::setNames(c(words, words), rep(c("value", "function"), each = length(words)))
 }
 
 # The names that `code` may look up outside itself, each labelled "value" or "function". A variable

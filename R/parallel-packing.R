@@ -5,12 +5,18 @@
 # environment is replaced by a *mirror* that holds only what the code mentions and the S3 methods,
 # and each function of the language by its name.
 
-pack_job <- function(job) {
-  mirrors <- new_mirrors()
+pack_job <- function(job, mirrors = new_mirrors()) {
   job$fun <- portable(job$fun, mirrors)
+  # A method that the code never calls, such as one that plots, is no reason to stay.
+  mirror_methods(mirrors, function(names) {
+    with_prefix(names, c(mirrors$strings, names(generic_groups)))
+  })
+  job$stay <- mirrors$reasons[1]
   job$methods <- portable(users_methods(), mirrors)
+  mirror_methods(mirrors, identity)
   job$packages <- packages_for(mirrors$classes)
-  job[c("context", "notes")] <- list(NULL)
+  job$attached <- Filter(function(copy) !is.null(attr(copy, "package")), mirrors$copies)
+  job[c("context", "notes", "memo")] <- list(NULL)
   serialize(job, NULL, xdr = FALSE, refhook = function(x) attr(x, "clmonte_builtin"))
 }
 
@@ -21,8 +27,12 @@ unpack_job <- function(bytes) {
   })
 }
 
+# `methods` has the names of each original's S3 methods that are not yet copied. `strings` has the
+# code's strings and the functions that it calls, and `reasons` are those of R/parallel-effects.R.
 new_mirrors <- function() {
-  list2env(list(originals = list(), copies = list(), classes = character()))
+  list2env(parent = emptyenv(), list(
+    originals = list(), copies = list(), methods = list(), classes = character(), reasons = NULL
+  ))
 }
 
 portable <- function(x, mirrors) {
@@ -39,7 +49,13 @@ portable <- function(x, mirrors) {
   home <- environment(x)
   if (!is.null(home) && !is_everywhere(home)) {
     code <- if (is.function(x)) call("function", formals(x), body(x)) else x
-    mirror_names(mentioned(code), home, mirrors)
+    wanted <- mentioned(code)
+    strings <- unname(wanted[names(wanted) == "function"])
+    mirrors$strings <- union(mirrors$strings, strings)
+    if (is.function(x) && !is_made_by_r(x)) {
+      mirrors$reasons <- c(mirrors$reasons, reason_in_function(x))
+    }
+    mirror_names(c(wanted, mentioned_in_text(strings)), home, mirrors)
     environment(x) <- mirror_of(home, mirrors)
   }
   x
@@ -69,10 +85,34 @@ mirror_of <- function(scope, mirrors) {
     return(mirrors$copies[[known]])
   }
   copy <- new.env(parent = mirror_of(parent.env(scope), mirrors))
+  name <- environmentName(scope)
+  if (startsWith(name, "package:")) attr(copy, "package") <- sub("package:", "", name)
   mirrors$originals <- c(mirrors$originals, scope)
   mirrors$copies <- c(mirrors$copies, copy)
-  for (name in method_names(scope)) mirror_binding(name, scope, TRUE, mirrors)
+  mirrors$methods <- c(mirrors$methods, list(method_names(scope)))
   copy
+}
+
+# Copies the S3 methods that are `chosen(names)` in each mirrored scope, and those that they lead to.
+mirror_methods <- function(mirrors, chosen) {
+  while (!is.na(k <- Position(function(names) length(chosen(names)) > 0, mirrors$methods))) {
+    names <- chosen(mirrors$methods[[k]])
+    mirrors$methods[[k]] <- setdiff(mirrors$methods[[k]], names)
+    for (name in names) mirror_binding(name, mirrors$originals[[k]], TRUE, mirrors)
+  }
+}
+
+# R's own code may look for any function of an attached package, as update() does. So for tasks in
+# R, the mirror of such a package gets all of them.
+fill_mirror <- function(copy) {
+  package <- attr(copy, "package")
+  if (!is.null(package) && requireNamespace(package, quietly = TRUE)) {
+    attr(copy, "package") <- NULL
+    offered <- c(getNamespaceExports(package), names(getNamespaceInfo(package, "lazydata")))
+    lapply(setdiff(offered, names(copy)), function(name) {
+      delayedAssign(name, getExportedValue(package, name), assign.env = copy)
+    })
+  }
 }
 
 # Copies the bindings that R would find from `home`. A search for a function passes other values.
@@ -109,6 +149,7 @@ mirror_binding <- function(name, scope, needs_function, mirrors) {
   }
   # The name is taken first, as helpers may call each other.
   copy[[name]] <- NULL
+  mirrors$reasons <- c(mirrors$reasons, reason_in_value(name, found[[1]]))
   value <- portable(found[[1]], mirrors)
   mirrors$classes <- union(mirrors$classes, classes_in(value))
   if (name == "...") assign_dots(value, copy) else copy[[name]] <- value

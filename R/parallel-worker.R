@@ -7,7 +7,8 @@ process_identity <- function() {
   c(tempdir(), Sys.getpid())
 }
 
-# An error is returned and not signalled, so that the caller can tell it from the loss of a worker.
+# The `value` of the work, and the `notes` that it made. An error is returned and not signalled, so
+# that the caller can tell it from the loss of a worker.
 run_share <- function(parcel, work, ...) {
   if (is.null(worker$ticket) && !identical(parcel$sender, process_identity())) {
     worker$ticket <- file.path(tempdir(), sprintf("clmonte-worker-%.6f", as.double(Sys.time())))
@@ -15,12 +16,14 @@ run_share <- function(parcel, work, ...) {
   }
   old <- options(parcel$options)
   on.exit(options(old))
+  notes <- new_notes()
   run <- function(job) {
-    job$notes <- new_notes()
+    job[c("notes", "memo")] <- list(notes, new.env())
     lapply(job$packages, loadNamespace)
     with_methods(job$methods, get(work)(job, ...))
   }
-  tryCatch(run(unpack_job(parcel$job)), error = identity)
+  value <- tryCatch(run(unpack_job(parcel$job)), error = identity)
+  list(value = value, notes = packed_notes(notes))
 }
 
 # future passes conditions of this class on while the worker is still busy.

@@ -1,20 +1,24 @@
 # Spreads tasks over the workers of the current future plan, one consecutive share for each. A job
 # carries its seed and its total, so every worker builds the same kernel and makes the same draws.
 
-# All that a worker needs. Making it starts no driver, so the caller may fork or have no device.
+# All that a worker needs, and the job for use at `home`, which is not sent. Making it starts no
+# driver, so the caller may fork or have no device.
 job_parcel <- function(job) {
-  if (!requireNamespace("future", quietly = TRUE)) {
-    abort("argument", "`.parallel = TRUE` needs the future package.")
-  }
-  read <- unique(c("clmonte.fp64", "digits", unlist(declared("options"))))
+  mirrors <- new_mirrors()
+  packed <- pack_job(job, mirrors)
+  read <- c("clmonte.fp64", "digits", "scipen", "OutDec", "warn", unlist(declared("options")))
+  named <- intersect(names(Filter(is.atomic, options())), mirrors$strings)
   list(
-    job = pack_job(job), sender = process_identity(),
-    options = lapply(stats::setNames(nm = read), getOption)
+    job = packed, sender = process_identity(), home = job,
+    options = lapply(stats::setNames(nm = union(read, named)), getOption)
   )
 }
 
 # Where the shares of `count` things begin and end, from 0. A scheduler may offer any number.
 share_ends <- function(count) {
+  if (!requireNamespace("future", quietly = TRUE)) {
+    abort("argument", "`.parallel = TRUE` needs the future package.")
+  }
   workers <- future::nbrOfWorkers()
   round(seq(0, count, length.out = min(count, if (is.finite(workers)) workers else 100) + 1))
 }
@@ -31,24 +35,58 @@ spread_tasks <- function(parcel, ends, work, ..., report = function(done) NULL) 
     note <- function(progress) report(sum(done <<- replace(done, k, max(done[k], progress$done))))
     tryCatch(withCallingHandlers(code, clmonte_progress = note), FutureError = identity)
   }
+  job <- parcel$home
+  parcel$home <- NULL
   shares <- lapply(seq_along(sizes), function(k) {
     watch(k, start_share(list(parcel, work, ends[k], sizes[k], ...)))
   })
-  while (!is_settled(shares, ends)) {
-    for (k in which(vapply(shares, inherits, NA, "Future"))) {
-      shares[[k]] <- watch(k, collect_share(shares[[k]]))
-      if (is_settled(shares, ends)) {
-        return(shares)
-      }
+  # Shares are collected in order, so that what they print is, and so that a failure is the one
+  # that a single process would report.
+  values <- vector("list", length(sizes))
+  for (k in seq_along(shares)) {
+    while (inherits(shares[[k]] <- watch(k, collect_share(shares[[k]])), "Future")) {
+      for (later in seq_along(shares)[-seq_len(k)]) watch(later, poll_share(shares[[later]]))
+      Sys.sleep(0.005)
     }
-    Sys.sleep(0.005)
+    if (!any(vapply(shares, inherits, NA, "FutureError")[seq_len(k)])) {
+      at_home <- function() watch(k, get(work)(job, ends[k], sizes[k], ...))
+      values[k] <- list(share_value(shares[[k]], job, at_home))
+    }
   }
-  shares
+  lost <- which(vapply(shares, inherits, NA, "FutureError"))
+  if (length(lost) > 0) {
+    abort_lost(cbind(first = ends[lost] + 1, last = ends[lost + 1]), shares[[lost[1]]])
+  }
+  values
 }
 
-# The value of a share, or the share itself while it runs. Each look at a batch job is a query to a
+# The value in a worker's `reply`. Where the tasks can't run on a worker, `at_home()` gives it.
+share_value <- function(reply, job, at_home) {
+  value <- reply$value
+  if (!is.null(job$notes)) add_notes(job, reply$notes)
+  if (inherits(value, "clmonte_stay")) {
+    assign("stay", conditionMessage(value), job$notes)
+    assign("refusal", value$refusal, job$memo)
+    return(at_home())
+  }
+  if (inherits(value, "error")) {
+    if (!isTRUE(value[["in_r"]])) value$call <- public_call()
+    stop(value)
+  }
+  value
+}
+
+# A look at a share passes its progress on.
+poll_share <- function(share) {
+  if (inherits(share, "Future") && !inherits(share, "BatchtoolsFuture")) future::resolved(share)
+}
+
+# The reply of a share, or the share itself while it runs. Each look at a batch job is a query to a
 # scheduler that others use too, so batchtools waits for such a share, at its own slow pace.
 collect_share <- function(share) {
+  if (!inherits(share, "Future")) {
+    return(share)
+  }
   if (!inherits(share, "BatchtoolsFuture")) {
     return(if (future::resolved(share)) future::value(share) else share)
   }
@@ -68,23 +106,6 @@ start_share <- function(args) {
   )
 }
 
-# TRUE once all shares have their values. A failure is raised only when all earlier tasks are known
-# to have succeeded, so it is the one that a single process would report.
-is_settled <- function(shares, ends) {
-  running <- vapply(shares, inherits, NA, "Future")
-  lost <- vapply(shares, inherits, NA, "FutureError")
-  first <- match(TRUE, running | vapply(shares, inherits, NA, "error"))
-  if (is.na(first) || running[first] || lost[first] && any(running)) {
-    return(is.na(first))
-  }
-  failure <- shares[[first]]
-  if (lost[first]) {
-    abort_lost(cbind(first = ends[which(lost)] + 1, last = ends[which(lost) + 1]), failure)
-  }
-  failure$call <- public_call()
-  stop(failure)
-}
-
 abort_lost <- function(missing, cause) {
   ranges <- paste(format_count(missing[, "first"]), "to", format_count(missing[, "last"]))
   abort(
@@ -98,20 +119,23 @@ abort_lost <- function(missing, cause) {
 }
 
 share_results <- function(job, skipped, count) {
-  run_tasks(job, skipped, count, report = signal_progress)
+  run_anywhere(job, skipped, count, report = signal_progress)
 }
 
-parallel_values <- function(job, labels, simplify) {
+# The result of run_anywhere() for the tasks between each two `ends`.
+parallel_results <- function(job, ends) {
   parcel <- job_parcel(job)
+  report <- task_progress(max(ends) - ends[1], environment())
+  spread_tasks(parcel, ends, "share_results", report = report)
+}
+
+# One such result for all the tasks.
+parallel_result <- function(job) {
   ends <- share_ends(job$total)
-  report <- task_progress(job$total, environment())
-  results <- spread_tasks(parcel, ends, "share_results", report = report)
-  joined <- if (!isFALSE(simplify)) joined_result(Map(uniform_values, results, diff(ends)))
-  if (!is.null(joined)) {
-    return(simplified_values(joined, job$total, labels, simplify))
-  }
-  values <- do.call(c, Map(task_values, results, diff(ends)))
-  simplified_list(stats::setNames(values, labels), simplify)
+  results <- parallel_results(job, ends)
+  in_r <- vapply(results, function(result) !is.null(result[["values"]]), NA)
+  joined <- if (!any(in_r)) joined_result(Map(uniform_values, results, diff(ends)))
+  if (is.null(joined)) list(values = do.call(c, Map(values_of, results, diff(ends)))) else joined
 }
 
 # One result from the uniform values of all shares, or NULL unless they are alike.

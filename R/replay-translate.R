@@ -5,6 +5,7 @@
 # twice is kept in `.x`, so that it is computed once.
 inline_forms <- expression( # nolint: cyclocomp_linter. This is a table of short functions.
   # Primitives. In R every value is known.
+  .draw = function(name, n, a = 0, b = 0) .Call(`_clmonte_draw_on_host`, name, n, a, b, .double),
   .known = function(x) TRUE,
   .assume = function(test) test,
   .proven = function(test) test,
@@ -52,8 +53,15 @@ rounding_functions <- c(
   ".real", ".parameter"
 )
 
-host_definition <- function(definition, library, double) {
-  f <- as.function(c(formals(definition), list(translated(body(definition), double))), library)
+# An argument of `own`, R's function, that the definition lacks is refused.
+host_definition <- function(definition, own, library, double) {
+  code <- translated(body(definition), double)
+  arguments <- formals(definition)
+  for (name in if (is.function(own)) setdiff(names(formals(own)), c(names(arguments), "..."))) {
+    arguments[name] <- list(NULL)
+    code <- bquote(if (missing(.(as.name(name)))) .(code) else .refuse())
+  }
+  f <- as.function(c(arguments, list(code)), library)
   # R would never compile the short ones by itself.
   compiler::cmpfun(f, list(suppressAll = TRUE))
 }
@@ -68,7 +76,9 @@ translated <- function(code, double) {
   name <- if (is.name(code[[1]])) as.character(code[[1]]) else ""
   if (name %in% names(inline_forms)) {
     form <- eval(inline_forms[[name]])
-    code <- do.call(substitute, list(body(form), as.list(match.call(form, code))[-1]))
+    arguments <- as.list(match.call(form, code))[-1]
+    arguments <- c(arguments, formals(form)[setdiff(names(formals(form)), names(arguments))])
+    code <- do.call(substitute, list(body(form), arguments))
   } else if (is_update(code)) {
     code <- bquote(.(code[[2]])[.(code[[3]][[3]])] <- .(code[[3]][[4]]))
   }

@@ -1,123 +1,151 @@
-# Runs tasks in R's interpreter, with R's random functions redirected to those of replay-draws.R.
+# Gives code that runs in R the draws that it gets on the device.
+#
+# Nothing of the user's is changed. A function that leads to a draw is copied, and a *scope* is put
+# between the copy and the function's environment, its *home*. The scope holds only the names that
+# must mean something else: the stand-ins of R/replay-draws.R, and other copies. All other variables
+# are read and assigned where they are.
 
-replay_tasks <- function(job, tasks) {
-  stream <- new.env()
-  # Only a task that draws needs to ask the device.
-  delayedAssign("double", computes_in_double(job), assign.env = stream)
-  redirects <- if (length(tasks) > 0) c(draw_redirects(stream), order_redirects())
-  lapply(tasks, function(task) {
-    stream$state <- later_stream(job$seed, task - 1)
-    index <- if (task <= .Machine$integer.max) as.integer(task) else task
-    redirected(job$fun, redirects)(index)
+# The `redirection` of the tasks that are running in R, if any.
+running <- new.env()
+
+# Calls `run(fun, start)`, where `fun` is now redirected, and `start(k)` begins the job's task
+# number `k`. Afterwards both generators are as they were.
+with_task_draws <- function(fun, job, run) {
+  memo <- if (is.null(job$memo)) new.env() else job$memo
+  if (is.null(memo$redirection)) memo$redirection <- new_redirection(job)
+  redirection <- memo$redirection
+  # The arguments that the function captures are computed here, with the user's generator.
+  fun <- redirected(fun, redirection)
+  restore <- saved_generators()
+  outer <- running$redirection
+  on.exit(suspendInterrupts({
+    running$redirection <- outer
+    switch_redirection(redirection, FALSE)
+    restore()
+  }))
+  running$redirection <- redirection
+  switch_redirection(redirection, TRUE)
+  seed <- job$seed
+  reach <- redirection$reach
+  run(fun, function(k) {
+    .Call(`_clmonte_start_streams`, seed, k)
+    if (reach$watches_seed && !is_seed_watched()) watch_seed()
   })
+}
+
+new_redirection <- function(job) {
+  redirection <- list2env(parent = emptyenv(), list(
+    reach = new_reach(), scopes = list(), switches = list(), assigned = character(),
+    copies = utils::hashtab("address"), originals = utils::hashtab("address")
+  ))
+  # Only a task that draws needs to ask the device.
+  delayedAssign("double", computes_in_double(job), assign.env = redirection)
+  redirection
 }
 
 computes_in_double <- function(job) {
-  job$double && deviceHasDouble(NULL, if (is.null(job$context)) currentContext() else job$context)
+  on_device <- function() {
+    deviceHasDouble(NULL, if (is.null(job$context)) currentContext() else job$context)
+  }
+  job$double && tryCatch(on_device(), clmonte_no_device = function(e) TRUE)
 }
 
-draw_redirects <- function(stream) {
-  samplers <- lapply(functions_with("draws"), function(name) {
-    list(own = own_function(name), stand_in = host_random_function(name, stream))
-  })
-  c(samplers, list(list(own = replicateGpu, stand_in = host_replicate(stream))))
+# When it is off, the copies and stand-ins act as the originals do. Some may outlive the tasks.
+switch_redirection <- function(redirection, on) {
+  for (switch in redirection$switches) switch(on)
 }
 
-# A compiled task computes the arguments of R's functions from left to right. Some, like replace(),
-# use them in another order, which would swap their draws.
-order_redirects <- function() {
-  table <- language()$table
-  closures <- vapply(table$own, typeof, "") == "closure"
-  strict <- table$name %in% functions_with("none") & lengths(declared("lazy")) == 0
-  inlined <- closures & strict & lengths(table$definition) > 0
-  lapply(table$own[inlined], function(own) {
-    stand_in <- function(...) {
-      for (k in seq_len(if (...length() > 1) ...length() else 0)) {
-        if (!eval(call("missing", as.name(paste0("..", k))))) ...elt(k)
-      }
-      own(...)
-    }
-    list(own = own, stand_in = stand_in)
-  })
+# A public call within a task must see the functions as they are, until `frame` returns.
+pause_redirection <- function(frame = parent.frame()) {
+  if (!is.null(running$redirection)) {
+    resume <- as.call(list(switch_redirection, running$redirection, TRUE))
+    do.call(on.exit, list(resume, add = TRUE), envir = frame)
+    switch_redirection(running$redirection, FALSE)
+  }
 }
 
-# `x`, with R's functions replaced by their stand-ins wherever its code can reach them.
-redirected <- function(x, redirects) {
-  switch(typeof(x),
-    list = redirected_list(x, redirects),
-    environment = redirected_environment(x, redirects),
-    closure = redirected_closure(x, redirects),
-    x
-  )
-}
-
-redirected_list <- function(x, redirects) {
+# `x` with `change` applied to each closure that it is, or that it holds in lists.
+with_closures <- function(x, change) {
+  if (typeof(x) == "closure") {
+    return(change(x))
+  }
+  if (typeof(x) != "list" || length(contents_of(x, FALSE)$code) == 0) {
+    return(x)
+  }
   parts <- unclass(x)
-  parts[] <- lapply(parts, redirected, redirects)
+  parts[] <- lapply(parts, with_closures, change)
   `oldClass<-`(parts, oldClass(x))
 }
 
-redirected_environment <- function(x, redirects) {
-  if (identical(x, emptyenv()) || identical(x, topenv(x))) {
+redirected <- function(x, redirection) {
+  with_closures(x, function(f) {
+    copy <- utils::gethash(redirection$copies, f)
+    if (!is.null(copy)) copy else if (is_redirected(f, redirection)) f else new_copy(f, redirection)
+  })
+}
+
+# The user's own functions in place of their copies.
+restored <- function(x, redirection = running$redirection) {
+  if (length(redirection$switches) == 0) {
     return(x)
   }
-  copy <- new.env(parent = parent.env(x))
-  for (name in setdiff(names(x), "...")) bind_redirected(name, x, copy, "any", redirects)
-  `oldClass<-`(copy, oldClass(x))
+  with_closures(x, function(f) utils::gethash(redirection$originals, f, f))
 }
 
-# Lazy, as the variables may be promises, and the helpers may call each other.
-bind_redirected <- function(name, home, scope, mode, redirects) {
-  force(name)
-  delayedAssign(name, redirected(get0(name, home, mode), redirects), assign.env = scope)
-}
-
-redirected_closure <- function(x, redirects) {
-  for (redirect in redirects) {
-    if (identical(x, redirect$own)) {
-      return(redirect$stand_in)
+# Whether `f` is a stand-in or a copy, or was made by a copy.
+is_redirected <- function(f, redirection) {
+  scope <- environment(f)
+  while (is.null(utils::gethash(redirection$originals, scope))) {
+    if (is_top_level(scope)) {
+      return(!is.null(utils::gethash(redirection$originals, f)))
     }
+    scope <- parent.env(scope)
   }
-  if (isNamespace(environment(x)) && is_part_of_r(environment(x))) {
-    return(x)
-  }
-  debugged <- isdebugged(x)
-  environment(x) <- redirected_scope(x, redirects)
-  if (debugged) debug(x)
-  x
+  TRUE
 }
 
-# R skips other values when it looks for a function, so functions get a layer of their own.
-redirected_scope <- function(f, redirects) {
-  home <- environment(f)
-  used <- unique(c(words_in(formals(f)), words_in(body(f)), functions_with("draws")))
-  functions <- new.env(parent = home)
-  values <- new.env(parent = functions)
-  for (name in setdiff(used[nchar(used, "bytes") <= 256], c("", "..."))) {
-    if (exists(name, home)) {
-      bind_redirected(name, home, functions, "function", redirects)
-      bind_redirected(name, home, values, "any", redirects)
+new_copy <- function(f, redirection) {
+  known <- length(redirection$reach$nodes)
+  node <- explored(redirection$reach, f)
+  if (length(redirection$reach$nodes) > known) note_assigned(redirection, known)
+  if (!node$copied) {
+    return(f)
+  }
+  if (node$kind == "random") {
+    copy <- random_stand_in(f, redirection)
+  } else {
+    scope <- scope_of(environment(f), redirection)
+    copy <- enclosed_copy(node, if (isTRUE(node$reads_fields)) scope$with_fields else scope$front)
+  }
+  utils::sethash(redirection$copies, f, copy)
+  utils::sethash(redirection$originals, copy, f)
+  if (node$kind != "random") bind_links(node, scope, redirection)
+  copy
+}
+
+note_assigned <- function(redirection, known) {
+  for (node in utils::tail(redirection$reach$nodes, length(redirection$reach$nodes) - known)) {
+    if (node$kind == "user") redirection$assigned <- c(redirection$assigned, node$facts$assigned)
+  }
+}
+
+enclosed_copy <- function(node, front) {
+  f <- node$value
+  facts <- node$facts
+  if (isTRUE(node$reads_fields) || isdebugged(f)) {
+    # Byte code would bypass the stand-ins for `$` and `[[`.
+    environment(f) <- front
+    if (isdebugged(node$value)) debug(f)
+    return(f)
+  }
+  # R compiles a loop ahead only in a function of the workspace, or in one that it has run before.
+  has_loop <- node$kind == "user" && any(c("for", "while", "repeat") %in% facts$words)
+  if (has_loop && (identical(environment(f), globalenv()) || isTRUE(facts$copied_before))) {
+    if (is.null(facts$compiled) && compiler::enableJIT(-1) > 0) {
+      facts$compiled <- enclosed_in(compiler::cmpfun(f, list(suppressAll = TRUE)), baseenv())
     }
+    if (!is.null(facts$compiled)) f <- `attributes<-`(facts$compiled, attributes(f))
   }
-  values$`::` <- function(package, name) {
-    package <- as.character(substitute(package))
-    redirected(getExportedValue(package, as.character(substitute(name))), redirects)
-  }
-  if (any(startsWith(used, "..")) && exists("...", home)) {
-    dots <- redirected(eval(quote(list(...)), home), redirects)
-    with_dots <- function(...) environment()
-    environment(with_dots) <- values
-    return(do.call(with_dots, dots, quote = TRUE))
-  }
-  values
-}
-
-# The names in the code, and its strings, which may name functions too. Unlike all.names(), this
-# looks at the defaults of functions within it.
-words_in <- function(code) {
-  if (is.call(code) || is.pairlist(code)) {
-    unlist(lapply(code, words_in), use.names = FALSE)
-  } else if (is.name(code) || is.character(code) && !anyNA(code)) {
-    as.character(code)
-  }
+  facts$copied_before <- TRUE
+  enclosed_in(f, front)
 }

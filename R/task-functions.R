@@ -2,18 +2,24 @@
 # a replay both run. Its environment holds what the tasks need and no more, since it may be sent to
 # a worker.
 
+vector_types <- c(
+  "logical", "integer", "double", "complex", "character", "raw", "list", "expression"
+)
+
 task_items <- function(X, name = "X") {
   if (is_garray(X) || is.factor(X) || is.null(X)) {
     return(X)
   }
-  if (!typeof(X) %in% c("logical", "integer", "double", "character", "list")) {
+  if (!typeof(X) %in% c(vector_types, "pairlist", "environment")) {
     abort_argument(name, "a vector, a list or a device array", X)
   }
-  if (is.list(X)) as.list(X) else X
+  if (is.atomic(X)) X else as.list(X)
 }
 
 item_task <- function(X, FUN, ...) {
-  list(X, FUN, ...)
+  # Within a task in R, the function may be a stand-in of R/replay.R.
+  FUN <- restored(FUN)
+  list(X, ...)
   function(i) {
     item <- X[[i]]
     FUN(item, ...)
@@ -21,7 +27,7 @@ item_task <- function(X, FUN, ...) {
 }
 
 tuple_task <- function(vectors, FUN, more, count) {
-  force(FUN)
+  FUN <- restored(FUN)
   items <- lapply(seq_along(vectors), function(k) {
     vector <- bquote(vectors[[.(k)]])
     recycled <- bquote((i - 1L) %% length(.(vector)) + 1L)
@@ -43,8 +49,8 @@ conforming_task <- function(task, template, use_names) {
   force(task)
   type <- typeof(template)
   size <- length(template)
-  numeric_types <- c("logical", "integer", "double")
-  accepted <- if (type == "character") type else numeric_types[seq_len(match(type, numeric_types))]
+  numeric_types <- c("logical", "integer", "double", "complex")
+  accepted <- union(numeric_types[seq_len(match(type, numeric_types, 0))], type)
   shape <- if (size != 1) dim(template)
   labels <- if (use_names && size != 1) template_labels(template) else function(value) NULL
   function(i) {

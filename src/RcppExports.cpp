@@ -767,30 +767,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// draw_on_host
-SEXP draw_on_host(SEXP state, const std::string& name, double count, SEXP a, SEXP b, bool in_double);
-RcppExport SEXP _clmonte_draw_on_host(SEXP stateSEXP, SEXP nameSEXP, SEXP countSEXP, SEXP aSEXP, SEXP bSEXP, SEXP in_doubleSEXP) {
+// task_stream
+SEXP task_stream();
+RcppExport SEXP _clmonte_task_stream() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(task_stream());
+    return rcpp_result_gen;
+END_RCPP
+}
+// set_task_stream
+void set_task_stream(SEXP state);
+RcppExport SEXP _clmonte_set_task_stream(SEXP stateSEXP) {
+BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
-    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    set_task_stream(state);
+    return R_NilValue;
+END_RCPP
+}
+// draw_on_host
+SEXP draw_on_host(SEXP name, SEXP count, SEXP a, SEXP b, SEXP in_double);
+RcppExport SEXP _clmonte_draw_on_host(SEXP nameSEXP, SEXP countSEXP, SEXP aSEXP, SEXP bSEXP, SEXP in_doubleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
     Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
     Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
-    Rcpp::traits::input_parameter< bool >::type in_double(in_doubleSEXP);
-    rcpp_result_gen = Rcpp::wrap(draw_on_host(state, name, count, a, b, in_double));
+    Rcpp::traits::input_parameter< SEXP >::type in_double(in_doubleSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_on_host(name, count, a, b, in_double));
     return rcpp_result_gen;
 END_RCPP
 }
 // deal_on_host
-SEXP deal_on_host(SEXP state, int cards, int count);
-RcppExport SEXP _clmonte_deal_on_host(SEXP stateSEXP, SEXP cardsSEXP, SEXP countSEXP) {
+SEXP deal_on_host(int cards, int count);
+RcppExport SEXP _clmonte_deal_on_host(SEXP cardsSEXP, SEXP countSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
     Rcpp::traits::input_parameter< int >::type cards(cardsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(deal_on_host(state, cards, count));
+    rcpp_result_gen = Rcpp::wrap(deal_on_host(cards, count));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -814,6 +830,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// start_streams
+void start_streams(SEXP first, double task);
+RcppExport SEXP _clmonte_start_streams(SEXP firstSEXP, SEXP taskSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< double >::type task(taskSEXP);
+    start_streams(first, task);
+    return R_NilValue;
+END_RCPP
+}
 // rounded_to_float
 SEXP rounded_to_float(SEXP x);
 RcppExport SEXP _clmonte_rounded_to_float(SEXP xSEXP) {
@@ -821,6 +847,38 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     rcpp_result_gen = Rcpp::wrap(rounded_to_float(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parts_of_code
+Rcpp::List parts_of_code(SEXP code);
+RcppExport SEXP _clmonte_parts_of_code(SEXP codeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type code(codeSEXP);
+    rcpp_result_gen = Rcpp::wrap(parts_of_code(code));
+    return rcpp_result_gen;
+END_RCPP
+}
+// contents_of
+Rcpp::List contents_of(SEXP value, bool strings);
+RcppExport SEXP _clmonte_contents_of(SEXP valueSEXP, SEXP stringsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type value(valueSEXP);
+    Rcpp::traits::input_parameter< bool >::type strings(stringsSEXP);
+    rcpp_result_gen = Rcpp::wrap(contents_of(value, strings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// enclosed_in
+SEXP enclosed_in(SEXP closure, SEXP environment);
+RcppExport SEXP _clmonte_enclosed_in(SEXP closureSEXP, SEXP environmentSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type closure(closureSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type environment(environmentSEXP);
+    rcpp_result_gen = Rcpp::wrap(enclosed_in(closure, environment));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -996,11 +1054,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_decode_field", (DL_FUNC) &_clmonte_decode_field, 5},
     {"_clmonte_bytes_to_device", (DL_FUNC) &_clmonte_bytes_to_device, 2},
     {"_clmonte_bytes_to_host", (DL_FUNC) &_clmonte_bytes_to_host, 1},
-    {"_clmonte_draw_on_host", (DL_FUNC) &_clmonte_draw_on_host, 6},
-    {"_clmonte_deal_on_host", (DL_FUNC) &_clmonte_deal_on_host, 3},
+    {"_clmonte_task_stream", (DL_FUNC) &_clmonte_task_stream, 0},
+    {"_clmonte_set_task_stream", (DL_FUNC) &_clmonte_set_task_stream, 1},
+    {"_clmonte_draw_on_host", (DL_FUNC) &_clmonte_draw_on_host, 5},
+    {"_clmonte_deal_on_host", (DL_FUNC) &_clmonte_deal_on_host, 2},
     {"_clmonte_state_from_seed", (DL_FUNC) &_clmonte_state_from_seed, 1},
     {"_clmonte_state_from_fork", (DL_FUNC) &_clmonte_state_from_fork, 1},
+    {"_clmonte_start_streams", (DL_FUNC) &_clmonte_start_streams, 2},
     {"_clmonte_rounded_to_float", (DL_FUNC) &_clmonte_rounded_to_float, 1},
+    {"_clmonte_parts_of_code", (DL_FUNC) &_clmonte_parts_of_code, 1},
+    {"_clmonte_contents_of", (DL_FUNC) &_clmonte_contents_of, 2},
+    {"_clmonte_enclosed_in", (DL_FUNC) &_clmonte_enclosed_in, 2},
     {"_clmonte_language_from_table", (DL_FUNC) &_clmonte_language_from_table, 1},
     {"_clmonte_native_functions", (DL_FUNC) &_clmonte_native_functions, 0},
     {"_clmonte_take_part_moments", (DL_FUNC) &_clmonte_take_part_moments, 4},

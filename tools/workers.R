@@ -72,7 +72,7 @@ breakdown <- function(worker, reply, patience) {
 
 in_worker <- function(work, job, load) {
   if (!exists(".helpers", globalenv())) assign(".helpers", load(), globalenv())
-  options(clmonte.plan = job$plan)
+  options(clmonte.plan = job$plan, clmonte.fallback = FALSE)
   work(job, get(".helpers", globalenv()))
 }
 

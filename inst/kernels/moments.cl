@@ -11,7 +11,7 @@ typedef real Element;
 #define TO_REAL(x) (x)
 #endif
 
-// Gives every item the mean over the group.
+// Gives every item the total over the group, divided by `count`.
 INLINE real group_mean(Sum sum, long count, __local Sum* shared) {
   MERGE_GROUP(sum, sum, shared);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -20,8 +20,13 @@ INLINE real group_mean(Sum sum, long count, __local Sum* shared) {
   return mean_result(mean);
 }
 
+INLINE int group_count(int count, __local Sum* shared) {
+  return (int)group_mean(sum_add(sum_start(), (real)count), 1, shared);
+}
+
 // Each part of `part_rows` rows is `part_tiles` tiles down. Those beyond the last row are empty.
-// A tile writes its count, its mean, and its mean square about that.
+// A tile leaves NA out. It writes its count, its mean, its mean square about that, and how many of
+// its values are neither 0 nor 1.
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile_moments(
     __global const Element* table, long rows, long columns, long part_rows, long part_tiles,
     long tile_rows, __global real* out) {
@@ -32,18 +37,26 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void tile_moments(
   const long start = first * columns + (tile - down * columns);
 
   Sum sum = sum_start();
+  int used = 0, others = 0;
 #pragma unroll 8
   for (int i = get_local_id(0); i < count; i += GROUP) {
-    sum = sum_add(sum, TO_REAL(table[start + i * columns]));
+    const real x = TO_REAL(table[start + i * columns]);
+    sum = sum_add(sum, isnan(x) ? 0 : x);
+    used += !isnan(x);
+    others += !isnan(x) && x != 0 && x != 1;
   }
-  const real mean = group_mean(sum, count, shared);
+  used = group_count(used, shared);
+  others = group_count(others, shared);
+  const real mean = group_mean(sum, used, shared);
 
   sum = sum_start();
 #pragma unroll 8
   for (int i = get_local_id(0); i < count; i += GROUP) {
-    const real gap = TO_REAL(table[start + i * columns]) - mean;
+    const real x = TO_REAL(table[start + i * columns]), gap = isnan(x) ? 0 : x - mean;
     sum = sum_add(sum, gap * gap);
   }
-  const real mean_square = group_mean(sum, count, shared);
-  if (get_local_id(0) == 0) vstore3((PASTE(REAL_TYPE, 3))(count, mean, mean_square), tile, out);
+  const real mean_square = group_mean(sum, used, shared);
+  if (get_local_id(0) == 0) {
+    vstore4((PASTE(REAL_TYPE, 4))(used, mean, mean_square, others), tile, out);
+  }
 }

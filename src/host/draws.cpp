@@ -24,6 +24,9 @@ void shuffle(StreamState& stream, Places moved, int cards, int* dealt, int count
   }
 }
 
+// One round of shifting and multiplying by the odd number nearest to 2^64 over the golden ratio.
+uint64_t stirred(uint64_t bits) { return (bits ^ bits >> 31) * 0x9E3779B97F4A7C15; }
+
 }  // namespace
 
 void draw(StreamState& stream, const std::string& name, bool in_double, Parameter a, Parameter b,
@@ -61,5 +64,16 @@ void deal(StreamState& stream, int cards, int* dealt, int count) {
 StreamState seeded_state(int seed) { return in_double::seeded_state(seed); }
 
 StreamState forked_state(const StreamState& parent) { return in_double::forked_state(parent); }
+
+void expand_state(const StreamState& state, int* words, size_t count) {
+  uint64_t key[3] = {};
+  for (size_t k = 0; k < 6; ++k) {
+    const uint64_t pair = k < 3 ? uint64_t{state[k]} << 32 | state[k + 3] : 0;
+    key[k % 3] += pair + stirred(stirred(key[(k + 2) % 3] + 1));
+  }
+  for (size_t i = 0; i < count; ++i) {
+    words[i] = static_cast<int>(stirred(stirred(stirred(key[0] + i) + key[1]) + key[2]) >> 32);
+  }
+}
 
 }  // namespace clmonte::host

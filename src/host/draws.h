@@ -30,4 +30,7 @@ StreamState seeded_state(int seed);
 // Where the first round of a replicateGpu() starts, in a task whose stream is at `parent`.
 StreamState forked_state(const StreamState& parent);
 
+// Fills `words` with well mixed bits that depend on all of `state`, to seed another generator.
+void expand_state(const StreamState& state, int* words, size_t count);
+
 }  // namespace clmonte::host

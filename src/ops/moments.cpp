@@ -9,7 +9,7 @@ namespace {
 
 // Few enough that a tile is still in the cache when it is read again.
 constexpr size_t kTileRows = 16384;
-constexpr size_t kTileValues = 3;  // what a tile writes in kernels/moments.cl
+constexpr size_t kTileValues = 4;  // what a tile writes in kernels/moments.cl
 
 }  // namespace
 
@@ -22,6 +22,7 @@ void Moments::merge(const Moments& later) {
     mean += std::isfinite(gap) ? gap * share : later.mean;
     squares += later.squares + gap * gap * count * share;
     count += later.count;
+    others += later.others;
   }
 }
 
@@ -48,7 +49,7 @@ std::vector<Moments> part_moments(const Array& table, size_t columns, size_t par
   for (size_t down = 0; down < parts * part_tiles; ++down) {
     Moments* part = &moments[down / part_tiles * columns];
     for (size_t column = 0; column < columns; ++column, tile += kTileValues) {
-      part[column].merge({tile[0], tile[1], tile[0] * tile[2]});
+      part[column].merge({tile[0], tile[1], tile[0] * tile[2], tile[3]});
     }
   }
   return moments;

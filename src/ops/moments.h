@@ -5,10 +5,12 @@
 
 namespace clmonte {
 
+// Of the values that are not NA.
 struct Moments {
   double count = 0;
   double mean = 0;
   double squares = 0;  // about the mean
+  double others = 0;   // how many are neither 0 nor 1
 
   void merge(const Moments& later);
 };

@@ -12,7 +12,7 @@ test_that("each part has its own moments, whatever parts are beside it", {
   expect_equal(all$mean, by_part(mean), tolerance = 1e-14)
   expect_equal(all$squares, by_part(function(x) sum((x - mean(x))^2)), tolerance = 1e-10)
   last <- take_part_moments(g(table[, part == 2]), 3, step, TRUE)
-  expect_identical(last, Map(tail, all, c(1, 3, 3)))
+  expect_identical(last, Map(tail, all, c(1, 3, 3, 3, 3)))
 })
 
 test_that("integers keep their NA, and constants have no variance", {

@@ -10,13 +10,13 @@ drawing_calls <- alist(
   sample(n + 1), sample(letters, n %% 27), sample(c(x = 2, y = 5), n, TRUE), sample.int(2e9, n),
   sample(1.5e9, n, replace = TRUE), sample(50, 1), sample(3, n, TRUE, c(1, 0, n)),
   sample(n + 9, 4, prob = seq_len(n + 9)), rmultinom(n %% 3, n, c(u = 1, v = 0, w = n, z = 2)),
-  set.seed(n), runif(2)
+  set.seed(n), restart_stream(n, n + 2, 3), runif(2)
 )
 
 # The stream's next uniform follows each call, to show that it stands in the same place.
 drawing_task <- function(calls) {
   values <- lapply(calls, function(call) bquote(list(.(call), runif(1))))
-  eval(bquote(function(case) with(case, list(..(values))), splice = TRUE), globalenv())
+  eval(bquote(function(case) with(case, list(..(values))), splice = TRUE), new.env())
 }
 
 drawing_cases <- function(count, a, b, p) {
@@ -70,25 +70,30 @@ test_that("the host draws what the device draws in single precision", {
   expect_same_draws(drawing_cases(20, spread, spread, runif), 1e-3, .type = "float")
 })
 
-test_that("a draw fails in a replay as it does on the device", {
+test_that("a draw that fails on the device gives R's own error in a replay", {
   local_quick_builds()
   calls <- alist(
     runif(-x), rnorm(x / 0), sample(x, 3), sample(x, 1, prob = 1), sample.int(x - 2, 1),
     sample(x, prob = c(1, -x)), sample(x, prob = c(0, x)), sample(x, 1, prob = c(x, NA)),
-    sample.int(x * 2e9, 1), rmultinom(1, x * 2e9, 1:2), rmultinom(1, 1, c(0, x - 2)),
-    set.seed(x * 2e9), rgamma(1, x, 2, 3), rnbinom(1, x)
+    rmultinom(1, x * 2e9, 1:2), rmultinom(1, 1, c(0, x - 2)), set.seed(x * 2e9), rgamma(1, x, 2, 3),
+    rnbinom(1, x)
   )
   FUN <- eval(bquote(splice = TRUE, function(k, x) {
     switch(k, ..(lapply(calls, function(call) call("length", call))))
   }))
+  message_of <- function(code, ...) conditionMessage(expect_error(suppressWarnings(code), ...))
   for (k in seq_along(calls)) {
-    failure <- function(...) {
-      conditionMessage(expect_error(mapplyGpu(FUN, c(k, 99L), 2:3, ...), class = "clmonte_task"))
-    }
-    expect_match(failure(), suppressWarnings(failure(.replay = 1)), fixed = TRUE)
+    expect_error(mapplyGpu(FUN, c(k, 99L), 2:3), class = "clmonte_task")
+    replayed <- message_of(mapplyGpu(FUN, c(k, 99L), 2:3, .replay = 1), class = "clmonte_task")
+    expect_identical(replayed, message_of(FUN(k, 2L)))
   }
-  expect_error(sapplyGpu(1, function(i) rt(1, 2, 3), .replay = 1), class = "clmonte_unsupported")
-  expect_error(sapplyGpu(1, function(i) rt(1, "2"), .replay = 1), class = "clmonte_unsupported")
+})
+
+test_that("a draw that the device lacks is R's own", {
+  replayed <- function(f) withr::with_seed(1, sapplyGpu(1:300, f, .replay = 1:300))
+  expect_gt(mean(replayed(function(i) rt(1, 20, ncp = 5))), 4.5)
+  expect_gt(max(replayed(function(i) sample.int(4e9, 1))), 2^31)
+  expect_error(replayed(function(i) rt(1, "2")), "invalid arguments")
 })
 
 test_that("arguments may be missing, or on the device", {
@@ -101,13 +106,12 @@ test_that("arguments may be missing, or on the device", {
 })
 
 test_that("a replay's draws launch nothing, and leave R's generator alone", {
-  stream <- list2env(list(state = 1:6, double = TRUE))
+  job <- task_job(function(i) rgamma(3, 2), 2)
   withr::local_seed(1)
   before <- list(.Random.seed, programs_built())
-  first <- host_random_function("rgamma", stream)(3, 2)
-  expect_false(identical(stream$state, 1:6))
-  stream$state <- 1:6
-  expect_identical(host_random_function("rgamma", stream)(3, 2), first)
+  draws <- replay_tasks(job, c(1, 2, 1))
+  expect_false(identical(draws[[1]], draws[[2]]))
+  expect_identical(draws[[1]], draws[[3]])
   expect_identical(list(.Random.seed, programs_built()), before)
 })
 

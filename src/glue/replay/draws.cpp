@@ -9,6 +9,9 @@ namespace {
 using clmonte::StreamState;
 using Protected = Rcpp::Shield<SEXP>;
 
+// That of the task which R is running.
+StreamState stream = {1, 1, 1, 1, 1, 1};
+
 StreamState read_state(SEXP state) {
   if (TYPEOF(state) != INTSXP || Rf_xlength(state) != 6) {
     throw clmonte::Error("argument", "the state of a stream must be six integers.");
@@ -20,13 +23,6 @@ SEXP to_integers(const StreamState& state) {
   SEXP words = Rf_allocVector(INTSXP, 6);
   std::copy(state.begin(), state.end(), INTEGER(words));
   return words;
-}
-
-SEXP with_state(SEXP values, const StreamState& state) {
-  const Protected both(Rf_allocVector(VECSXP, 2));
-  SET_VECTOR_ELT(both, 0, values);
-  SET_VECTOR_ELT(both, 1, to_integers(state));
-  return both;
 }
 
 // An empty parameter is recycled to NA.
@@ -44,28 +40,52 @@ SEXP allocate(SEXPTYPE type, R_xlen_t length) {
 
 }  // namespace
 
-SEXP draw_on_host(SEXP state, const std::string& name, double count, SEXP a, SEXP b,
-                  bool in_double) {
-  StreamState stream = read_state(state);
+SEXP task_stream() { return to_integers(stream); }
+
+void set_task_stream(SEXP state) { stream = read_state(state); }
+
+SEXP draw_on_host(SEXP name, SEXP count, SEXP a, SEXP b, SEXP in_double) {
   const Protected first(Rf_coerceVector(a, REALSXP));
   const Protected second(Rf_coerceVector(b, REALSXP));
-  const Protected values(allocate(REALSXP, static_cast<R_xlen_t>(std::min(count, 0x1p62))));
-  clmonte::host::draw(stream, name, in_double, read_parameter(first), read_parameter(second),
-                      REAL(values), static_cast<size_t>(Rf_xlength(values)));
-  return with_state(values, stream);
+  const auto length = static_cast<R_xlen_t>(std::min(Rf_asReal(count), 0x1p62));
+  const Protected values(allocate(REALSXP, length));
+  clmonte::host::draw(stream, CHAR(Rf_asChar(name)), Rf_asLogical(in_double) != FALSE,
+                      read_parameter(first), read_parameter(second), REAL(values),
+                      static_cast<size_t>(length));
+  return values;
 }
 
-SEXP deal_on_host(SEXP state, int cards, int count) {
-  StreamState stream = read_state(state);
+SEXP deal_on_host(int cards, int count) {
   const Protected dealt(allocate(INTSXP, count));
   clmonte::host::deal(stream, cards, INTEGER(dealt), count);
-  return with_state(dealt, stream);
+  return dealt;
 }
 
 SEXP state_from_seed(int seed) { return to_integers(clmonte::host::seeded_state(seed)); }
 
 SEXP state_from_fork(SEXP state) {
   return to_integers(clmonte::host::forked_state(read_state(state)));
+}
+
+void start_streams(SEXP first, double task) {
+  // Tasks mostly come in order, and the jump to the next stream is far quicker than a long one.
+  static StreamState last_first{}, last_start{};
+  static double last_task = 0;
+  const StreamState origin = read_state(first);
+  last_start = origin == last_first && task == last_task + 1
+                   ? clmonte::Jump::one_stream()(last_start)
+                   : clmonte::advance_streams(origin, static_cast<uint64_t>(task - 1));
+  last_first = origin;
+  last_task = task;
+  stream = last_start;
+
+  // See ?RNGkind for the layout: the kinds, the position in the table, and the table.
+  constexpr int kDefaultKinds = 10403, kWords = 624;
+  const Protected seed(Rf_allocVector(INTSXP, 2 + kWords));
+  INTEGER(seed)[0] = kDefaultKinds;
+  INTEGER(seed)[1] = kWords;
+  clmonte::host::expand_state(stream, INTEGER(seed) + 2, kWords);
+  Rf_defineVar(Rf_install(".Random.seed"), seed, R_GlobalEnv);
 }
 
 // Other types than double, and NA, stay as they are.
