@@ -76,3 +76,18 @@ cluster_sets <- function(count = 2, groups = 12) {
     )
   }))
 }
+
+# Times are tied, and some observations enter late.
+trial_sets <- function(count = 2, n = 40) {
+  withr::with_seed(1, lapply(seq_len(count), function(i) {
+    arm <- rep(0:1, length.out = n)
+    age <- stats::rnorm(n)
+    event <- stats::rweibull(n, 1.3, exp(0.4 * arm - 0.3 * age))
+    leave <- stats::runif(n, 0, 4)
+    time <- ceiling(10 * pmin(event, leave)) / 10
+    data.frame(
+      time, status = as.integer(event <= leave), arm, age, centre = gl(3, 1, n, c("a", "b", "c")),
+      entry = time * stats::runif(n, 0, 0.5), w = stats::runif(n, 0.5, 2), pair = gl(n / 2, 2)
+    )
+  }))
+}

@@ -17,8 +17,8 @@
 .family_with_link <- function(name, link) .family_object(name, link = .quoted_argument(link))
 
 declare(
-  gaussian, binomial, poisson, Gamma, inverse.gaussian, quasibinomial, quasipoisson, quasi,
-  effects = "calls", lazy = c("link", "variance")
+  gaussian, binomial, poisson, Gamma, inverse.gaussian, quasibinomial, quasipoisson,
+  effects = "calls", lazy = "link"
 )
 gaussian <- function(link = "identity") .family_with_link("gaussian", .thunk(link))
 binomial <- function(link = "logit") .family_with_link("binomial", .thunk(link))
@@ -27,6 +27,8 @@ Gamma <- function(link = "inverse") .family_with_link("Gamma", .thunk(link))
 inverse.gaussian <- function(link = "1/mu^2") .family_with_link("inverse.gaussian", .thunk(link))
 quasibinomial <- function(link = "logit") .family_with_link("quasibinomial", .thunk(link))
 quasipoisson <- function(link = "log") .family_with_link("quasipoisson", .thunk(link))
+
+declare(quasi, effects = "calls", lazy = c("link", "variance"))
 quasi <- function(link = "identity", variance = "constant") {
   .family_object(
     "quasi",
