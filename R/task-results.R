@@ -8,7 +8,7 @@
 tag_modes <- c("NULL", "logical", "integer", "double", "character", "list")
 
 result_data <- function(result) {
-  if (is.null(result$strings)) result$data else result$strings[result$data]
+  if (is.null(result$strings)) result$data else spelled_strings(result$data, result$strings)
 }
 
 # A list with the value of each of the `count` tasks.
@@ -28,6 +28,9 @@ task_values <- function(result, count) {
     chosen <- tags == tag
     convert <- if (tag == 0) function(x) NULL else function(x) as.vector(x, tag_modes[tag + 1])
     values[chosen] <- lapply(values[chosen], convert)
+  }
+  if (!is.null(result$attributes$.complex)) {
+    return(lapply(values, complex_value))
   }
   if (length(result$attributes) > 0) {
     attributes <- by_task(lapply(result$attributes, task_values, count), count)

@@ -16,7 +16,8 @@
   if (!.assume(n > 0L) && n == 0L) {
     return(empty())
   }
-  all <- item_names <- NULL
+  all <- item_names <- imaginary <- NULL
+  complex <- FALSE
   lists <- list()
   first <- .nothing()
   agree <- TRUE
@@ -25,6 +26,12 @@
     if (.type(item) == "list") {
       lists <- .holding(lists, k, item)
       next
+    }
+    if (.may_be_complex(item)) {
+      complex <- complex | is.complex(item)
+      imaginary <- .with_room(imaginary, 0, .product(n, .size(item)))
+      imaginary <- .put_run(imaginary, (k - 1L) * .size(item) + 1L, .im(item))
+      item <- .re(item)
     }
     if (k == 1L) first <- item
     m <- .size(item)
@@ -44,11 +51,15 @@
     return(.list_matrix(.attr(lists, ".items"), n, labels))
   }
   data <- .at(all, .positions(.product(n, .size(first))))
-  if (keep_arrays && !.absent(.attr(first, "dim")) && !.is_one(.size(first))) {
-    return(.stacked_arrays(data, first, n, labels))
+  result <- if (keep_arrays && !.absent(.attr(first, "dim")) && !.is_one(.size(first))) {
+    .stacked_arrays(data, first, n, labels)
+  } else {
+    .simplified(data, .set(first, names = if (agree) .attr(first, "names")), n, labels, item_names)
   }
-  first <- .set(first, names = if (agree) .attr(first, "names"))
-  .simplified(data, first, n, labels, item_names)
+  if (.absent(imaginary) || !.holds(complex) && !complex) {
+    return(result)
+  }
+  .complex(result, .at(imaginary, .positions(.size(data))))
 }
 
 # Gives n arrays like `first`, which are end to end in `data`, one more dimension.
@@ -158,7 +169,11 @@ vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
     if (.tag(value) > .tag(FUN.VALUE) || type == "character" && !is.character(value)) {
       stop("values must be type '", type, "'")
     }
-    data <- .cycle(if (type == "character") value else .as(value, type), width)
+    data <- if (type == "complex") {
+      rep_len(as.complex(value), width)
+    } else {
+      .cycle(if (type == "character") value else .as(value, type), width)
+    }
     if (is_array) {
       own <- if (.size(dim(value)) == .rank(FUN.VALUE)) dimnames(value)
       margins <- if (USE.NAMES) .either(dimnames(FUN.VALUE), own)

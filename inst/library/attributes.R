@@ -81,7 +81,7 @@ nlevels <- function(x) length(levels(x))
 
 attr <- function(x, which, exact = FALSE) {
   if (!.known(which) || !.known(exact)) .refuse("The name must be the same in every task.")
-  own <- setdiff(names(.attributes(x)), c(".items", ".extra", ".state", ".order"))
+  own <- setdiff(names(.attributes(x)), c(".items", ".extra", ".state", ".order", ".im"))
   if (!exact && !is.na(pmatch(which, own))) which <- own[[pmatch(which, own)]]
   if (which == "names") {
     names(x)

@@ -83,6 +83,11 @@
     }
     factors <- factors && is.factor(part)
   }
+  for (part in parts) {
+    if (.may_be_complex(part)) {
+      return(do.call(c, c(parts, list(use.names = use_names))))
+    }
+  }
   .set(if (factors) .combine_factors(parts) else do.call(.join, .alike(parts)), names = labels)
 }
 

@@ -3,6 +3,8 @@
 .loop_items <- function(x) {
   if (is.factor(x)) {
     as.character(x)
+  } else if (.may_be_complex(x)) {
+    .open_map(.size(x), function(k) x[[k]])
   } else if (.type(x) != "list") {
     .bare(x)
   } else if (.is_open(x) || .has_fields(x) || .known(x) && .stack(x)$kind == "mixed") {

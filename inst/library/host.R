@@ -5,6 +5,8 @@
   if (all(vapply(x, identical, NA, x[[1]]))) {
     return(list(kind = "same", value = x[[1]]))
   }
+  complex <- vapply(x, is.complex, NA)
+  x[complex] <- lapply(x[complex], function(z) structure(Re(z), .im = as.vector(Im(z))))
   types <- c("NULL", "logical", "integer", "double", "character", "list")
   tags <- match(vapply(x, typeof, ""), types) - 1L
   kind <- unique(pmax(tags[tags != 0], 3L))
@@ -82,9 +84,12 @@
   ifelse(!is.na(numbers) & as.character(numbers) == strings, numbers, -.Machine$double.xmin)
 }
 
+.looks_like_interval <- function(strings) grepl("[[(][^,]*[0-9f], ?[-0-9I][^,]*[])]", strings)
+
 # These depend on the version of R.
 .paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)
 .several_series_class <- function() class(stats::ts(cbind(1, 1)))
+.cut_labels_message <- function() tryCatch(cut(1, 0:1, 1:2), error = conditionMessage)
 .missing_label <- function() names(summary(NA_real_))[7]
 .class_of_part <- function(class) oldClass(structure(0, class = class)[1])
 

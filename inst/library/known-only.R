@@ -2,10 +2,10 @@
 # every task.
 
 declare(
-  attributes, `attributes<-`, besselI, besselJ, besselK, binomial, chartr, convolve,
-  data.matrix, dmultinom, dsignrank, dwilcox, expand.grid, format, formatC, formula, gl, gsub,
-  intToUtf8, make.names, make.unique, merge, pbirthday, pmatch, poisson, poly, ppoints, psignrank,
-  ptukey, pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox, rowsum, spline, sprintf,
-  strrep, strsplit, strtoi, sub, substring, svd, toString, toeplitz, trimws, utf8ToInt,
+  attributes, `attributes<-`, besselI, besselJ, besselK, binomial, chartr, data.matrix, dmultinom,
+  dsignrank, dwilcox, expand.grid, format, formatC, formula, gl, gsub, intToUtf8, make.names,
+  make.unique, merge, pbirthday, pmatch, poisson, poly, polyroot, ppoints, psignrank, ptukey,
+  pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox, rowsum, spline, sprintf, strrep,
+  strsplit, strtoi, sub, substring, svd, toeplitz, toString, trimws, utf8ToInt,
   effects = "none"
 )

@@ -20,7 +20,8 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   one <- function(k) {
     value <- on_slice(k)
     if (.type(value) == "list") .refuse("The function must return a vector, or `simplify = FALSE`.")
-    .like_factor(.set(.bare(value), names = if (!.is_one(.size(value))) names(value)), value)
+    plain <- .set(.bare(.re(value)), .im = .attr(value, ".im"))
+    .like_factor(.set(plain, names = if (!.is_one(.size(value))) names(value)), value)
   }
   result <- .collect(n, one, labels, unanimous = TRUE)
   if (length(kept) == 1L && .absent(.attr(result, "dim"))) {
@@ -34,7 +35,8 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
 
 # What apply() gives its function: the cells along the margins `others`, from the cell `start` on.
 .slice <- function(x, start, others) {
-  cells <- .at(x, start + .offsets_along(x, others))
+  at <- start + .offsets_along(x, others)
+  cells <- .set(.at(.re(x), at), .im = if (is.complex(x)) .at(.attr(x, ".im"), at))
   if (length(others) > 1L) {
     .set(cells, dim = .shape(.extents(x, others)), dimnames = .labels_of(x, others))
   } else {
@@ -198,7 +200,7 @@ outer <- function(X, Y, FUN = "*", ...) {
   y <- rep(Y, each = length(X))
   multiplies <- .type(FUN) == "character" && FUN == "*"
   if (multiplies && (is.null(X) || is.null(Y))) stop("requires numeric arguments")
-  values <- if (multiplies) .as_factor_of_product(x) * .bare(y) else match.fun(FUN)(x, y, ...)
+  values <- if (multiplies) .multiplicand(x) * .multiplicand(y) else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) stop("dims do not match the length of object")
   if (.type(values) == "list") .refuse("An array can't hold a list.")
   margins <- function(part) {
@@ -217,7 +219,7 @@ outer <- function(X, Y, FUN = "*", ...) {
 }
 
 # A product of integers is a double here, and can't overflow.
-.as_factor_of_product <- function(x) .real(.numeric(x))
+.multiplicand <- function(x) if (.may_be_complex(x)) as.vector(x) else .real(.numeric(x))
 
 kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
   if (make.dimnames) .refuse("`make.dimnames` is not supported.")

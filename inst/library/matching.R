@@ -2,7 +2,26 @@
 
 # Numbers that are equal where the elements are.
 .codes <- function(x) {
-  if (.type(x) != "character") .bare(x) else .as(x, if (.is_numeral(x)) "double" else "integer")
+  if (.type(x) != "character") {
+    .bare(x)
+  } else {
+    .as(x, if (.is_numeral(x) || .may_be_interval(x)) "double" else "integer")
+  }
+}
+
+# The positions of labels in .strings().
+.string_positions <- function(x) {
+  codes <- .codes(x)
+  if (.may_be_interval(x) && any(codes < 0, na.rm = TRUE)) {
+    .refuse_task("the labels of cut() can only be compared and returned: give `labels`")
+  }
+  codes
+}
+
+# For each label, what `f`, which R runs, gives for its string.
+.looked_up <- function(x, f, ...) {
+  at <- .string_positions(x)
+  .take(f(.strings(), ...), at)
 }
 
 .same <- function(a, b) .is_true(a == b) | (is.na(a) & is.na(b) & is.nan(a) == is.nan(b))
@@ -17,12 +36,19 @@
     if (is.factor(part) || .type(part) == "logical") as.character(part) else part
   })
   if (.is_label(parts[[1L]]) == .is_label(parts[[2L]])) {
-    return(lapply(parts, .codes))
+    codes <- lapply(parts, .codes)
+    if (.may_be_interval(parts[[1L]]) || .may_be_interval(parts[[2L]])) {
+      spelled <- function(k) any(.take(.looks_like_interval(.strings()), codes[[k]]), na.rm = TRUE)
+      made <- function(k) any(codes[[k]] < 0, na.rm = TRUE)
+      if (spelled(1L) && made(2L) || spelled(2L) && made(1L)) {
+        .refuse_task("labels that cut() makes in a task can't be compared with written ones")
+      }
+    }
+    return(codes)
   }
   # A string equals a number only if it spells that number.
   lapply(parts, function(part) {
-    codes <- .codes(part)
-    if (.is_label(part)) .take(.spelled_numbers(.strings()), codes) else codes
+    if (.is_label(part)) .looked_up(part, .spelled_numbers) else .codes(part)
   })
 }
 
@@ -191,7 +217,7 @@ match.arg <- function(arg, choices) {
   }
   codes <- .codes(labels)
   if (.is_label(labels)) {
-    .take(paste0(prefix, .strings()), codes)
+    paste0(prefix, labels)
   } else if (.holds(codes == trunc(codes) & codes >= -1L & codes <= 100L)) {
     .take(paste0(prefix, -1L:100L), codes + 2L)
   } else {

@@ -98,11 +98,32 @@
 
 .unlist_open <- function(x, use_names) {
   tags <- if (use_names) names(x)
-  .concatenated(.size(x), function(k) {
-    part <- unlist(.open_element(x, k), use.names = use_names)
+  element <- function(k) unlist(.open_element(x, k), use.names = use_names)
+  flat <- .concatenated(.size(x), function(k) {
+    part <- .re(element(k))
     labels <- if (.is_null(tags)) names(part) else .tagged(.at(tags, k), part)
     .like_factor(.set(.bare(part), names = if (use_names) labels), part)
   })
+  if (!.holds_complex(.attr(x, ".items")$stack) && !.holds_complex(.own_fields(x))) {
+    return(flat)
+  }
+  if (!any(vapply(seq_along(x), function(k) is.complex(element(k)), NA))) {
+    return(flat)
+  }
+  .complex(flat, .concatenated(.size(x), function(k) .im(element(k))))
+}
+
+# Whether a list or a stack may have a complex number anywhere within it.
+.holds_complex <- function(x) {
+  if (.type(x) != "list" || .is_open(x)) {
+    return(.may_be_complex(x))
+  }
+  if (.known(x)) {
+    return(is.complex(unlist(x)))
+  }
+  found <- ".im" %in% .attr(x, "names")
+  for (k in .unrolled(.field_count(x))) found <- found || .holds_complex(.peek(x, k))
+  found
 }
 
 # The compiler calls this for do.call() on an open list. `name` is "" for a user's function.

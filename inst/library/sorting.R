@@ -71,8 +71,7 @@
   if (.type(x) != "character") {
     return(.bare(x))
   }
-  codes <- .codes(x)
-  .take(.string_ranks(.strings()), codes)
+  .looked_up(x, .string_ranks)
 }
 
 # The stable order by several keys, with NA last.

@@ -67,7 +67,7 @@
     kind = kind, tags = tags, attributes = attributes,
     starts = .entered(stack$starts, at, length(stack$data)),
     lengths = .entered(stack$lengths, at, length(value)),
-    data = .appended(stack$data, value)
+    data = .appended(stack$data, .re(value))
   )
 }
 
@@ -96,7 +96,7 @@
     if (identical(old$kind, "same")) {
       if (!.known(value) || !identical(value, old$value)) .refuse(.unlike_elements())
       old
-    } else if (.absent(old) && .known(value) && !key %in% c("dim", "row.names", ".order")) {
+    } else if (.absent(old) && .known(value) && !key %in% c("dim", "row.names", ".order", ".im")) {
       list(kind = "same", value = value)
     } else {
       .stacked(old, at, value)

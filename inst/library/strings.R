@@ -11,7 +11,7 @@
   if (.type(x) != "character" && !.holds(.tag(x) != 1L | is.na(x))) {
     .refuse("It is logical in some tasks and numeric in others.")
   }
-  codes <- .codes(x)
+  codes <- .string_positions(x)
   if (.type(codes) == "double" && any(is.nan(codes))) .refuse_task("NaN can't be part of a string")
   span <- if (.is_label(x)) .label_span(codes) else .number_span(codes)
   strings <- if (.is_label(x)) .strings()[span] else as.character(span)
@@ -121,8 +121,14 @@ paste <- function(..., sep = " ", collapse = NULL) {
   .same_everywhere(sep, .either(collapse, ""))
   parts <- list(...)
   n <- .extent(do.call(max, lapply(unname(parts), length)))
-  all <- NULL
+  all <- marks <- NULL
   for (part in parts) {
+    if (is.null(collapse) && .may_be_interval(.either(levels(part), part))) {
+      part <- as.character(part)
+      made <- .is_true(.codes(part) < 0)
+      marks <- .either(marks, 0) * 3 + .cycle(.select(made, 1 + (-.codes(part)) %% 7999993, 0), n)
+      part <- .as(.select(made, NA, .codes(part)), "character")
+    }
     choice <- .choice_of(part)
     if (!.holds(.size(part) > 0L | n == 0L)) {
       choice <- list(
@@ -133,7 +139,12 @@ paste <- function(..., sep = " ", collapse = NULL) {
     choice$at <- .cycle(choice$at, n)
     all <- if (is.null(all)) choice else .pasted_choice(all, choice, sep)
   }
-  if (is.null(collapse)) .take(paste(all$strings), all$at) else .collapsed(all, collapse)
+  if (!is.null(collapse)) {
+    return(.collapsed(all, collapse))
+  }
+  pasted <- .take(paste(all$strings), all$at)
+  # With an interval of cut() in it, the string is one that can't be spelled: see intervals.R.
+  if (.absent(marks)) pasted else .select(.is_true(marks > 0), .as_labels(marks + all$at), pasted)
 }
 
 paste0 <- function(..., collapse = NULL) paste(..., sep = "", collapse = collapse)

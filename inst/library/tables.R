@@ -18,10 +18,7 @@
   .keep(sorted, !.is_true(sorted == .take(sorted, .positions(.size(sorted)) - 1L)))
 }
 
-declare(
-  factor, as.factor, droplevels, tabulate, cut,
-  effects = "none", classes = vectors, dims = Inf
-)
+declare(factor, as.factor, droplevels, tabulate, effects = "none", classes = vectors, dims = Inf)
 factor <- function(x, levels, labels, ordered = inherits(x, "ordered")) {
   if (missing(levels)) {
     levels <- .distinct(x)
@@ -111,23 +108,6 @@ table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
   if (missing(dnn)) dnn <- .either(names(factors), character(length(factors)))
   crossed <- .cross(factors)
   .table_of(tabulate(crossed$cells, crossed$size), .set(lapply(factors, levels), names = dnn))
-}
-
-cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE) {
-  if (.is_single(breaks)) .refuse("Give the break points themselves.")
-  breaks <- sort(.numeric(breaks))
-  if (.size(breaks) < 2L) .refuse_task("cut() needs two or more break points")
-  if (is.unsorted(breaks, strictly = TRUE)) stop("'breaks' are not unique")
-  bins <- findInterval(x, breaks, rightmost.closed = include.lowest, left.open = right)
-  codes <- .select(bins >= 1L & bins < length(breaks), bins, NA_integer_)
-  if (isFALSE(labels)) {
-    return(codes)
-  }
-  if (is.null(labels)) {
-    if (!.known(breaks)) .refuse("Give `labels` where the breaks depend on the task.")
-    labels <- levels(cut(numeric(), breaks, include.lowest = include.lowest, right = right))
-  }
-  factor(codes, seq_len(length(breaks) - 1L), labels)
 }
 
 .grouping <- function(index, n) {

@@ -63,7 +63,7 @@ declare(
 is.null <- function(x) .tag(x) == 0L
 is.logical <- function(x) .tag(x) == 1L
 is.integer <- function(x) !is.factor(x) && .tag(x) == 2L
-is.double <- function(x) .tag(x) == 3L
+is.double <- function(x) .tag(x) == 3L && !is.complex(x)
 is.character <- function(x) .tag(x) == 4L
 is.list <- function(x) .tag(x) == 5L
 is.function <- function(x) .type(x) == "closure"
@@ -82,14 +82,15 @@ is.vector <- function(x) {
 
 # In a list, for a loop that is written out. The parts of an open list are no attributes to R.
 .attribute_names <- function(x, y = NULL) {
-  as.list(setdiff(c(names(.attributes(x)), names(.attributes(y))), c(".items", ".extra")))
+  as.list(setdiff(c(names(.attributes(x)), names(.attributes(y))), c(".items", ".extra", ".im")))
 }
 
 typeof <- function(x) {
-  c("NULL", "logical", "integer", "double", "character", "list", "closure")[.tag(x) + 1L]
+  types <- c("NULL", "logical", "integer", "double", "character", "list", "closure")
+  if (is.complex(x)) "complex" else types[.tag(x) + 1L]
 }
 storage.mode <- function(x) if (is.function(x)) "function" else typeof(x)
-mode <- function(x) if (.tag(x) == 2L || .tag(x) == 3L) "numeric" else storage.mode(x)
+mode <- function(x) if (.tag(x) == 2L || is.double(x)) "numeric" else storage.mode(x)
 oldClass <- function(x) .attr(x, "class")
 inherits <- function(x, what) any(what %in% class(x))
 
@@ -159,7 +160,7 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
     if (any(lengths(x) != 1L)) .refuse_task("each element of the list must be one value")
     convert(unlist(x, use.names = FALSE))
   } else if (.is_label(x)) {
-    .take(.converted_strings(.strings(), type), .codes(x))
+    .looked_up(x, .converted_strings, type)
   } else if (.is_numeral(x) && type == "logical") {
     .cycle(NA, .size(x))
   } else {
@@ -205,6 +206,7 @@ as.vector <- function(x, mode = "any") {
     double = as.double(x),
     integer = as.integer(x),
     logical = as.logical(x),
+    complex = as.complex(x),
     character = as.character(x),
     list = as.list(x),
     .refuse("That mode is not supported.")
@@ -219,7 +221,7 @@ as.vector <- function(x, mode = "any") {
 `storage.mode<-` <- function(x, value) {
   if (is.factor(x) && value != "integer") stop("invalid to change the storage mode of a factor")
   if (value == "list") .refuse("Use `as.list()`.")
-  .copy_attributes(as.vector(x, value), x)
+  if (value == "complex") .complex(x, .im(x)) else .copy_attributes(as.vector(x, value), x)
 }
 
 declare(
@@ -229,7 +231,11 @@ declare(
 vector <- function(mode = "logical", length = 0L) {
   if (!.known(mode)) .refuse("`mode` must be the same in every task.")
   n <- .size_argument(length, "length")
-  if (mode != "list") .cycle(vector(mode, 1L), n) else .set(list(), .extra = .count(n))
+  switch(mode,
+    list = .set(list(), .extra = .count(n)),
+    complex = complex(n),
+    .cycle(vector(mode, 1L), n)
+  )
 }
 numeric <- function(length = 0L) vector("numeric", length)
 double <- numeric

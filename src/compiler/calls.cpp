@@ -48,6 +48,21 @@ Named<Ref> for_method(Builder& b, const std::string& name, Ref method, Named<Ref
   return args;
 }
 
+// Has inst/library/complex.R compute a call on complex numbers. Null for any other call.
+Ref on_complex(Evaluator& e, const std::string& name, bool public_use, Named<Ref> args, Site site) {
+  Builder& b = e.b;
+  const Declaration& declared = b.host.builtin(name)->declared;
+  const auto is_complex = [&](const auto& arg) {
+    return b.attribute(arg.second, ".im") != nullptr;
+  };
+  if (name[0] == '.' || declared.effects != Declaration::None || !declared.lazy.empty() ||
+      declared.classes.count("any") != 0 || std::none_of(args.begin(), args.end(), is_complex)) {
+    return nullptr;
+  }
+  args.insert(args.begin(), {{".name", b.strings({name})}, {".f", b.builtin(name, public_use)}});
+  return e.calls.apply_builtin(".on_complex", std::move(args), site);
+}
+
 Value closure_of(const Definition* definition, const std::string& name) {
   Value value;
   value.kind = Value::Closure;
@@ -113,28 +128,34 @@ const Builtin& Calls::find_builtin(const std::string& name) {
 void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
   const std::vector<bool> lazy = lazy_arguments(b, function, args);
   const Named<Ref> written = function.generic.name == "cbind" ? args : Named<Ref>{};
+  // The columns of a data frame or matrix keep their own names.
+  const auto is_column = [&](Ref x) {
+    if (b.mode(x) == Mode::List) return false;
+    Ref shape = written.empty() ? nullptr : b.attribute(x, "dim");
+    return shape == nullptr || b.length(b.atomic(shape))->range.lo < 2;
+  };
   for (size_t a = 0; a < args.size(); ++a) {
     if (lazy[a]) continue;
     auto& [label, value] = args[a];
     const Promise* promise = function.declared.labels && label.empty() ? value->promise : nullptr;
     value = e.promises.force(value);
-    // The columns of a data frame keep their own names.
-    if (promise != nullptr && promise->syntax->kind == Syntax::Symbol &&
-        b.mode(value) != Mode::List) {
+    if (promise != nullptr && promise->syntax->kind == Syntax::Symbol && is_column(value))
       label = promise->syntax->name;
-    }
   }
-  // Beside a time series, cbind() names every column after its code.
+  // Beside a data frame, cbind() names every vector after its code, and beside a time series all.
   const auto is_series = [&](const auto& arg) { return b.attribute(arg.second, "tsp") != nullptr; };
-  const auto is_list = [&](const auto& arg) { return b.mode(arg.second) == Mode::List; };
-  if (written.empty() || std::none_of(args.begin(), args.end(), is_series) ||
-      std::any_of(args.begin(), args.end(), is_list)) {
-    return;
-  }
+  const auto is_frame = [&](const auto& arg) {
+    return b.attribute(arg.second, "row.names") != nullptr;
+  };
+  if (written.empty()) return;
+  const bool has_frame = std::any_of(args.begin(), args.end(), is_frame);
+  if (!has_frame && std::none_of(args.begin(), args.end(), is_series)) return;
   for (size_t a = 0; a < args.size(); ++a) {
     const Promise* promise = written[a].second->promise;
-    if (args[a].first.empty() && promise != nullptr)
-      args[a].first = b.host.deparse(promise->syntax->object);
+    Ref value = args[a].second;
+    Object code = promise != nullptr ? promise->syntax->object : value->object;
+    if (args[a].first.empty() && code != nullptr && (!has_frame || is_column(value)))
+      args[a].first = b.host.deparse(code);
   }
 }
 
@@ -142,6 +163,7 @@ Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site, Fr
   force_arguments(find_builtin(name), args);
   Ref folded = fold_builtin(name, args, Purity::Proved, nullptr);
   if (folded != nullptr) return folded;
+  if (Ref result = on_complex(e, name, false, args, site)) return result;
   Ref method = e.methods.library_method(find_builtin(name), args);
   if (method == nullptr) return run_builtin(name, args, site, caller);
   return run_builtin(method->name, for_method(b, name, method, std::move(args)), site, caller);
@@ -168,6 +190,7 @@ Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Fra
   }
   if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
   if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
+  if (Ref result = on_complex(e, name, true, args, site)) return result;
   check_not_null(b, name, args);
   require_exact_operands(b, name, args);
   return run_builtin(name, declared_arguments(b, function, args), site, caller);

@@ -30,6 +30,8 @@ class ResultWriter {
       result.constant = value->object;
       return result;
     }
+    if (value->attributes.count(".im") != 0 || value->attributes.count("row.names") != 0)
+      value = b_.lower(e_.calls.apply_builtin(".as_result", {{"", value}}, outputs_.size()));
     if (value->kind != Value::Atomic && value->kind != Value::List) {
       b_.refuse(
           "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");

@@ -149,6 +149,16 @@ Ref thunk(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   return closure(e, *value->promise->frame, {{}, value->promise->syntax});
 }
 
+// .thunks(...): a list with .thunk() of each argument, or its value if it came without code.
+Ref thunks(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  Named<Ref> args = e.calls.arguments(call, frame);
+  for (auto& arg : args) {
+    const Promise* promise = arg.second->promise;
+    if (promise != nullptr) arg.second = closure(e, *promise->frame, {{}, promise->syntax});
+  }
+  return e.calls.apply_builtin("list", std::move(args), within(frame.site, call));
+}
+
 // .default_of(x): the default of the formal that the argument x names, for match.arg().
 Ref default_of(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   const Promise* promise = e.variables.local(frame, argument(e, call, 0)->name)->promise;
@@ -262,6 +272,7 @@ const std::map<std::string, Form>& forms() {
                                                     {"function", function},
                                                     {"~", formula},
                                                     {".thunk", thunk},
+                                                    {".thunks", thunks},
                                                     {".default_of", default_of},
                                                     {"missing", missing},
                                                     {"nargs", argument_count},

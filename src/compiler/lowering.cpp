@@ -163,6 +163,7 @@ Ref Builder::atomic(Ref x) {
   if (x->kind == Value::Missing) fail_missing();
   x = lower(x);
   if (x->kind != Value::Atomic) refuse("It needs a logical, integer, double or character vector.");
+  if (x->attributes.count(".im") != 0) refuse("It takes no complex numbers.");
   return x;
 }
 

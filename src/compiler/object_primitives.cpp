@@ -88,7 +88,11 @@ Ref record(const Call& x) {
   return with_attributes(x.b, x.b.make_list(std::move(fields)), {{"names", x[0]}});
 }
 
+// The imaginary parts of complex numbers are an attribute, which must not get lost.
+Ref not_complex(Builder& b, Ref x) { return b.attribute(x, ".im") != nullptr ? b.atomic(x) : x; }
+
 Ref bare(const Call& x) {
+  not_complex(x.b, x[0]);
   if (is_open(x[0])) {
     std::map<std::string, Ref> contents;
     for (const auto& [name, part] : x[0]->attributes) {
@@ -304,7 +308,9 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".attributes", all_attributes},
       {".set", set_attributes},
       {".copy_attributes",
-       [](C x) { return with_attributes(x.b, x[0], x.b.lower(x[1])->attributes); }},
+       [](C x) {
+         return with_attributes(x.b, not_complex(x.b, x[0]), x.b.lower(x[1])->attributes);
+       }},
       {".add_attributes", add_attributes},
       {".withheld", [](C x) { return withheld(x.b, x.b.known_string(x[0])); }},
       {".record", record},

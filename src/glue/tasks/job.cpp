@@ -195,7 +195,7 @@ class TaskJob {
       const compiler::Value& value = *failure.values[i];
       const double number = tasks::read_cell(record.cells[i], value.type(), request_.uses_double);
       if (value.text == compiler::Text::Label && !std::isnan(number)) {
-        values.push_back(session_.text(session_.strings(), static_cast<size_t>(number) - 1));
+        values.push_back(package_function("spelled_strings")(number, to_sexp(session_.strings())));
       } else {
         const compiler::Mode mode =
             value.type() == ir::Type::Index ? compiler::Mode::Real : task_->builder.mode(&value);

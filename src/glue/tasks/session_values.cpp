@@ -35,6 +35,14 @@ ir::Range range_of(const Number* values, size_t count, const IsMissing& is_missi
   return range;
 }
 
+// The real or imaginary parts of complex numbers.
+SEXP part_of(SEXP x, bool imaginary) {
+  Rcpp::NumericVector parts(XLENGTH(x));
+  for (R_xlen_t i = 0; i < parts.size(); ++i)
+    parts[i] = imaginary ? COMPLEX_ELT(x, i).i : COMPLEX_ELT(x, i).r;
+  return parts;
+}
+
 }  // namespace
 
 Mode Session::mode(Object x) {
@@ -46,6 +54,7 @@ Mode Session::mode(Object x) {
     case INTSXP:
       return Mode::Integer;
     case REALSXP:
+    case CPLXSXP:  // see inst/library/complex.R
       return Mode::Real;
     case STRSXP:
       return Mode::String;
@@ -87,7 +96,8 @@ bool Session::identical(Object x, Object y) {
 
 compiler::Named<Object> Session::attributes(Object x) {
   SEXP value = to_sexp(x);
-  if (!has_attributes(value)) return {};
+  const bool is_complex = TYPEOF(value) == CPLXSXP;
+  if (!has_attributes(value) && !is_complex) return {};
   const auto [entry, added] = attributes_.emplace(x, compiler::Named<Object>{});
   const auto add = [&found = entry->second, this](const char* name, SEXP attribute) {
     if (attribute != R_NilValue) found.emplace_back(name, keep(attribute));
@@ -97,6 +107,7 @@ compiler::Named<Object> Session::attributes(Object x) {
     add(shape_of(value) == R_NilValue ? "names" : "dimnames", labels_of(value));
   } else if (added) {
     for (const auto& [tag, stored] : stored_attributes(value)) add(CHAR(PRINTNAME(tag)), stored);
+    if (is_complex) add(".im", part_of(value, true));
   }
   return entry->second;
 }
@@ -114,6 +125,7 @@ double Session::number(Object x, size_t i) {
   const auto at = static_cast<R_xlen_t>(i);
   if (at >= Rf_xlength(values) || mode(x) > Mode::String) return NA_REAL;
   if (TYPEOF(values) == REALSXP) return REAL_ELT(values, at);
+  if (TYPEOF(values) == CPLXSXP) return COMPLEX_ELT(values, at).r;
   if (TYPEOF(values) != STRSXP) {
     const int value = TYPEOF(values) == LGLSXP ? LOGICAL_ELT(values, at) : INTEGER_ELT(values, at);
     return value == NA_INTEGER ? NA_REAL : value;
@@ -164,6 +176,7 @@ std::optional<compiler::Sequence> Session::sequence(Object x) {
 Data Session::host_data(SEXP x) {
   Data data;
   const size_t count = data.input.length = XLENGTH(x);
+  if (TYPEOF(x) == CPLXSXP) x = to_sexp(keep(part_of(x, false)));
   if (TYPEOF(x) == REALSXP) {
     const double* values = REAL(x);
     data.range = range_of(values, count, [](double) { return false; });
