@@ -23,7 +23,7 @@ time_on_device <- function(name) {
   if (is.null(attr(lines, "status"))) scan(text = tail(lines, 1), quiet = TRUE) else c(NA, NA)
 }
 
-# R runs about a second's worth of tasks and at least 20, after three in which it loads and compiles.
+# R runs about a second's worth of tasks and at least 20, after three to load and compile.
 time_in_r <- function(model) {
   task <- function(i) model$fit(model$make())
   run <- function(count) seconds_for(suppressMessages(suppressWarnings(sapply(1:count, task))))
