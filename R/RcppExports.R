@@ -281,6 +281,10 @@ draw_on_host <- function(name, count, a, b, in_double) {
     .Call(`_clmonte_draw_on_host`, name, count, a, b, in_double)
 }
 
+draw_plainly_on_host <- function(name, arguments) {
+    .Call(`_clmonte_draw_plainly_on_host`, name, arguments)
+}
+
 deal_on_host <- function(cards, count) {
     .Call(`_clmonte_deal_on_host`, cards, count)
 }

@@ -164,7 +164,6 @@ replay_tasks <- function(job, numbers, report = invisible, run = NULL,
       warning = function(w) on_warning(w, task),
       error = function(e) stop(task_error(e, task))
     )
-    report(length(numbers))
     restored(values)
   })
 }

@@ -30,26 +30,37 @@ random_stand_in <- function(own, redirection) {
   home <- list2env(list(own = own, name = name, is_stand_in = TRUE), parent = topenv())
   switch <- function(on) {
     delayedAssign("definition", if (on) on_host else own, assign.env = home)
+    delayedAssign("has_short_cut", on && redirection$double, assign.env = home)
     home$is_on <- on
   }
   switch(TRUE)
   redirection$switches <- c(redirection$switches, switch)
-  enclosed_in(compiler::cmpfun(stand_in), home)
+  enclosed_in(stand_in, home)
 }
 
-utils::globalVariables(c("definition", "is_on"))
+utils::globalVariables(c("definition", "has_short_cut", "is_on", "name"))
 
-# As in a compiled task, the arguments make their own draws first, from left to right. Only a device
-# array is S4 among them.
+# As in a compiled task, the arguments make their own draws first, from left to right.
 host_random_function <- function(...) {
   count <- nargs()
-  has_s4 <- if (count == 1L) {
-    !missing(..1) && isS4(..1)
+  if (count > 3L || missing(..1) || count > 1L && missing(..2) || count > 2L && missing(..3)) {
+    arguments <- list(
+      if (!missing(..1)) ..1, if (!missing(..2)) ..2, if (!missing(..3)) ..3, if (!missing(..4)) ..4
+    )
   } else {
-    (!missing(..1) && isS4(..1)) | (!missing(..2) && isS4(..2)) |
-      (count > 2L && ((!missing(..3) && isS4(..3)) | (!missing(..4) && isS4(..4))))
+    arguments <- list(...)
+    value <- if (has_short_cut) .Call(`_clmonte_draw_plainly_on_host`, name, arguments)
+    if (!is.null(value)) {
+      return(value)
+    }
   }
-  if (has_s4) do.call(definition, lapply(list(...), array_on_host), TRUE) else definition(...)
+  for (argument in arguments) {
+    # Only a device array is S4 among them.
+    if (isS4(argument)) {
+      return(do.call(definition, lapply(list(...), array_on_host), TRUE))
+    }
+  }
+  definition(...)
 }
 
 # The frame of the stand-in whose definition is running.
@@ -177,10 +188,10 @@ host_primitives <- function(double) {
 }
 
 select_on_host <- function(test, yes, no) {
-  sizes <- c(length(test), length(yes), length(no))
-  if (all(sizes == 1L)) {
+  if (length(test) == 1L && length(yes) == 1L && length(no) == 1L) {
     return(if (!is.na(test) && test) yes else no)
   }
+  sizes <- c(length(test), length(yes), length(no))
   n <- if (min(sizes) == 0L) 0L else max(sizes)
   value <- rep(yes, length.out = n)
   if (anyNA(test) || !all(test)) {

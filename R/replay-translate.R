@@ -62,8 +62,9 @@ host_definition <- function(definition, own, library, double) {
     code <- bquote(if (missing(.(as.name(name)))) .(code) else .refuse())
   }
   f <- as.function(c(arguments, list(code)), library)
-  # R would never compile the short ones by itself.
-  compiler::cmpfun(f, list(suppressAll = TRUE))
+  # R would never compile the short ones by itself. At this level it does not check, at every call,
+  # that `length` and the like are still its own.
+  compiler::cmpfun(f, list(optimize = 3L, suppressAll = TRUE))
 }
 
 translated <- function(code, double) {

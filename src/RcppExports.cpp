@@ -799,6 +799,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// draw_plainly_on_host
+SEXP draw_plainly_on_host(SEXP name, SEXP arguments);
+RcppExport SEXP _clmonte_draw_plainly_on_host(SEXP nameSEXP, SEXP argumentsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type arguments(argumentsSEXP);
+    rcpp_result_gen = Rcpp::wrap(draw_plainly_on_host(name, arguments));
+    return rcpp_result_gen;
+END_RCPP
+}
 // deal_on_host
 SEXP deal_on_host(int cards, int count);
 RcppExport SEXP _clmonte_deal_on_host(SEXP cardsSEXP, SEXP countSEXP) {
@@ -1057,6 +1068,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_clmonte_task_stream", (DL_FUNC) &_clmonte_task_stream, 0},
     {"_clmonte_set_task_stream", (DL_FUNC) &_clmonte_set_task_stream, 1},
     {"_clmonte_draw_on_host", (DL_FUNC) &_clmonte_draw_on_host, 5},
+    {"_clmonte_draw_plainly_on_host", (DL_FUNC) &_clmonte_draw_plainly_on_host, 2},
     {"_clmonte_deal_on_host", (DL_FUNC) &_clmonte_deal_on_host, 2},
     {"_clmonte_state_from_seed", (DL_FUNC) &_clmonte_state_from_seed, 1},
     {"_clmonte_state_from_fork", (DL_FUNC) &_clmonte_state_from_fork, 1},

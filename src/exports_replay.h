@@ -15,6 +15,11 @@ void set_task_stream(SEXP state);
 // [[Rcpp::export(rng = false)]]
 SEXP draw_on_host(SEXP name, SEXP count, SEXP a, SEXP b, SEXP in_double);
 
+// The value of the random function `name` for a list of `arguments`, or NULL unless the short cut
+// of host/plain_draws.h applies.
+// [[Rcpp::export(rng = false)]]
+SEXP draw_plainly_on_host(SEXP name, SEXP arguments);
+
 // [[Rcpp::export(rng = false)]]
 SEXP deal_on_host(int cards, int count);
 

@@ -129,3 +129,32 @@ test_that("the host has every primitive that the random functions can reach", {
   for (name in functions_with("draws")) visit(name)
   expect_identical(setdiff(reached, names(library)), character())
 })
+
+test_that("the short cut for plain arguments gives what the definitions give", {
+  library <- host_library(TRUE)
+  grid <- expand.grid(a = c(NA, -Inf, -1, 0, 0.3, 1, 40, 3e9), b = c(NaN, -1, 0, 0.3, 2, Inf))
+  calls <- alist(
+    runif(3, a, b), rnorm(sd = b, 3, a), rexp(1L, a), rbinom(2.5, a, b), rpois(1, a), rgamma(1, a),
+    rgamma(2, a, b), rgamma(1, scale = b, a), rbeta(1, a, b), rchisq(1, a), rt(1, a), rf(1, a, b),
+    rgeom(1, a), rnbinom(1, a, b), rnbinom(1, mu = b, a), rlnorm(1, a, b), rweibull(1, a, b),
+    rweibull(1, a), rcauchy(1, a, b), rlogis(1, a, b), runif(2), rnorm(1), rexp(1), rlogis(1)
+  )
+  drawn <- function(code) {
+    set_task_stream(1:6)
+    list(code, task_stream())
+  }
+  for (call in calls) {
+    name <- deparse(call[[1]])
+    all <- lapply(split(grid, seq_len(nrow(grid))), function(row) lapply(call[-1], eval, row))
+    short <- lapply(all, function(arguments) drawn(draw_plainly_on_host(name, arguments)))
+    taken <- lengths(lapply(short, `[[`, 1)) > 0
+    full <- lapply(all[taken], function(arguments) drawn(do.call(library[[name]], arguments)))
+    expect_true(any(taken), label = deparse(call))
+    expect_equal(described(short[taken]), described(full), tolerance = 1e-14, label = deparse(call))
+    expect_true(all(vapply(short[!taken], identical, NA, list(NULL, 1:6))))
+  }
+  expect_null(draw_plainly_on_host("rt", list(1, 3, 2)))
+  expect_null(draw_plainly_on_host("rgamma", list(1, 3, 2, scale = 2)))
+  expect_null(draw_plainly_on_host("rnorm", list(1, mean = 3, mean = 2)))
+  expect_null(draw_plainly_on_host("rnorm", list(1, factor(2))))
+})

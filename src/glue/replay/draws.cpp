@@ -2,7 +2,11 @@
 // interface, which is quicker than Rcpp's vectors.
 #include "host/draws.h"
 
+#include <cmath>
+#include <optional>
+
 #include "exports_replay.h"
+#include "host/plain_draws.h"
 
 namespace {
 
@@ -38,6 +42,29 @@ SEXP allocate(SEXPTYPE type, R_xlen_t length) {
   return Rcpp::unwindProtect([&] { return Rf_allocVector(type, length); });
 }
 
+// The count and both parameters, if the arguments are plain numbers that match the form.
+std::optional<std::array<double, 3>> plain_values(const clmonte::host::PlainForm& form,
+                                                  SEXP arguments) {
+  std::array<double, 3> values = {NAN, form.defaults[0], form.defaults[1]};
+  std::array<bool, 3> given = {};
+  const Protected names(Rf_getAttrib(arguments, R_NamesSymbol));
+  // As in R, those with names are matched first.
+  for (const bool by_name : {true, false}) {
+    for (R_xlen_t k = 0; k < Rf_xlength(arguments); ++k) {
+      const std::string_view name = names == R_NilValue ? "" : CHAR(STRING_ELT(names, k));
+      if (name.empty() == by_name) continue;
+      size_t at = 0;
+      while (at < 3 && (given[at] || (by_name && form.formals[at] != name))) ++at;
+      SEXP value = VECTOR_ELT(arguments, k);
+      const bool is_plain = Rf_isNumeric(value) != FALSE && Rf_isObject(value) == FALSE;
+      if (at == 3 || form.formals[at].empty() || !is_plain || Rf_xlength(value) != 1) return {};
+      given[at] = true;
+      values[at] = Rf_asReal(value);
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 SEXP task_stream() { return to_integers(stream); }
@@ -53,6 +80,23 @@ SEXP draw_on_host(SEXP name, SEXP count, SEXP a, SEXP b, SEXP in_double) {
                       read_parameter(first), read_parameter(second), REAL(values),
                       static_cast<size_t>(length));
   return values;
+}
+
+SEXP draw_plainly_on_host(SEXP name, SEXP arguments) {
+  // The longer the vector, the less the short cut saves.
+  constexpr double kMostDraws = 1e6;
+  const std::string_view function = CHAR(Rf_asChar(name));
+  for (const clmonte::host::PlainForm& form : clmonte::host::plain_forms()) {
+    const auto given = form.function == function ? plain_values(form, arguments) : std::nullopt;
+    if (!given) continue;
+    const auto [count, a, b] = *given;
+    if (!(count >= 1 && count <= kMostDraws)) break;
+    const auto length = static_cast<R_xlen_t>(count);
+    const Protected values(allocate(REALSXP, length));
+    if (!draw_plainly(stream, form, a, b, REAL(values), static_cast<size_t>(length))) break;
+    return form.gives_counts ? Rf_coerceVector(values, INTSXP) : SEXP(values);
+  }
+  return R_NilValue;
 }
 
 SEXP deal_on_host(int cards, int count) {
