@@ -85,7 +85,7 @@
 
 declare(`%*%`, crossprod, tcrossprod, effects = "none", classes = numbers, dims = 2)
 `%*%` <- function(x, y) {
-  if (is.null(x) || is.null(y)) stop("requires numeric matrix or vector arguments")
+  if (is.null(x) || is.null(y)) stop("requires numeric/complex matrix/vector arguments")
   if (!is.matrix(x) && !is.matrix(y) && .size(x) != .size(y) && .size(x) != 1L) {
     if (.size(y) == 1L) .refuse_task("use `*` to multiply a vector by one number")
     stop("non-conformable arguments")
@@ -120,7 +120,7 @@ tcrossprod <- function(x, y = NULL) {
 
 # The same, for the functions that take no empty matrix.
 .filled_square_size <- function(x) {
-  if (.square_size(x) == 0L) stop("the matrix has no rows")
+  if (.square_size(x) == 0L) stop("'a' must have dims > 0")
   .nrow(x)
 }
 
@@ -169,18 +169,27 @@ tcrossprod <- function(x, y = NULL) {
   b
 }
 
-# Whether the reciprocal of the condition number of `a` is below `tol`. Estimating it takes the
-# inverse of the triangle that elimination left, so that is done only if the pivots are far apart.
-.is_singular <- function(a, reduced, tol) {
+# Stops unless the reciprocal of the condition number of `a` is at least `tol`. Estimating it takes
+# the inverse of the triangle that elimination left, so that waits until the pivots are far apart.
+.check_regular <- function(a, reduced, tol) {
   pivots <- abs(.at(reduced, .diagonal_cells(reduced)))
-  if (!.is_true(min(pivots) > 0)) {
+  if (!is.finite(max(pivots))) {
     # Whether that is an error depends on the version of R.
-    if (is.na(min(pivots))) .refuse_task("solve() needs a finite matrix")
-    return(TRUE)
+    if (isFALSE(.error_on_nan("solve")) || tol <= 0) .refuse_task("solve() needs a finite matrix")
+    stop(.error_on_nan("solve"))
   }
-  n <- .nrow(a)
-  .is_true(min(pivots) <= sqrt(tol) * max(pivots)) &&
-    !.is_true(norm(a) * norm(.substitute(reduced, diag(1, n), n)) * tol <= 1)
+  if (min(pivots) == 0) {
+    k <- .count(.first_position(pivots == 0))
+    stop("Lapack routine dgesv: system is exactly singular: U[", k, ",", k, "] = 0")
+  }
+  if (.is_true(min(pivots) <= sqrt(tol) * max(pivots))) {
+    n <- .nrow(a)
+    reciprocal <- 1 / (norm(a) * norm(.substitute(reduced, diag(1, n), n)))
+    if (!.is_true(reciprocal >= tol)) {
+      shown <- .signif(reciprocal, 6)
+      stop("system is computationally singular: reciprocal condition number = ", shown)
+    }
+  }
 }
 
 declare(
@@ -189,12 +198,14 @@ declare(
 )
 solve <- function(a, b, tol = 2.220446049250313e-16) {
   a <- as.matrix(a)
-  n <- .filled_square_size(a)
+  n <- .nrow(a)
+  if (n == 0L) stop("'a' is 0-diml")
+  if (.ncol(a) != n) stop("'a' (", nrow(a), " x ", ncol(a), ") must be square")
   right <- if (missing(b)) `colnames<-`(diag(1, n), rownames(a)) else as.matrix(b)
   if (.nrow(right) != n) stop("'b' must be compatible with 'a'")
   both <- .matrix(.real(.join(.numeric(a), .numeric(right))), n, n + .ncol(right))
   reduced <- .eliminate(both, n)$reduced
-  if (.is_singular(a, reduced, tol)) stop("system is computationally singular")
+  .check_regular(a, reduced, tol)
   solution <- .matrix(.at(reduced, .positions(.size(right)) + n * n), n, .ncol(right))
   solution <- .substitute(reduced, solution, n)
   if (missing(b) || is.matrix(b)) {
@@ -209,6 +220,17 @@ det <- function(x) {
   parts$sign * prod(diag(parts$reduced))
 }
 
+add_classes(records = "det")
+
+declare(determinant, effects = "none", classes = numbers, dims = 2, like = "matrix")
+determinant <- function(x, logarithm = TRUE) {
+  parts <- .eliminate(unname(.real_matrix(x)), .square_size(x))
+  pivots <- diag(parts$reduced)
+  modulus <- if (logarithm) sum(log(abs(pivots))) else prod(abs(pivots))
+  sign <- .select(any(pivots == 0), 1, parts$sign * prod(.select(pivots < 0, -1, 1)))
+  .set(list(modulus = .set(modulus, logarithm = logarithm), sign = as.integer(sign)), class = "det")
+}
+
 chol <- function(x) {
   r <- .real_matrix(as.matrix(x))
   n <- .filled_square_size(r)
@@ -221,8 +243,8 @@ chol <- function(x) {
     square <- unexplained(i, i)
     if (!.is_true(square > 0)) {
       # Whether that is an error depends on the LAPACK that R uses.
-      if (is.na(square)) .refuse_task("chol() needs a matrix without NA")
-      stop("the leading minor of order ", i, " is not positive definite")
+      if (is.na(square) && isFALSE(.error_on_nan("chol"))) .refuse_task("chol() takes no NA")
+      stop(.minor_message()[[1L]], i, .minor_message()[[2L]])
     }
     root <- sqrt(square)
     for (step in .apart(n - i)) {
@@ -238,7 +260,8 @@ backsolve <- function(r, x, upper.tri = TRUE, transpose = FALSE) {
   r <- as.matrix(r)
   n <- .ncol(r)
   if (n == 0L || .nrow(r) < n || NROW(x) < n) stop("invalid 'k' argument")
-  if (any(diag(r) == 0, na.rm = TRUE)) stop("singular matrix in 'backsolve'")
+  zero <- .first_position(.is_true(.bare(diag(r)) == 0))
+  if (zero <= n) stop("singular matrix in 'backsolve'. First zero in diagonal [", zero, "]")
   right <- unname(.real_matrix(as.matrix(x)))[seq_len(n), , drop = FALSE]
   triangle <- .real_matrix(if (transpose) t(r) else r)
   solution <- .substitute(triangle, right, n, upper.tri != transpose)
@@ -251,6 +274,10 @@ forwardsolve <- function(l, x, upper.tri = FALSE, transpose = FALSE) {
 
 chol2inv <- function(x) {
   if (!is.matrix(x) && !(is.double(x) && .size(x) > 0L)) .refuse_task("chol2inv() needs a matrix")
+  zero <- .first_position(.is_true(.bare(diag(as.matrix(x))) == 0))
+  if (zero <= NCOL(x)) {
+    stop("element (", zero, ", ", zero, ") is zero, so the inverse cannot be computed")
+  }
   tcrossprod(backsolve(x, diag(1, NCOL(x))))
 }
 

@@ -108,7 +108,7 @@ lapply <- function(X, FUN, ...) {
   }
   results <- list()
   for (item in X) results <- .append_field(results, FUN(item, ...))
-  .set(results, names = .attr(X, "names"))
+  .set(results, names = if (.may_be_1d(X)) names(X) else .attr(X, "names"))
 }
 
 # What sapply() makes of a list with fixed fields.

@@ -136,6 +136,8 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
     .array_assign(x, .argument_count(i, j, ...), value, i, j, ...)
   } else if (is.data.frame(x) && .given(j)) {
     .frame_assign(x, i, j, value)
+  } else if (is.data.frame(x) && !missing(i) && !.absent(.attr(i, "dim"))) {
+    .assign_masked_cells(x, i, value)
   } else if (.type(x) == "list" || .type(value) == "list") {
     if (.given(j) || !.absent(.attr(x, "dim"))) .refuse("A matrix can't hold a list.")
     if (!missing(i) && !.absent(.attr(i, "dim"))) .refuse("Use `as.matrix()` first.")

@@ -53,7 +53,10 @@ declare(
 )
 `names<-` <- function(x, value) {
   if (.has_order(x) || !.absent(.attr(x, ".state"))) x <- .set(.laid_out(x), .state = NULL)
-  if (.size(value) > .size(x)) stop("'names' attribute must be the same length as the vector")
+  if (.size(value) > .size(x)) {
+    n <- length(x)
+    stop("'names' attribute [", length(value), "] must be the same length as the vector [", n, "]")
+  }
   if (.type(x) == "list" && !.is_open(x) && !.known(value)) {
     .refuse("The names of a list must be the same in every task.")
   }
@@ -79,14 +82,16 @@ nlevels <- function(x) length(levels(x))
   .copy_attributes(.take(match(labels, levels), .bare(x)), .set(x, levels = levels))
 }
 
+.hidden_attributes <- function() c(".items", ".extra", ".state", ".order", ".im", ".rows")
+
 attr <- function(x, which, exact = FALSE) {
   if (!.known(which) || !.known(exact)) .refuse("The name must be the same in every task.")
-  own <- setdiff(names(.attributes(x)), c(".items", ".extra", ".state", ".order", ".im"))
+  own <- setdiff(names(.attributes(x)), .hidden_attributes())
   if (!exact && !is.na(pmatch(which, own))) which <- own[[pmatch(which, own)]]
   if (which == "names") {
     names(x)
-  } else if (which == "row.names" && is.data.frame(x) && .type(.attr(x, which)) != "character") {
-    .refuse("Data frames have no row names in a task.")
+  } else if (which == "row.names" && is.data.frame(x)) {
+    .needed_row_names(x)
   } else if (which %in% own) {
     .attr(x, which)
   }
@@ -124,11 +129,32 @@ structure <- function(.Data, ...) {
   .Data
 }
 
+declare(attributes, `attributes<-`, effects = "none", classes = vectors, dims = Inf)
+attributes <- function(x) {
+  own <- setdiff(names(.attributes(x)), .hidden_attributes())
+  values <- list()
+  # In the order in which they are usually set.
+  for (key in as.list(union(intersect(c("names", "dim", "dimnames", "tsp", "levels"), own), own))) {
+    value <- .attr(x, key)
+    if (.holds(!is.null(value))) {
+      values[[key]] <- value
+    } else if (!.holds(is.null(value))) {
+      .refuse("It must have the same attributes in every task.")
+    }
+  }
+  if (.size(values) > 0L) values
+}
+
+`attributes<-` <- function(x, value) {
+  if (!is.null(value) && !is.list(value)) stop("attributes must be a list or NULL")
+  if (.absent(value)) .bare(x) else do.call(structure, c(list(.bare(x)), value))
+}
+
 dim <- function(x) {
   if (!is.data.frame(x)) {
     .attr(x, "dim")
   } else if (!is.null(x)) {
-    c(length(.field(x, 1L)), .field_count(x))
+    c(.row_count(x), .field_count(x))
   }
 }
 nrow <- function(x) dim(x)[1L]
@@ -136,9 +162,15 @@ ncol <- function(x) dim(x)[2L]
 NROW <- function(x) if (is.null(dim(x))) length(x) else nrow(x)
 NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
 
+.stop_for_dims <- function(cells, n) {
+  stop("dims [product ", .count(.extent(cells)), "] do not match the length of object [", n, "]")
+}
+
 `dim<-` <- function(x, value) {
+  if (anyNA(value)) stop("the dims contain missing values")
+  if (any(as.integer(value) < 0L, na.rm = TRUE)) stop("the dims contain negative values")
   if (!is.null(value) && prod(as.integer(value)) != .size(x)) {
-    stop("dims do not match the length of object")
+    .stop_for_dims(prod(as.integer(value)), .size(x))
   }
   if (.type(x) == "list") .refuse("A matrix can't hold a list.")
   labels <- if (is.null(value)) .attr(x, "names")
@@ -147,8 +179,7 @@ NCOL <- function(x) if (.size(dim(x)) > 1L) ncol(x) else 1L
 
 declare(dimnames, rownames, colnames, effects = "none", classes = objects, dims = Inf)
 dimnames <- function(x) {
-  if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
-  .attr(x, "dimnames")
+  if (is.data.frame(x)) list(.needed_row_names(x), names(x)) else .attr(x, "dimnames")
 }
 rownames <- function(x) dimnames(x)[[1L]]
 colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
@@ -164,7 +195,10 @@ colnames <- function(x) if (is.data.frame(x)) names(x) else .margin_names(x, 2L)
 
 declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = objects, dims = Inf)
 `dimnames<-` <- function(x, value) {
-  if (is.data.frame(x)) .refuse("Data frames have no row names in a task.")
+  if (is.data.frame(x)) {
+    if (!is.list(value) || .size(value) != 2L) stop("invalid 'dimnames' given for data frame")
+    return(`names<-`(`row.names<-`(x, as.character(value[[1L]])), value[[2L]]))
+  }
   if (.absent(value)) {
     return(.set(x, dimnames = NULL))
   }
@@ -197,7 +231,7 @@ declare(`dimnames<-`, `rownames<-`, `colnames<-`, effects = "none", classes = ob
   `dimnames<-`(x, .set_field(labels, margin, value))
 }
 `rownames<-` <- function(x, value) {
-  if (is.data.frame(x) && .absent(value)) x else .with_margin_names(x, 1L, value)
+  if (is.data.frame(x)) `row.names<-`(x, value) else .with_margin_names(x, 1L, value)
 }
 `colnames<-` <- function(x, value) {
   if (is.data.frame(x)) `names<-`(x, value) else .with_margin_names(x, 2L, value)

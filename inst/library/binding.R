@@ -28,10 +28,11 @@
 }
 
 # What a part adds: `count` slices, their `data` one after another, and their `labels`.
-.slices <- function(part, values, tag, span, margin) {
+.slices <- function(part, k, values, tag, span, margin) {
+  across <- c("columns", "rows")[[margin]]
   if (is.matrix(part)) {
     if (.extent_of(part, 3L - margin) != span) {
-      stop("number of ", c("columns", "rows")[[margin]], " of matrices must match")
+      stop("number of ", across, " of matrices must match (see arg ", k, ")")
     }
     count <- .extent_of(part, margin)
   } else {
@@ -61,7 +62,7 @@
   named <- FALSE
   across <- NULL
   for (k in .unrolled(length(tags))) {
-    block <- .slices(.field(parts, k), .field(values, k), tags[[k]], span, margin)
+    block <- .slices(.field(parts, k), k, .field(values, k), tags[[k]], span, margin)
     blocks <- .append_field(blocks, block)
     count <- count + block$count
     named <- named || !is.null(block$labels)
@@ -80,17 +81,10 @@
 
 .frame_columns <- function(parts) {
   tags <- .either(names(parts), character(length(parts)))
-  columns <- list()
-  labels <- NULL
-  for (k in .unrolled(length(parts))) {
-    part <- .field(parts, k)
-    if (.absent(part)) next
-    if (.type(part) != "list") part <- setNames(list(part), tags[[k]])
-    if (.absent(names(part)) || any(names(part) == "")) .refuse("Name every column.")
-    for (j in .unrolled(length(names(part)))) columns <- .append_field(columns, .field(part, j))
-    labels <- c(labels, names(part))
+  for (k in as.list(which(tags == ""))) {
+    if (.needs_tag(.field(parts, k))) .refuse("Name every column.")
   }
-  .set(do.call(data.frame, setNames(columns, labels)), names = labels)
+  .new_frame(parts)
 }
 
 # What a part of rbind() adds to the k-th column of a data frame.
@@ -100,16 +94,22 @@
   } else if (.type(part) == "list") {
     at <- if (.absent(.attr(part, "names"))) k else match(labels[[k]], .attr(part, "names"))
     if (is.na(at) || .field_count(part) != length(labels)) stop("names do not match previous names")
-    .field(part, at)
+    .vector_column(.field(part, at))
   } else if (.absent(.attr(part, "dim"))) {
     part[[(k - 1L) %% length(part) + 1L]]
   } else {
-    .refuse("Use `as.data.frame()` on the matrix.")
+    .column_piece(as.data.frame(part), k, labels)
   }
 }
 
 # R leaves out a frame with no rows, so its columns have no say in the type.
 .longer_column <- function(column, piece) {
+  if (is.factor(column) && .type(piece) == "character") {
+    labels <- unique(c(levels(column), piece[!is.na(piece)]))
+    return(.factor_of(c(as.integer(column), match(piece, labels)), labels, is.ordered(column)))
+  }
+  if (.type(column) == "character" && is.factor(piece)) piece <- as.character(piece)
+  if (is.factor(column) != is.factor(piece)) .refuse("A column is a factor in only one part.")
   if (!is.factor(column) && .proven(.size(column) == 0L & .size(piece) > 0L)) {
     return(piece)
   }
@@ -131,7 +131,6 @@
       if (.absent(column)) {
         column <- piece
       } else if (!.absent(piece)) {
-        if (is.factor(column) != is.factor(piece)) .refuse("A column is a factor in only one part.")
         column <- .longer_column(column, piece)
       }
     }
@@ -171,19 +170,3 @@
 declare(rbind, cbind, effects = "none", classes = c(vectors, frames), dims = 2, labels = TRUE)
 rbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 1L)
 cbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 2L)
-
-declare(as.data.frame, effects = "none", classes = c(numbers, frames), dims = 2)
-as.data.frame <- function(x) {
-  if (is.data.frame(x)) {
-    return(x)
-  }
-  if (.type(x) == "list") {
-    return(do.call(data.frame, x))
-  }
-  fixed <- is.matrix(x) && .known(.ncol(x)) && .known(colnames(x)) && !inherits(x, "table")
-  if (!fixed) .refuse("It needs a list, or a matrix with the same columns in every task.")
-  numbers <- seq_len(.ncol(x))
-  labels <- .either(colnames(x), character(.ncol(x)))
-  labels <- ifelse(labels == "", paste0("V", numbers), labels)
-  .frame(setNames(lapply(as.list(numbers), function(j) .col(x, j)), labels))
-}

@@ -174,10 +174,7 @@ Arg <- function(z) pi * (.real_operand(z) < 0)
 .as_result <- function(x) {
   if (.may_be_complex(x)) {
     .set(list(.re(x), .attr(x, ".im")), .complex = TRUE)
-  } else if (.type(.attr(x, "row.names")) == "other") {
-    # Only some paths gave it row names.
-    .set(x, row.names = c(NA, -nrow(x)))
   } else {
-    x
+    .set(x, row.names = .either(.row_names(x), .attr(x, "row.names")), .rows = NULL)
   }
 }

@@ -126,7 +126,8 @@ rgeom <- function(n, prob) .as_counts(.rejection_draw("geom", n, prob, 0), 100 /
 
 # Whether the negative binomial is given by `prob` and not by `mu`.
 .is_by_prob <- function(no_prob, no_mu) {
-  if (no_prob == no_mu) stop("give either 'prob' or 'mu'")
+  if (!no_prob && !no_mu) stop("'prob' and 'mu' both specified")
+  if (no_prob && no_mu) stop("argument \"prob\" is missing, with no default")
   no_mu
 }
 

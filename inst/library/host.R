@@ -86,10 +86,17 @@
 
 .looks_like_interval <- function(strings) grepl("[[(][^,]*[0-9f], ?[-0-9I][^,]*[])]", strings)
 
+.printed_digits <- function() getOption("digits")
+
+.extends <- function(classes, class2) vapply(classes, methods::extends, NA, class2)
+
 # These depend on the version of R.
+.choices_message <- function(choices) tryCatch(match.arg("", choices), error = conditionMessage)
 .paired_label <- function() names(stats::t.test(1:2, c(0, 0), paired = TRUE)$estimate)
 .several_series_class <- function() class(stats::ts(cbind(1, 1)))
 .cut_labels_message <- function() tryCatch(cut(1, 0:1, 1:2), error = conditionMessage)
+.error_on_nan <- function(name) tryCatch(is.null(get(name)(matrix(NaN))), error = conditionMessage)
+.minor_message <- function() strsplit(tryCatch(chol(-1), error = conditionMessage), "1")[[1]]
 .missing_label <- function() names(summary(NA_real_))[7]
 .class_of_part <- function(class) oldClass(structure(0, class = class)[1])
 

@@ -142,6 +142,10 @@ rhyper <- function(nn, m, n, k) {
 declare(fisher.test, effects = "none", classes = c(vectors, frames), dims = 2)
 fisher.test <- function(x, y = NULL, alternative = "two.sided") {
   counts <- if (is.null(y)) as.matrix(x) else table(x, y)
+  if (is.matrix(counts) && (.nrow(counts) < 2L || .ncol(counts) < 2L)) {
+    if (is.null(y)) stop("'x' must have at least 2 rows and columns")
+    stop("'x' and 'y' must have at least 2 levels")
+  }
   if (!is.matrix(counts) || .nrow(counts) != 2L || .ncol(counts) != 2L) {
     .refuse_task("the table must be 2 x 2")
   }

@@ -2,10 +2,19 @@
 # every task.
 
 declare(
-  attributes, `attributes<-`, besselI, besselJ, besselK, binomial, chartr, data.matrix, dmultinom,
-  dsignrank, dwilcox, expand.grid, format, formatC, formula, gl, gsub, intToUtf8, make.names,
-  make.unique, merge, pbirthday, pmatch, poisson, poly, polyroot, ppoints, psignrank, ptukey,
-  pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox, rowsum, spline, sprintf, strrep,
-  strsplit, strtoi, sub, substring, svd, toeplitz, toString, trimws, utf8ToInt,
+  abbreviate, basename, besselI, besselJ, besselK, binomial, casefold, charmatch, chartr, dmultinom,
+  dsignrank, dwilcox, file.path, format, formatC, formula, gettext, gettextf, gregexpr, grep, gsub,
+  intToUtf8, make.names, make.unique, ngettext, pbirthday, pmatch, poisson, poly, polyroot, ppoints,
+  pretty, prettyNum, psignrank, ptukey, pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox,
+  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, sub, substring,
+  svd, toString, trimws, utf8ToInt,
   effects = "none"
+)
+declare(dQuote, sQuote, effects = "none", options = "useFancyQuotes")
+
+# These read the state of the session, so R computes them anew for every call.
+declare(
+  getOption, interactive, isNamespaceLoaded, loadedNamespaces, packageVersion, requireNamespace,
+  Sys.getenv,
+  effects = "calls"
 )

@@ -23,7 +23,7 @@
   at <- .known_positions(x, i)
   if (is.data.frame(x) && anyNA(at)) stop("undefined columns selected")
   fields <- .fields_at(x, at)
-  if (is.data.frame(x)) .frame(fields, x) else .like_as_is(fields, x)
+  if (is.data.frame(x)) .like_frame(fields, x) else .like_as_is(fields, x)
 }
 
 .chosen_elements <- function(x, at) {
@@ -130,7 +130,7 @@ declare(`$`, effects = "none", classes = objects, dims = Inf)
   }
   if (.is_null(value)) .refuse_task("a list can't lose a field")
   if (.absent(x)) x <- list()
-  if (is.data.frame(x)) value <- .column(value, if (.size(x) > 0L) nrow(x) else 0L)
+  if (is.data.frame(x)) value <- .column(value, .extent(nrow(x)))
   .with_field(x, i, value)
 }
 
@@ -229,7 +229,7 @@ declare(as.list, lengths, unlist, modifyList, effects = "none", classes = object
 as.list <- function(x) {
   if (.type(x) == "list") {
     if (!.is_open(x) && !.absent(.attr(x, "names")) && .assume(!is.null(x))) x <- .never_null(x)
-    return(if (is.data.frame(x)) .set(x, class = NULL, row.names = NULL) else x)
+    return(if (is.data.frame(x)) .set(x, class = NULL, row.names = NULL, .rows = NULL) else x)
   }
   if (!.known(.size(x)) || .size(x) > 100L || !.known(names(x))) {
     return(.set(.open_map(.size(x), function(k) x[[k]]), names = names(x)))

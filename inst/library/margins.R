@@ -199,9 +199,11 @@ outer <- function(X, Y, FUN = "*", ...) {
   x <- rep(X, times = length(Y))
   y <- rep(Y, each = length(X))
   multiplies <- .type(FUN) == "character" && FUN == "*"
-  if (multiplies && (is.null(X) || is.null(Y))) stop("requires numeric arguments")
+  if (multiplies && (is.null(X) || is.null(Y))) {
+    stop("requires numeric/complex matrix/vector arguments")
+  }
   values <- if (multiplies) .multiplicand(x) * .multiplicand(y) else match.fun(FUN)(x, y, ...)
-  if (.size(values) != .size(x)) stop("dims do not match the length of object")
+  if (.size(values) != .size(x)) .stop_for_dims(.size(x), .size(values))
   if (.type(values) == "list") .refuse("An array can't hold a list.")
   margins <- function(part) {
     if (!.holds(.size(dim(part)) < 2L)) {

@@ -60,6 +60,9 @@
   if (name == "is.na" && .type(x) != "list") {
     return(.inherit_attributes(is.na(.codes(x)), x))
   }
+  if (name %in% c("<", "<=", ">", ">=") && (is.ordered(x) || is.ordered(y))) {
+    return(.compare_ordered(operation, x, y))
+  }
   if (!name %in% c("==", "!=") || .type(x) == "list" || .type(y) == "list") {
     .refuse("Strings and factors can only be compared with `==` and `!=`, and lists not at all.")
   }
@@ -69,6 +72,19 @@
   codes <- .comparable(x, y)
   result <- operation(codes[[1L]], codes[[2L]])
   if (is.factor(x) || is.factor(y)) result else .with_operand_attributes(name, result, x, y)
+}
+
+.compare_ordered <- function(operation, x, y) {
+  labels <- levels(if (is.ordered(x)) x else y)
+  rank <- function(part) {
+    if (!is.factor(part)) {
+      return(match(part, labels))
+    }
+    if (!is.ordered(part)) .refuse("Both factors must be ordered.")
+    if (!identical(levels(part), labels)) stop("level sets of factors are different")
+    as.integer(part)
+  }
+  operation(rank(x), rank(y))
 }
 
 # Whether searching one by one beats sorting the table.
@@ -131,20 +147,52 @@ match <- function(x, table, nomatch = NA_integer_) {
 `%in%` <- function(x, table) !is.na(match(x, table))
 is.element <- function(el, table) el %in% table
 
-declare(duplicated, anyDuplicated, unique, effects = "none", classes = vectors, dims = 2)
+# For each row of the columns, the first row that equals it.
+.row_ids <- function(columns) {
+  ids <- NULL
+  for (column in columns) {
+    codes <- .codes(.vector_column(column))
+    own <- .match_codes(codes, codes)
+    pairs <- if (!.absent(ids)) .real(ids) * .size(codes) + own
+    ids <- if (.absent(ids)) own else .match_codes(pairs, pairs)
+  }
+  .between(ids, 1L, .size(ids))
+}
+
+# Numbers that are equal where the elements are, or the rows.
+.item_codes <- function(x) {
+  if (is.data.frame(x)) {
+    return(.row_ids(x))
+  }
+  if (.type(x) == "list") .refuse("The elements of a list can't be compared.")
+  if (!is.matrix(x)) {
+    return(.codes(x))
+  }
+  if (!.known(.ncol(x)) || .ncol(x) == 0L) .refuse("The matrix must have fixed columns.")
+  .row_ids(lapply(.unrolled(.ncol(x)), .col, x = x))
+}
+
+declare(duplicated, anyDuplicated, unique, effects = "none", classes = c(vectors, frames), dims = 2)
 duplicated <- function(x, fromLast = FALSE) {
-  if (.type(x) == "list" || is.matrix(x)) .refuse("Only the elements of a vector can be compared.")
-  codes <- if (fromLast) rev(.codes(x)) else .codes(x)
+  if (is.matrix(x)) .refuse("Use `as.data.frame()` on the matrix.")
+  .repeats(x, fromLast)
+}
+
+.repeats <- function(x, fromLast = FALSE) {
+  codes <- if (fromLast) rev(.item_codes(x)) else .item_codes(x)
   repeats <- .match_codes(codes, codes) != seq_along(codes)
   if (fromLast) rev(repeats) else repeats
 }
 
 anyDuplicated <- function(x) {
-  at <- .first_position(duplicated(x))
-  .as(.select(at > .size(x), 0L, at), "integer")
+  at <- .first_position(.repeats(x))
+  .as(.select(at > NROW(x), 0L, at), "integer")
 }
 
-unique <- function(x) .like_factor(.keep(.bare(x), !duplicated(x)), x)
+unique <- function(x, fromLast = FALSE) {
+  first <- !.repeats(x, fromLast)
+  if (.size(dim(x)) == 2L) x[first, , drop = FALSE] else .like_factor(.keep(.bare(x), first), x)
+}
 
 setdiff <- function(x, y) {
   x <- as.vector(x)
@@ -180,34 +228,6 @@ inverse.rle <- function(x) {
     stop("invalid 'rle' structure")
   }
   rep(x$values, x$lengths)
-}
-
-# The one of `choices` that `value` abbreviates. R also has those that are `unsupported`.
-.choice <- function(value, choices, unsupported = NULL) {
-  all <- c(choices, unsupported)
-  value <- value[[1L]]
-  at <- if (.known(all) && .known(value)) {
-    pmatch(value, all)
-  } else if (.known(all) && .is_label(value)) {
-    .on_strings(value, pmatch, all, duplicates.ok = TRUE)
-  } else {
-    if (!value %in% all) .refuse_task("choices that depend on the task can't be abbreviated")
-    match(value, all)
-  }
-  if (is.na(at)) stop("'arg' should be one of ", paste(all, collapse = ", "))
-  if (at > length(choices)) .refuse_task("the choice \"", value, "\" is not supported")
-  choices[[at]]
-}
-
-declare(match.arg, effects = "calls", lazy = "arg")
-match.arg <- function(arg, choices) {
-  if (missing(choices)) choices <- .default_of(arg)
-  force(arg)
-  if (.absent(arg) || identical(arg, choices)) {
-    return(choices[[1L]])
-  }
-  if (.size(arg) != 1L) stop("'arg' must be of length 1")
-  .choice(arg, choices)
 }
 
 # paste0(prefix, labels), where the labels may depend on the task.

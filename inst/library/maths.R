@@ -1,11 +1,14 @@
 # Elementwise functions that are more than a row of the operation table.
 
+declare(bitwAnd, bitwOr, bitwXor, pmin, pmax, effects = "none", classes = numbers, dims = Inf)
 declare(
-  log, round, signif, bitwAnd, bitwOr, bitwXor, pmin, pmax, cumsum, cumprod, cummax, cummin,
-  effects = "none", classes = numbers, dims = Inf
+  log, round, signif, cumsum, cumprod, cummax, cummin,
+  effects = "none", classes = c(numbers, frames), dims = Inf
 )
 log <- function(x, base) {
-  if (missing(base)) {
+  if (is.data.frame(x)) {
+    if (missing(base)) .on_columns(x, log) else .on_columns(x, log, base)
+  } else if (missing(base)) {
     .log(x)
   } else if (.known(base) && length(base) == 1L && base %in% c(2, 10)) {
     if (base == 2) log2(x) else log10(x)
@@ -19,6 +22,19 @@ log <- function(x, base) {
   }
 }
 
+declare(logb, pmin.int, pmax.int, effects = "none", classes = numbers, dims = Inf)
+logb <- function(x, base) if (missing(base)) log(x) else log(x, base)
+pmin.int <- function(..., na.rm = FALSE) .bare(pmin(..., na.rm = na.rm))
+pmax.int <- function(..., na.rm = FALSE) .bare(pmax(..., na.rm = na.rm))
+
+declare(zapsmall, effects = "none", classes = numbers, dims = Inf, options = "digits")
+zapsmall <- function(x, digits = .printed_digits()) {
+  if (!is.numeric(x)) stop("invalid 'x' argument")
+  largest <- max(abs(x), 0, na.rm = TRUE)
+  if (largest == Inf || .size(digits) != 1L) .refuse_task("it needs finite `x` and one `digits`")
+  round(x, .select(largest > 0, pmax(0, digits - log10(largest)), digits))
+}
+
 # Whether rounding keeps integers depends on the version of R.
 .rounded <- function(value, x, probe) {
   if (is.null(x)) stop("non-numeric argument to mathematical function")
@@ -30,11 +46,19 @@ log <- function(x, base) {
 }
 
 round <- function(x, digits = 0) {
+  if (is.data.frame(x)) {
+    return(.on_columns(x, round, digits))
+  }
   whole <- .known(digits) && identical(as.double(digits), 0)
   .rounded(if (whole) .rint(x) else .round(x, digits), x, round(1L))
 }
 
-signif <- function(x, digits = 6) .rounded(.signif(x, digits), x, signif(1L))
+signif <- function(x, digits = 6) {
+  if (is.data.frame(x)) {
+    return(.on_columns(x, signif, digits))
+  }
+  .rounded(.signif(x, digits), x, signif(1L))
+}
 
 .bitwise <- function(operation, a, b) {
   if (.tag(a) < 2L || .tag(b) < 2L) stop("'a' and 'b' must be numbers")
@@ -83,14 +107,25 @@ pmax <- function(..., na.rm = FALSE) .parallel_extreme(list(...), .pmax, na.rm)
 }
 
 cumsum <- function(x) {
+  if (is.data.frame(x)) {
+    return(.on_columns(x, cumsum))
+  }
   x <- .as_summand(x)
   sums <- if (.type(x) == "double") .accumulate(x, "sum") else .integer_totals(.bare(x))
   .set(.retag(sums, max(.tag(x), 2L)), names = names(x))
 }
 
-cumprod <- function(x) .set(.accumulate(.real(.numeric(x)), "prod"), names = names(x))
+cumprod <- function(x) {
+  if (is.data.frame(x)) {
+    return(.on_columns(x, cumprod))
+  }
+  .set(.accumulate(.real(.numeric(x)), "prod"), names = names(x))
+}
 
 .cumulative_extreme <- function(x, name) {
+  if (is.data.frame(x)) {
+    return(.on_columns(x, .cumulative_extreme, name))
+  }
   x <- .as_summand(x)
   extremes <- .accumulate(x, if (.type(x) == "double") name else paste0("integer_", name))
   .set(.retag(extremes, max(.tag(x), 2L)), names = names(x))

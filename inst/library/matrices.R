@@ -39,17 +39,25 @@ as.matrix <- function(x) {
     return(.distance_matrix(x))
   }
   if (is.data.frame(x)) {
-    for (column in x) {
-      if (is.factor(column) || .type(column) == "character") .refuse("The columns must be numeric.")
-    }
-    labels <- .attr(x, "row.names")
-    cells <- .bind_vectors(x, 2L)
-    if (.type(labels) == "character") `rownames<-`(cells, labels) else cells
+    .frame_matrix(x)
   } else if (is.matrix(x)) {
     x
   } else {
     .matrix(.cells_from(x), .size(x), 1L, names(x))
   }
+}
+
+.frame_matrix <- function(x) {
+  strings <- 0L
+  for (column in x) strings <- strings + (is.factor(column) || .type(column) == "character")
+  if (strings > 0L && strings < .size(x)) .refuse("The columns must all be numeric, or none.")
+  columns <- lapply(x, function(column) {
+    # A matrix of one column, as from scale(), goes by the name that it has in the frame.
+    if (!.is_matrix_column(column) || !.holds(.ncol(column) == 1L)) .vector_column(column)
+    as.vector(column)
+  })
+  cells <- .bind_vectors(columns, 2L)
+  if (.absent(.row_names(x))) cells else `rownames<-`(cells, .row_names(x))
 }
 
 declare(drop, effects = "none", classes = c(vectors, frames), dims = Inf)
@@ -84,7 +92,9 @@ t <- function(x) {
 
 .places <- function(x, which) {
   if (is.data.frame(x)) x <- .matrix(NA, nrow(x), ncol(x))
-  if (!is.matrix(x)) stop("a matrix is required")
+  if (!is.matrix(x)) {
+    stop("a matrix-like object is required as argument to '", substr(which, 1L, 3L), "'")
+  }
   .matrix(.as(.grid(.nrow(x), .ncol(x))[[which]], "integer"), .nrow(x), .ncol(x))
 }
 row <- function(x) .places(x, "row")
@@ -129,4 +139,27 @@ diag <- function(x = 1, nrow, ncol, names = TRUE) {
     stop("replacement diagonal has wrong length")
   }
   replace(x, cells, value)
+}
+
+declare(max.col, effects = "calls", classes = c(numbers, frames), dims = 2)
+max.col <- function(m, ties.method = "random") {
+  ties.method <- .choice(ties.method, c("random", "first", "last"))
+  m <- .real_matrix(as.matrix(m))
+  if (.ncol(m) == 0L) .refuse_task("the matrix has no columns")
+  .each(.positions(.nrow(m)), 0L, function(i) {
+    values <- .row(m, i)
+    # R takes values within 1e-5 of the largest in size for ties, if it breaks them at random.
+    slack <- .select(ties.method == "random", 1e-5 * max(0, abs(values[is.finite(values)])), 0)
+    best <- .is_true(values >= max(values) - slack)
+    if (ties.method == "random" && sum(best) > 1L) .refuse_task("give `ties.method` for the ties")
+    at <- .select(ties.method == "last", max(0L, which(best)), .first_position(best))
+    .select(anyNA(values), NA_integer_, .as(.pmin(at, .ncol(m)), "integer"))
+  })
+}
+
+declare(toeplitz, effects = "none", classes = numbers)
+toeplitz <- function(x) {
+  if (!is.vector(x)) stop("'x' is not a vector")
+  grid <- .grid(.size(x), .size(x))
+  .matrix(.at(x, abs(grid$row - grid$column) + 1L), .size(x), .size(x))
 }

@@ -31,7 +31,7 @@
     .refuse("Here a list must have the same length in every task, and at most 100 elements.")
   }
   fields <- lapply(.unrolled(.size(x)), function(k) .open_element(x, k))
-  .set(fields, names = names(x), dim = dim(x), dimnames = dimnames(x))
+  .add_attributes(fields, x, ".items", ".extra")
 }
 
 .open_element <- function(x, at) {
@@ -157,7 +157,7 @@
 .bind_open_frames <- function(x) {
   keys <- .attr(.any_element(x), "fields")
   columns <- lapply(as.list(setNames(keys, keys)), function(key) {
-    .concatenated(.size(x), function(k) .open_element(x, k)[[key]])
+    .concatenated(.size(x), function(k) .vector_column(.open_element(x, k)[[key]]))
   })
   if (!.assume(.size(.field(columns, 1L)) > 0L)) {
     if (.size(.field(columns, 1L)) == 0L) .refuse_task("rbind() needs at least one row")

@@ -61,7 +61,7 @@
     value
   } else {
     if (!is.null(value) && .size(x) != n && !(recycles && .size(x) == 1L) && n != 0L) {
-      stop("dims do not match the length of object")
+      .stop_for_dims(.size(x), n)
     }
     .attribute_for(x, name, n)
   }
@@ -93,8 +93,10 @@
   rows <- .extent(nrow(model))
   column <- function(operand, k) {
     if (is.data.frame(operand)) {
-      if (any(dim(operand) != dim(model))) stop("the data frames must be of one size")
-      return(.field(operand, k))
+      if (any(dim(operand) != dim(model))) {
+        stop(sQuote(name), " only defined for equally-sized data frames")
+      }
+      return(.vector_column(.field(operand, k)))
     }
     if (.type(operand) == "list" || is.factor(operand)) .refuse("It needs numbers or a data frame.")
     if (.size(operand) == 0L) .refuse_task("the vector that goes with a data frame is empty")
@@ -105,5 +107,6 @@
     if (missing(y)) operation(column(x, k)) else operation(column(x, k), column(y, k))
   })
   result <- .frame(.set(columns, names = names(model)), if (missing(y)) model)
+  result <- .with_row_names(result, .row_names(model))
   if (.attribute_rule(name) == "all") result else as.matrix(result)
 }

@@ -2,21 +2,26 @@
 
 # For a short vector: Shell's sort, with gaps that shrink by 5/11 (Gonnet and Baeza-Yates 1991).
 .shell_sort <- function(x, before) {
-  n <- .size(x)
-  gap <- .as(n, "index")
+  gap <- .as(.size(x), "index")
   while (gap > 1L) {
     gap <- .select(gap < 12L, 1L, (5L * gap - 1L) %/% 11L)
-    for (start in .positions(n - gap) + gap) {
-      item <- .at(x, start)
-      k <- start
-      while (k > gap) {
-        other <- .at(x, k - gap)
-        if (!before(item, other)) break
-        x <- .put(x, k, other)
-        k <- k - gap
-      }
-      x <- .put(x, k, item)
+    x <- .insertion_pass(x, gap, before)
+  }
+  x
+}
+
+# Sorts the elements that are `gap` apart.
+.insertion_pass <- function(x, gap, before) {
+  for (start in .positions(.size(x) - gap) + gap) {
+    item <- .at(x, start)
+    k <- start
+    while (k > gap) {
+      other <- .at(x, k - gap)
+      if (!before(item, other)) break
+      x <- .put(x, k, other)
+      k <- k - gap
     }
+    x <- .put(x, k, item)
   }
   x
 }

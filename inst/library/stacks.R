@@ -58,7 +58,7 @@
   if (.type(value) %in% c("closure", "other") || .is_open(value)) .refuse(.unlike_elements())
   if (!.absent(stack) && stack$kind != kind) .refuse(.unlike_elements())
   tags <- .entered(stack$tags, at, .tag(value))
-  attributes <- .stacked_attributes(stack$attributes, at, .attributes(value))
+  attributes <- .stacked_attributes(stack$attributes, at, .attributes(.set(value, .rows = NULL)))
   if (kind == "list") {
     fields <- .stacked_fields(stack$fields, at, do.call(list, value))
     return(list(kind = kind, tags = tags, attributes = attributes, fields = fields))

@@ -153,6 +153,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
 }
 
 cov2cor <- function(V) {
+  if (!is.matrix(V) || .nrow(V) != .ncol(V)) stop("'V' is not a square numeric matrix")
   scales <- 1 / sqrt(.bare(diag(V)))
   `diag<-`(scales * V * rep(scales, each = .filled_square_size(V)), 1)
 }
@@ -161,6 +162,7 @@ var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" el
   if (!is.null(y) || .size(dim(x)) == 2L || !missing(use)) {
     return(cov(x, if (is.null(y) && .size(dim(x)) != 2L) x else y, use))
   }
+  if (is.null(x)) stop("'x' is NULL")
   x <- .without_na(.real(.numeric(x)), na.rm)
   value <- .squares(x) / (.size(x) - 1L)
   has_na <- !.proven(!is.na(x)) && is.na(value) && anyNA(x)
@@ -168,7 +170,7 @@ var <- function(x, y = NULL, na.rm = FALSE, use = if (na.rm) "na.or.complete" el
 }
 
 declare(sd, effects = "none", classes = numbers, dims = Inf)
-sd <- function(x, na.rm = FALSE) sqrt(var(.numeric(x), na.rm = na.rm))
+sd <- function(x, na.rm = FALSE) sqrt(var(.real(.numeric(x)), na.rm = na.rm))
 
 acf <- function(x, lag.max = floor(10 * log10(length(x))), type = "correlation", plot = TRUE) {
   if (plot) .refuse("Use `plot = FALSE`.")

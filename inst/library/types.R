@@ -66,7 +66,7 @@ is.integer <- function(x) !is.factor(x) && .tag(x) == 2L
 is.double <- function(x) .tag(x) == 3L && !is.complex(x)
 is.character <- function(x) .tag(x) == 4L
 is.list <- function(x) .tag(x) == 5L
-is.function <- function(x) .type(x) == "closure"
+is.function <- function(x) .type(x) == "closure" && !.is_written_formula(x)
 is.numeric <- function(x) !is.factor(x) && .tag(x) >= 2L && .tag(x) <= 3L
 is.atomic <- function(x) if (is.null(x)) is.atomic(NULL) else .tag(x) < 5L
 is.factor <- function(x) "factor" %in% oldClass(x)
@@ -74,15 +74,17 @@ is.ordered <- function(x) "ordered" %in% oldClass(x)
 is.data.frame <- function(x) "data.frame" %in% oldClass(x)
 is.array <- function(x) !is.null(.attr(x, "dim"))
 is.matrix <- function(x) .size(.attr(x, "dim")) == 2L
-is.vector <- function(x) {
+is.vector <- function(x, mode = "any") {
   plain <- .tag(x) >= 1L && .tag(x) <= 5L
+  if (mode != "any") plain <- plain && (mode == typeof(x) || mode == "numeric" && is.numeric(x))
   for (key in .attribute_names(x)) plain <- plain && (key == "names" || is.null(.attr(x, key)))
   plain
 }
 
 # In a list, for a loop that is written out. The parts of an open list are no attributes to R.
 .attribute_names <- function(x, y = NULL) {
-  as.list(setdiff(c(names(.attributes(x)), names(.attributes(y))), c(".items", ".extra", ".im")))
+  keys <- c(names(.attributes(x)), names(.attributes(y)))
+  as.list(setdiff(keys, c(".items", ".extra", ".im", ".rows")))
 }
 
 typeof <- function(x) {
@@ -92,11 +94,15 @@ typeof <- function(x) {
 storage.mode <- function(x) if (is.function(x)) "function" else typeof(x)
 mode <- function(x) if (.tag(x) == 2L || is.double(x)) "numeric" else storage.mode(x)
 oldClass <- function(x) .attr(x, "class")
-inherits <- function(x, what) any(what %in% class(x))
+inherits <- function(x, what, which = FALSE) {
+  if (which) match(what, class(x), 0L) else any(what %in% class(x))
+}
 
 class <- function(x) {
   if (!is.null(oldClass(x))) {
     oldClass(x)
+  } else if (.is_written_formula(x)) {
+    "formula"
   } else if (is.array(x)) {
     c(if (is.matrix(x)) "matrix", "array")
   } else if (is.integer(x)) {
@@ -127,30 +133,6 @@ identical <- function(x, y) {
   same
 }
 
-declare(all.equal, effects = "none", classes = numbers, dims = Inf, like = "numeric")
-# Where R would describe the differences this gives NA, which is as good for isTRUE().
-all.equal <- function(target, current, tolerance = 1.5e-8) {
-  if (.size(tolerance) != 1L) stop("'tolerance' must be one number")
-  x <- .real(.numeric(target))
-  y <- .real(.numeric(current))
-  alike <- is.numeric(target) == is.numeric(current) && .size(x) == .size(y) &&
-    identical(names(target), names(current)) && identical(dim(target), dim(current)) &&
-    identical(dimnames(target), dimnames(current)) && all(is.na(x) == is.na(y))
-  differs <- .is_true(x != y)
-  error <- mean(abs(x - y)[differs])
-  scale <- mean(abs(x)[differs])
-  if (is.finite(scale) && scale > tolerance) error <- error / scale
-  equal <- alike && (!any(differs) || .is_true(error <= tolerance))
-  for (key in .attribute_names(target, current)) {
-    if (key %in% c("names", "dim", "dimnames")) next
-    a <- .attr(target, key)
-    b <- .attr(current, key)
-    numbers <- .type(a) %in% c("integer", "double") && .type(b) %in% c("integer", "double")
-    equal <- equal && if (numbers) isTRUE(all.equal(a, b, tolerance)) else identical(a, b)
-  }
-  .select(equal, TRUE, NA)
-}
-
 # Strings are converted on the host, all that there are, and each task looks its own up.
 .convert <- function(x, type, convert) {
   if (.type(x) == "list") {
@@ -169,7 +151,7 @@ all.equal <- function(target, current, tolerance = 1.5e-8) {
 }
 
 declare(
-  as.numeric, as.double, as.integer, as.logical, as.vector, `storage.mode<-`,
+  as.numeric, as.double, as.integer, as.logical, as.vector, `storage.mode<-`, `mode<-`,
   effects = "none", classes = objects, dims = Inf
 )
 as.numeric <- function(x) .convert(x, "double", as.numeric)
@@ -222,6 +204,11 @@ as.vector <- function(x, mode = "any") {
   if (is.factor(x) && value != "integer") stop("invalid to change the storage mode of a factor")
   if (value == "list") .refuse("Use `as.list()`.")
   if (value == "complex") .complex(x, .im(x)) else .copy_attributes(as.vector(x, value), x)
+}
+
+`mode<-` <- function(x, value) {
+  if (!.known(value)) .refuse("The mode must be the same in every task.")
+  if (value == "numeric" && is.numeric(x)) x else `storage.mode<-`(x, value)
 }
 
 declare(

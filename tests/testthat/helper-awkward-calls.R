@@ -4,8 +4,11 @@
 # These take code, or give functions or only effects. Random programs try them.
 unswept_functions <- c(
   "$", "$<-", "local", "with", "replicate", "match.arg", "match.fun", "do.call", "Vectorize",
-  "Negate", "ecdf", "set.seed"
+  "Negate", "ecdf", "set.seed", "within", "xtabs"
 )
+
+# R's own crash or hang on some of the values.
+unswept_functions <- c(unswept_functions, "mvfft", "nextn")
 
 swept_functions <- function(table = language()$table) {
   runs <- lengths(table$definition) > 0 | table$name %in% native_functions()

@@ -61,3 +61,12 @@ kinds_on <- function(cases, ...) {
 expect_all <- function(kinds, kind) {
   testthat::expect_identical(kinds, replace(kinds, TRUE, kind))
 }
+
+# A data frame of n rows with repeated keys, and one NA.
+survey <- function(n) {
+  withr::local_seed(n)
+  data.frame(
+    id = sample(12, n, TRUE), g = factor(sample(c("u", "v", "w"), n, TRUE), c("w", "u", "v")),
+    s = sample(c("p", "q"), n, TRUE), x = stats::rnorm(n), y = replace(stats::runif(n), 3, NA)
+  )
+}

@@ -86,7 +86,7 @@ comparable <- function(x) {
   marks <- as.list(attributes(x))
   if (is.data.frame(x)) marks$row.names <- length(marks$row.names)
   attributes(x) <- NULL
-  if (is.double(x)) x[is.na(x)] <- NA
+  if (is.double(x) || is.complex(x)) x[is.na(x)] <- NA
   list(
     type = typeof(x),
     value = if (is.list(x)) lapply(x, comparable) else x,

@@ -5,8 +5,9 @@ test_that("functions give R's value, type, attributes and error on awkward value
   chosen <- Filter(function(name) name_number(name) %% 6 == 0, swept_functions())
   calls <- lapply(chosen, function(name) {
     all <- awkward_calls(name)
-    all[[name_number(name) %/% 6 %% length(all) + 1]]
+    if (length(all) > 0) all[[name_number(name) %/% 6 %% length(all) + 1]]
   })
+  calls <- Filter(length, calls)
   verdicts <- call_verdicts(calls, batch = 8)
   kinds <- vapply(verdicts, `[[`, "", "kind")
   expect_gt(sum(kinds != "refused"), 40)

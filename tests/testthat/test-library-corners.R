@@ -95,12 +95,12 @@ test_that("what R rejects is an error", {
 test_that("corners where R is irregular are refused", {
   cases <- cases_of(k = 1:2, none = list(NULL, 1), far = c(Inf, 1), gap = c(NA, 1))
   expect_all(kinds_on(
-    cases, 1:3 %*% k, chol(gap), chol2inv(k), replace(none[0], 3, integer(k - 1L)),
+    cases, 1:3 %*% k, chol2inv(k), replace(none[0], 3, integer(k - 1L)),
     diag(2)[[gap, 1]], `[[<-`(diag(2), gap, 1, 0), findInterval(1, gap),
     prop.test(1, far)$p.value, chisq.test(diag(2) + far)$p.value,
     rep(1:2, each = far), rep(integer(k - 1L), 1:3), order(none), complete.cases(none, k),
     approx(1:2, none, 1), summary(none), ave(1:4, c(k, 3)), c(dist(matrix(0, 2, k - 1L))),
-    c(k, 1)[[gap]], solve(gap), factor(k, 1:2, rep("p", k)), tapply(k, 1),
+    c(k, 1)[[gap]], factor(k, 1:2, rep("p", k)), tapply(k, 1),
     factor(k, c(1, k), c("p", "q")), subset(matrix(0, 2, k - 1L), TRUE),
     `[<-`(data.frame(p = seq_len(k - 1L)), , 1, 0),
     sweep(diag(2), k + 0.5, 1), seq.int(far, length.out = k - 1L), ifelse(k > 0, 1)

@@ -24,3 +24,17 @@ test_that("data frames are made and changed as in R", {
     }
   )
 })
+
+test_that("data frames are made from matrices, frames and tables, with R's names", {
+  expect_cases_as_in_r(
+    cases,
+    data.frame(matrix(1:4 * v, 2), a = cbind(j, b = 1), j + 1:2), cbind(frame, frame$n * v, j),
+    as.data.frame(table(g = frame$g, frame$n > v)), as.data.frame(v),
+    data.frame(e = c(a = v, b = 2))[2:1, , drop = FALSE], data.frame(e = c(a = v, b = 2))["b", "e"],
+    `$<-`(frame, "m", cbind(1:3, v))$m, round(frame[-2] * v / 7, 1), data.matrix(frame[i, ])[[2]],
+    `[<-`(frame[-2], is.na(frame[-2] + v), value = v)
+  )
+  expect_case_error(cases, data.frame(1:2, seq_len(j)), "differing number of rows: 2, 3")
+  named_or_not <- kinds_on(cases, if (v > 2) data.frame(e = c(a = v)) else data.frame(e = NA))
+  expect_all(named_or_not, "agreeing")
+})

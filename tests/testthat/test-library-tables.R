@@ -21,8 +21,7 @@ test_that("the usual ways to read a table work", {
 
 test_that("arguments of table() are not taken for variables", {
   skip_without_device()
-  expect_task_refused(function(x) table(x, useNA = "ifany"), "useNA")
-  expect_task_refused(function(x) split(x, x), "fixed levels")
+  expect_task_refused(function(x) table(x, exclude = 1), "exclude")
 })
 
 test_that("tapply() gives a list where the results are not single values", {
