@@ -1,6 +1,6 @@
 source(system.file("bench", "harness", "corpus.R", package = "clmonte"), local = TRUE)
 
-for (name in setdiff(names(corpus), "ar1_arima_sim")) {
+for (name in names(corpus)) {
   test_that(paste(name, "agrees with its replay, and is distributed as in R"), {
     skip_without_device()
     skip_on_cran()
@@ -16,9 +16,3 @@ for (name in setdiff(names(corpus), "ar1_arima_sim")) {
     expect_true(all(abs(rowMeans(gaps)) <= limits))
   })
 }
-
-test_that("a simulator that only R can run is refused, and not run once for all tasks", {
-  skip_without_device()
-  task <- corpus$ar1_arima_sim
-  expect_error(sapplyGpu(task$X, task$FUN), "arima.sim", class = "clmonte_unsupported")
-})
