@@ -51,7 +51,7 @@ isSymmetric <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol,
     isTRUE(all.equal(x, y, tolerance, check.attributes = check.attributes))
   }
   # The first and last two rows must pass on their own too.
-  for (k in if (!is.null(tol1) && n > 1L) c(1L, 2L, n - 1L, n)) {
+  for (k in if (.size(tol1) > 0L && n > 1L) c(1L, 2L, n - 1L, n)) {
     if (!alike(.row(object, k), .col(object, k), tol1)) {
       return(FALSE)
     }
@@ -63,6 +63,7 @@ declare(all.equal, effects = "none", classes = numbers, dims = Inf, like = "nume
 # Where R would describe the differences this gives NA, which is as good for isTRUE().
 all.equal <- function(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL,
                       check.attributes = TRUE, check.names = TRUE) {
+  if (!isTRUE(check.names) && !isFALSE(check.names)) .refuse_task("`check.names` must be a flag")
   if (!is.numeric(tolerance)) stop("'tolerance' should be numeric")
   if (.size(tolerance) != 1L) stop("length(tolerance) == 1L is not TRUE")
   if (!is.null(scale) && !(is.numeric(scale) && isTRUE(scale > 0))) {

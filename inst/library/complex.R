@@ -33,8 +33,10 @@ declare(
 )
 complex <- function(length.out = 0L, real = numeric(), imaginary = numeric(), modulus = 1,
                     argument = 0) {
+  polar <- !missing(modulus) || !missing(argument)
+  if (polar && !isTRUE(length.out >= 0L)) .refuse_task("`length.out` must be a size")
   n <- .size_argument(length.out, "length")
-  if (!missing(modulus) || !missing(argument)) {
+  if (polar) {
     n <- .pmax(n, .pmax(.size(modulus), .size(argument)))
     radius <- .cycle(.numeric(modulus), n)
     angle <- .cycle(.numeric(argument), n)
@@ -55,7 +57,7 @@ Re <- function(z) .real_operand(z)
 Conj <- Re
 Im <- function(z) .copy_attributes(.cycle(0, .size(z)), .real_operand(z))
 Mod <- function(z) abs(.real_operand(z))
-Arg <- function(z) pi * (.real_operand(z) < 0)
+Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
 
 # The call of `.f`, which is R's function `.name`, on arguments of which some may be complex.
 .on_complex <- function(.name, .f, ...) {

@@ -71,6 +71,7 @@ as.ordered <- function(x) if (is.ordered(x)) x else factor(x, ordered = TRUE)
 
 addNA <- function(x, ifany = FALSE) {
   x <- as.factor(x)
+  if (.is_numeral(levels(x)) && any(is.nan(.codes(levels(x))))) .refuse_task("it takes no NaN")
   adds <- !anyNA(levels(x)) && (!ifany || anyNA(x))
   labels <- .pick(levels(x), seq_len(nlevels(x) + adds))
   codes <- .select(is.na(x), match(NA, labels), .bare(x))

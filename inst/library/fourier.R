@@ -76,7 +76,10 @@
 
 .transform_operand <- function(z) {
   if (is.null(z) || is.character(z) || is.list(z)) stop("non-numeric argument")
-  .as_pair(z)
+  values <- .as_pair(z)
+  # Which parts of R's result are then NaN depends on the order of its sums.
+  if (any(is.infinite(values$re) | is.infinite(values$im))) .refuse_task("it needs finite numbers")
+  values
 }
 
 .array_transform <- function(z, inverse = FALSE) {
@@ -101,6 +104,7 @@
   if (!.known(type) || !.known(conj)) .refuse("`conj` and `type` must be the same in every task.")
   n <- length(x)
   m <- length(y)
+  real <- is.numeric(x) && is.numeric(y)
   if (type == "circular") {
     if (n != m) stop("length mismatch in convolution")
     size <- n
@@ -112,7 +116,7 @@
   }
   second <- fft(y)
   sums <- fft(fft(x) * (if (conj) Conj(second) else second), inverse = TRUE) / size
-  if (!is.complex(x) && !is.complex(y)) sums <- Re(sums)
+  if (real) sums <- Re(sums)
   switch(type,
     circular = sums,
     open = sums[seq_len(n + m - 1L)],

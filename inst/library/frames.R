@@ -216,6 +216,7 @@ as.data.frame <- function(x, stringsAsFactors = inherits(x, "table"), responseNa
   } else {
     tag <- .first_argument_text(.code(.users_call()), "as.data.frame")
     if (.absent(tag) || .type(x) == "list" || .is_series(x)) .refuse("Use `data.frame()`.")
+    if (is.null(x)) .refuse_task("it needs a column")
     .new_frame(setNames(list(x), tag), FALSE, stringsAsFactors)
   }
 }

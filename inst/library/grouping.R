@@ -182,6 +182,7 @@ declare(
   effects = "calls", classes = c(vectors, frames, "formula"), dims = 2, lazy = "..."
 )
 aggregate <- function(x, ...) {
+  if (.is_series(x)) .refuse("It takes no time series.")
   if (.is_formula(x)) .aggregate_formula(x, ...) else .aggregate_columns(x, ...)
 }
 
@@ -198,9 +199,9 @@ declare(.aggregate_formula, lazy = "subset")
 }
 
 .aggregate_columns <- function(x, by, FUN, ..., simplify = TRUE, drop = TRUE) {
+  if (.is_formula(by)) .refuse("It needs a formula first, or a list of groups.")
   FUN <- match.fun(FUN)
   if (!isTRUE(simplify) || !isTRUE(drop)) .refuse("`simplify` and `drop` must be TRUE.")
-  if (.is_series(x) || .is_formula(by)) .refuse("It needs a formula first, or a list of groups.")
   if (!is.data.frame(x)) x <- if (.is_matrix_column(x)) as.data.frame(x) else data.frame(x = x)
   if (.type(by) != "list") stop("'by' must be a list")
   by <- do.call(list, .fixed(by))

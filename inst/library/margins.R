@@ -151,7 +151,8 @@ marginSums <- function(x, margin = NULL) {
   kept <- .margins(x, margin)
   starts <- .offsets_along(x, kept) + 1L
   rest <- .offsets_along(x, setdiff(seq_len(.rank(x)), kept))
-  sums <- .collect(.size(starts), function(k) sum(.at(x, .at(starts, k) + rest)))
+  total <- function(k) sum(.at(x, .at(starts, k) + rest))
+  sums <- .collect(.size(starts), total, empty = function() .cycle(sum(x), 0L))
   .set(sums, dim = .shape(.extents(x, kept)), dimnames = .labels_of(x, kept), class = oldClass(x))
 }
 margin.table <- marginSums

@@ -30,6 +30,9 @@ pmax.int <- function(..., na.rm = FALSE) .bare(pmax(..., na.rm = na.rm))
 declare(zapsmall, effects = "none", classes = numbers, dims = Inf, options = "digits")
 zapsmall <- function(x, digits = .printed_digits()) {
   if (!is.numeric(x)) stop("invalid 'x' argument")
+  if (!.holds(any(!is.na(x))) && all(is.na(x))) {
+    return(x)
+  }
   largest <- max(abs(x), 0, na.rm = TRUE)
   if (largest == Inf || .size(digits) != 1L) .refuse_task("it needs finite `x` and one `digits`")
   round(x, .select(largest > 0, pmax(0, digits - log10(largest)), digits))

@@ -68,6 +68,7 @@ table <- function(..., exclude, useNA = "no", dnn, deparse.level) {
 
 declare(as.table, effects = "none", classes = numbers, dims = Inf)
 as.table <- function(x) {
+  if (!is.array(x) && !is.numeric(x)) stop("cannot coerce to a table")
   x <- as.array(x)
   if (!.absent(oldClass(x))) {
     return(if (inherits(x, "table")) x else .refuse("It needs a plain vector or array."))

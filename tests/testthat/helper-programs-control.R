@@ -8,6 +8,7 @@ program_variables <- c(
   u = "<plain vector>", v = "<plain vector>", w = "NULL", s = "<plain strings>",
   m = "<plain matrix>", f = "<plain factor>", tab = "table(<plain factor>)",
   l = "list(s = 1L, v = c(0.5, i), inner = list(z = i))", o = "<plain list>", df = "<plain frame>",
+  cube = "<plain cube>", cz = "<plain complex>",
   bump = "function(by) total <<- total + by",
   tick = "(function(n) function() n <<- n + 1L)(i)",
   poke = "function(x, value) { x[2] <- value; x }",
@@ -29,6 +30,7 @@ program_constants <- list(
   five = 5L, captured = c(2, NA, -1, 4, 0.25, 3), named = c(p = 3L, q = 1L, r = 2L),
   words = c("q", "p", "r", "q", "st", "p"), ragged = list(p = 1:2, q = 0.5, r = c(4, NA, 1)),
   grid = matrix(c(4L, 1L, 6L, 2L, 5L, 3L), 2, dimnames = list(c("p", "q"), c("p", "q", "r"))),
+  waves = c(1 + 2i, -1i, 0.5, 3 - 1i),
   groups = factor(c("q", "p", NA, "q", "r", "p"), c("r", "p", "q", "s")),
   people = data.frame(x = c(3L, 1L, 4L, 1L), y = c(0.5, 2, NA, -1), g = c("p", "q", "p", "r"))
 )

@@ -1,9 +1,9 @@
 # Random R programs, for comparing the task compiler with R's interpreter. A program is a function
 # of `i`, which is one of `program_tasks`.
 #
-# The grammar is in helper-programs-data.R and helper-programs-control.R. A rule is a vector of
-# productions, which are R code in which each <rule> is expanded in turn. A rule that refers to
-# itself has two such vectors, `leaf` and `node`, and past the depth limit only `leaf` is used.
+# The grammar is in the other files helper-programs-*.R. A rule is a vector of productions, which
+# are R code in which each <rule> is expanded in turn. A rule that refers to itself has two such
+# vectors, `leaf` and `node`, and past the depth limit only `leaf` is used.
 
 program_tasks <- 1:6
 
@@ -62,7 +62,7 @@ program_preamble <- function(used, context) {
 program_result <- function(statements) {
   shown <- c(
     a = "a", b = "b", d = "d", bump = "total", u = "u", v = "v", w = "w", s = "s", m = "m", f = "f",
-    tab = "tab", l = "l", o = "unlist(o), lengths(o)", df = "df"
+    tab = "tab", l = "l", o = "unlist(o), lengths(o)", df = "df", cube = "cube", cz = "cz"
   )
   patterns <- sprintf("(^|[{;)] |\\()%s( in |([[$)][^;]*)? <<?- )", names(shown))
   patterns[names(shown) == "bump"] <- "bump"
@@ -77,13 +77,17 @@ has_draws <- function(code) any(c("runif", "rnorm", "rgamma", "sample") %in% nam
 
 # A program either runs some statements and returns what they changed, or runs at most one and
 # returns a value. One that draws sets its own seed, so it draws the same in any company.
-random_program <- function(seed) {
+random_program <- function(seed, topics = getOption("clmonte.program_topics", ".")) {
   withr::local_seed(seed)
-  topic <- program_topics[[sample.int(length(program_topics), 1, prob = c(3, 5, 1, 3, 2, 2, 2))]]
+  all <- c(program_topics, object_topics)
+  all <- all[grepl(topics, names(all))]
+  weights <- c(control = 3, vectors = 5, strings = 1, matrices = 3)[names(all)]
+  topic <- all[[sample.int(length(all), 1, prob = replace(weights, is.na(weights), 2))]]
   draws <- stats::runif(1) < 0.1
   rules <- c(
     scalar_rules, vector_rules, string_rules, matrix_rules, factor_rules, list_rules, frame_rules,
-    call_rules, statement_rules, topic, if (draws) drawing_rules else fixed_rules
+    array_rules, complex_rules, verb_rules, call_rules, statement_rules, topic,
+    if (draws) drawing_rules else fixed_rules
   )
   context <- list(rules = rules, depth = c(statement = 2, value = 2))
   if (stats::runif(1) < 0.5) {
