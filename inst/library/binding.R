@@ -79,12 +79,36 @@
   }
 }
 
-.frame_columns <- function(parts) {
+# Declared for any class, these are no methods to the compiler. rbind() and cbind() call them.
+declare(
+  cbind.data.frame, rbind.data.frame,
+  effects = "none", classes = "any", dims = 2, labels = TRUE
+)
+cbind.data.frame <- function(..., stringsAsFactors = FALSE) {
+  parts <- list(...)
   tags <- .either(names(parts), character(length(parts)))
+  if (any(tags %in% c("row.names", "check.rows", "check.names"))) .refuse("Use `data.frame()`.")
   for (k in as.list(which(tags == ""))) {
     if (.needs_tag(.field(parts, k))) .refuse("Name every column.")
   }
-  .new_frame(parts)
+  .new_frame(parts, FALSE, stringsAsFactors)
+}
+
+rbind.data.frame <- function(..., make.row.names = TRUE, stringsAsFactors = FALSE) {
+  parts <- list(...)
+  if (!isFALSE(stringsAsFactors) || "factor.exclude" %in% names(parts)) {
+    .refuse("Strings stay strings here. Use `factor()` afterwards.")
+  }
+  model <- NULL
+  for (part in parts) {
+    .check_column_class(part)
+    if (is.data.frame(part) && length(.attr(model, "names")) == 0L) model <- part
+  }
+  if (.absent(model)) {
+    model <- .field(parts, 1L)
+    if (.type(model) != "list" || .absent(names(model))) .refuse("It needs lists with names.")
+  }
+  .frame_rows(parts, model)
 }
 
 # What a part of rbind() adds to the k-th column of a data frame.
@@ -131,6 +155,10 @@
       if (.absent(column)) {
         column <- piece
       } else if (!.absent(piece)) {
+        # Only a data frame adds levels.
+        if (is.factor(column) && !is.data.frame(part) && !all(piece %in% c(levels(column), NA))) {
+          .refuse_task("a new row has a level that the factor lacks")
+        }
         column <- .longer_column(column, piece)
       }
     }
@@ -140,11 +168,10 @@
 }
 
 .bind <- function(parts, margin) {
-  model <- NULL
-  has_list <- FALSE
+  has_list <- has_frame <- FALSE
   for (part in parts) {
     has_list <- has_list || .type(part) == "list"
-    if (is.data.frame(part) && length(.attr(model, "names")) == 0L) model <- part
+    has_frame <- has_frame || is.data.frame(part)
   }
   if (!has_list) {
     for (part in parts) {
@@ -153,12 +180,10 @@
       }
     }
     .bind_vectors(parts, margin)
-  } else if (.absent(model)) {
-    .refuse("A matrix can't hold a list.")
-  } else if (margin == 1L) {
-    .frame_rows(parts, model)
+  } else if (has_frame) {
+    do.call(if (margin == 1L) rbind.data.frame else cbind.data.frame, parts)
   } else {
-    .frame_columns(parts)
+    .refuse("A matrix can't hold a list.")
   }
 }
 

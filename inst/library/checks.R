@@ -61,8 +61,8 @@ isSymmetric <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol,
 
 declare(all.equal, effects = "none", classes = numbers, dims = Inf, like = "numeric")
 # Where R would describe the differences this gives NA, which is as good for isTRUE().
-all.equal <- function(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL,
-                      check.attributes = TRUE, check.names = TRUE) {
+.all_equal <- function(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL,
+                       check.attributes = TRUE, check.names = TRUE) {
   if (!isTRUE(check.names) && !isFALSE(check.names)) .refuse_task("`check.names` must be a flag")
   if (!is.numeric(tolerance)) stop("'tolerance' should be numeric")
   if (.size(tolerance) != 1L) stop("length(tolerance) == 1L is not TRUE")
@@ -75,8 +75,8 @@ all.equal <- function(target, current, tolerance = sqrt(.Machine$double.eps), sc
   if (.type(target) == "character" || .type(current) == "character") {
     return(.select(alike && identical(.bare(target), .bare(current)), TRUE, NA))
   }
-  x <- .real(.numeric(target))
-  y <- .real(.numeric(current))
+  x <- .plain_numbers(target)
+  y <- .plain_numbers(current)
   differs <- .is_true(x != y)
   error <- mean(abs(x - y)[differs])
   size <- if (is.null(scale)) mean(abs(x)[differs]) else scale
@@ -84,6 +84,7 @@ all.equal <- function(target, current, tolerance = sqrt(.Machine$double.eps), sc
   close <- alike && all(is.na(x) == is.na(y)) && (!any(differs) || .is_true(error <= tolerance))
   .select(close, TRUE, NA)
 }
+all.equal <- .all_equal
 
 .like_attributes <- function(target, current, tolerance, check_names) {
   alike <- (!check_names || identical(names(target), names(current))) &&

@@ -143,6 +143,7 @@ c <- function(..., recursive = FALSE, use.names = TRUE) {
   if (recursive) unlist(parts, TRUE, use.names) else .combine(parts, use.names)
 }
 
-append <- function(x, values, after = length(x)) {
+.appended_to <- function(x, values, after = length(x)) {
   if (missing(after)) c(x, values) else c(x[seq_along(x) <= after], values, x[seq_along(x) > after])
 }
+append <- .appended_to

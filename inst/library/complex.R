@@ -20,6 +20,9 @@
 # It has the attributes of `re`.
 .complex <- function(re, im) .set(.copy_attributes(.real(.bare(re)), re), .im = .real(.bare(im)))
 
+# Doubles or complex numbers, without attributes.
+.plain_numbers <- function(x) if (.may_be_complex(x)) as.vector(x) else .real(.numeric(x))
+
 # Arithmetic works on *pairs* of plain vectors of one length.
 .pair <- function(re, im) list(re = re, im = im)
 .as_pair <- function(x) .pair(.real(.numeric(.re(x))), .cycle(.im(x), .size(x)))
@@ -65,14 +68,18 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
   complex <- FALSE
   for (k in .unrolled(.size(args))) complex <- complex || is.complex(.peek(args, k))
   if (!.holds(complex) && !complex) {
-    return(do.call(.f, .with_parts(args, .complex_places(args), .re)))
+    return(do.call(.f, .parts_at(args, .complex_places(args), .re)))
   }
   data <- .data_places(.name, .either(names(args), character(.size(args))))
   if (length(data) > 0L) {
     return(.by_parts(.name, .f, args, data))
   }
+  # The functions below call their first argument `x`.
+  if (isTRUE(names(args)[1L] %in% c("z", "target", "X"))) {
+    return(do.call(.f, .set(args, names = replace(names(args), 1L, ""))))
+  }
   switch(.complex_kind(.name),
-    shape = do.call(.f, .with_parts(args, 1L, .re)),
+    shape = do.call(.f, .parts_at(args, 1L, .re)),
     operator = .complex_operator(.name, ...),
     elementwise = .complex_elementwise(.name, ...),
     .complex_summary(.name, .f, ...)
@@ -84,7 +91,7 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
 }
 
 # The arguments with `part()` of those at the `places`. Others may be empty, as in z[1, ].
-.with_parts <- function(args, places, part) {
+.parts_at <- function(args, places, part) {
   for (k in as.list(places)) args <- .set_field(args, k, part(.field(args, k)))
   args
 }
@@ -94,7 +101,7 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
   if (!all(.complex_places(args) %in% data)) .refuse("Only its data may be complex.")
   for (x in .fields_at(args, data)) {
     if (.type(x) == "list" && !is.data.frame(x)) {
-      return(do.call(f, .with_parts(args, .complex_places(args), as.list)))
+      return(do.call(f, .parts_at(args, .complex_places(args), as.list)))
     }
   }
   if (name %in% c("diag", "as.vector", "mean") && .size(args) > 1L + ("na.rm" %in% names(args)) ||
@@ -106,12 +113,13 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
   part <- function(values, x) if (!.absent(x)) .copy_attributes(known(values, x), .re(x))
   real <- function(x) if ("na.rm" %in% names(args)) part(.as_pair(x)$re, x) else .re(x)
   .complex(
-    do.call(f, .with_parts(args, data, real)),
-    do.call(f, .with_parts(args, data, function(x) part(.im(x), x)))
+    do.call(f, .parts_at(args, data, real)),
+    do.call(f, .parts_at(args, data, function(x) part(.im(x), x)))
   )
 }
 
 .complex_summary <- function(name, f, x, ...) {
+  if (missing(x)) .refuse("Give its first argument without a name.")
   switch(name,
     is.numeric = FALSE,
     unlist = x,
@@ -123,6 +131,9 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
       if (any(.im(x) != 0, na.rm = TRUE)) warning("imaginary parts discarded in coercion")
       f(.re(x))
     },
+    append = .appended_to(x, ...),
+    all.equal = .all_equal(x, ...),
+    zapsmall = .zapped(x, ...),
     anyNA = any(is.na(x)),
     identical = is.complex(x) && is.complex(..1) && f(.re(x), .re(..1)) && f(.im(x), .im(..1)),
     prod = .complex_products(.complex_factors(x, ...), FALSE),

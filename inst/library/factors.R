@@ -128,3 +128,14 @@ interaction <- function(..., drop = FALSE, sep = ".") {
   crossed <- .factor_of(.cross(factors)$cells, labels)
   if (drop) factor(crossed) else crossed
 }
+
+declare(summary.factor, effects = "none", classes = factors)
+summary.factor <- function(object) {
+  object <- as.factor(object)
+  if (nlevels(object) > 99L) .refuse_task("use table() on a factor with so many levels")
+  counts <- .set(tabulate(object, nlevels(object)), names = levels(object))
+  if (.holds(!is.na(object)) || !anyNA(object)) {
+    return(counts)
+  }
+  c(counts, setNames(sum(is.na(object)), .missing_label()))
+}

@@ -85,6 +85,15 @@ expand.grid <- function(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE) {
   if (KEEP.OUT.ATTRS) .set(grid, out.attrs = .withheld("out.attrs")) else grid
 }
 
+declare(stack, effects = "none", classes = frames)
+stack <- function(x) {
+  parts <- as.list(.fixed(x))
+  if (.type(x) != "list" || .absent(names(x))) .refuse("It needs a list with names.")
+  for (part in parts) if (!is.vector(part) || is.list(part)) .refuse_task("it needs plain vectors")
+  owners <- factor(names(parts), unique(names(parts)))
+  .frame(list(values = unlist(parts, use.names = FALSE), ind = rep(owners, lengths(parts))))
+}
+
 declare(merge, effects = "none", classes = c(numbers, frames), dims = 2)
 merge <- function(x, y, by = intersect(names(x), names(y)), by.x = by, by.y = by, all = FALSE,
                   all.x = all, all.y = all, sort = TRUE, suffixes = c(".x", ".y"), no.dups = TRUE) {

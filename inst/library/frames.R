@@ -199,6 +199,12 @@ data.frame <- function(..., row.names = NULL, check.names = TRUE, stringsAsFacto
   .frame(.set(.append_field(margins, .bare(x)), names = labels))
 }
 
+declare(as.data.frame.table, effects = "none", classes = "any", dims = Inf)
+as.data.frame.table <- function(x, responseName = "Freq", stringsAsFactors = TRUE) {
+  if (!is.array(x)) .refuse_task("it needs an array")
+  as.data.frame(as.table(x), responseName = responseName, stringsAsFactors = stringsAsFactors)
+}
+
 # R can't compute it ahead, since it names a vector after its code.
 declare(as.data.frame, effects = "calls", classes = "any", dims = Inf)
 as.data.frame <- function(x, stringsAsFactors = inherits(x, "table"), responseName = "Freq",

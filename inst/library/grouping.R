@@ -117,9 +117,13 @@ ave <- function(x, ..., FUN = mean) {
   result
 }
 
-declare(split, unsplit, effects = "none", classes = c(vectors, frames), dims = 2)
+declare(split, unsplit, effects = "none", classes = c(vectors, frames, "formula"), dims = 2)
 split <- function(x, f, drop = FALSE, sep = ".") {
   if (is.null(x)) stop("first argument must be a vector")
+  if (.is_formula(f) && is.data.frame(x)) {
+    formula <- f
+    f <- lapply(.formula_variables(.code(f), NULL), function(code) .evaluate(code, x, formula))
+  }
   f <- .splitting_factor(f, drop, sep)
   n <- if (is.data.frame(x)) nrow(x) else length(x)
   if (.size(f) == 0L && n > 0L) stop("group length is 0 but data length > 0")

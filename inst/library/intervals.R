@@ -1,4 +1,6 @@
-# cut(). A task can't make strings, but the label of an interval has few digits, so it is packed in
+# cut() and hist().
+#
+# A task can't make strings, but the label of an interval has few digits, so it is packed in
 # one negative number, which stands where a string has its position. R/task-spelling.R unpacks it:
 #   brackets * 2^48 + lower * 2^24 + upper, where the brackets 1 to 3 are "(]", "[)" and "[]"
 #   an end is (2 * (exponent + 18) + has_exponent) * 2e5 + 1e5 + its five digits, with their sign
@@ -102,4 +104,36 @@ cut <- function(x, breaks, labels = NULL, include.lowest = FALSE, right = TRUE, 
     .interval_labels(breaks, as.integer(dig.lab), include.lowest, right)
   }
   .factor_of(codes, labels, ordered_result)
+}
+
+add_classes(records = "histogram")
+
+declare(hist, package = "graphics", effects = "calls", classes = numbers, dims = Inf)
+hist <- function(x, breaks, include.lowest = TRUE, right = TRUE, plot = TRUE) {
+  if (plot || missing(breaks) || .type(breaks) == "closure" || .is_single(breaks)) {
+    .refuse("Give the break points themselves, and `plot = FALSE`.")
+  }
+  if (!is.numeric(x)) stop("'x' must be numeric")
+  x <- .keep(.bare(x), is.finite(.bare(x)))
+  breaks <- sort(.numeric(breaks))
+  widths <- .real(diff(breaks))
+  if (.size(breaks) < 2L || .size(x) == 0L || !isTRUE(all(widths > 0 & widths < Inf))) {
+    .refuse_task("hist() needs a value, and distinct finite breaks")
+  }
+  # The breaks give a little, so that rounding doesn't decide where a value on one belongs.
+  n <- length(breaks)
+  give <- 1e-7 * (if (n > 5L) median(widths) else if (n <= 3L) diff(range(x)) else min(widths))
+  outer <- seq_len(n) == (if (right) 1L else n) & include.lowest
+  limits <- breaks + .select(outer == right, -give, give)
+  bins <- findInterval(x, limits, include.lowest, left.open = right)
+  counts <- tabulate(bins, n - 1L)
+  if (sum(counts) < .size(x)) {
+    stop("some 'x' not counted; maybe 'breaks' do not span range of 'x'")
+  }
+  fields <- .record(
+    c("breaks", "counts", "density", "mids", "xname", "equidist"),
+    breaks = breaks, counts = counts, density = counts / (length(x) * widths),
+    mids = 0.5 * (breaks[-1L] + breaks[-n])
+  )
+  .set(fields, class = "histogram")
 }

@@ -3,11 +3,11 @@
 
 declare(
   abbreviate, basename, besselI, besselJ, besselK, binomial, casefold, charmatch, chartr, dmultinom,
-  dsignrank, dwilcox, file.path, format, formatC, formula, gettext, gettextf, gregexpr, grep, gsub,
+  dsignrank, dwilcox, file.path, format, formatC, formula, gettext, gettextf, gregexpr, grep,
   intToUtf8, make.names, make.unique, ngettext, pbirthday, pmatch, poisson, poly, polyroot, ppoints,
   pretty, prettyNum, psignrank, ptukey, pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox,
-  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, sub, substring,
-  svd, toString, trimws, utf8ToInt,
+  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, substring, svd,
+  toString, utf8ToInt,
   effects = "none"
 )
 declare(dQuote, sQuote, effects = "none", options = "useFancyQuotes")

@@ -33,6 +33,20 @@ apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   .applied_array(result, X, kept, others)
 }
 
+declare(asplit, effects = "none", classes = numbers, dims = Inf)
+asplit <- function(x, MARGIN) {
+  if (!is.array(x)) stop("dim(x) must have a positive length")
+  kept <- .margins(x, MARGIN)
+  others <- setdiff(seq_len(.rank(x)), kept)
+  if (length(kept) != 1L || length(others) == 0L) .refuse("It takes one of several margins.")
+  starts <- .offsets(x, kept) + 1L
+  slices <- .map_along(starts, function(k) {
+    cells <- .at(x, .at(starts, k) + .offsets_along(x, others))
+    .set(cells, dim = .shape(.extents(x, others)), dimnames = .labels_of(x, others))
+  })
+  .set(slices, dim = length(starts), dimnames = .labels_of(x, kept))
+}
+
 # What apply() gives its function: the cells along the margins `others`, from the cell `start` on.
 .slice <- function(x, start, others) {
   at <- start + .offsets_along(x, others)
@@ -203,7 +217,7 @@ outer <- function(X, Y, FUN = "*", ...) {
   if (multiplies && (is.null(X) || is.null(Y))) {
     stop("requires numeric/complex matrix/vector arguments")
   }
-  values <- if (multiplies) .multiplicand(x) * .multiplicand(y) else match.fun(FUN)(x, y, ...)
+  values <- if (multiplies) .plain_numbers(x) * .plain_numbers(y) else match.fun(FUN)(x, y, ...)
   if (.size(values) != .size(x)) .stop_for_dims(.size(x), .size(values))
   if (.type(values) == "list") .refuse("An array can't hold a list.")
   margins <- function(part) {
@@ -220,9 +234,6 @@ outer <- function(X, Y, FUN = "*", ...) {
   labels <- .joined_labels(first$labels, length(first$shape), second$labels, length(second$shape))
   array(values, c(first$shape, second$shape), labels)
 }
-
-# A product of integers is a double here, and can't overflow.
-.multiplicand <- function(x) if (.may_be_complex(x)) as.vector(x) else .real(.numeric(x))
 
 kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE, ...) {
   if (make.dimnames) .refuse("`make.dimnames` is not supported.")

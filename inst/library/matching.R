@@ -57,7 +57,11 @@
   if (is.data.frame(x) || !missing(y) && is.data.frame(y)) {
     return(.operate_on_frames(name, operation, x, y))
   }
-  if (name == "is.na" && .type(x) != "list") {
+  if (name == "is.na" && .type(x) == "list") {
+    is_gap <- function(item) .type(item) != "list" && .size(item) == 1L && isTRUE(anyNA(item))
+    return(.inherit_attributes(vapply(x, is_gap, NA, USE.NAMES = FALSE), x))
+  }
+  if (name == "is.na") {
     return(.inherit_attributes(is.na(.codes(x)), x))
   }
   if (name %in% c("<", "<=", ">", ">=") && (is.ordered(x) || is.ordered(y))) {

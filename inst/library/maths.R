@@ -28,8 +28,8 @@ pmin.int <- function(..., na.rm = FALSE) .bare(pmin(..., na.rm = na.rm))
 pmax.int <- function(..., na.rm = FALSE) .bare(pmax(..., na.rm = na.rm))
 
 declare(zapsmall, effects = "none", classes = numbers, dims = Inf, options = "digits")
-zapsmall <- function(x, digits = .printed_digits()) {
-  if (!is.numeric(x)) stop("invalid 'x' argument")
+.zapped <- function(x, digits = .printed_digits()) {
+  if (!is.numeric(x) && !is.complex(x)) stop("invalid 'x' argument")
   if (!.holds(any(!is.na(x))) && all(is.na(x))) {
     return(x)
   }
@@ -37,6 +37,7 @@ zapsmall <- function(x, digits = .printed_digits()) {
   if (largest == Inf || .size(digits) != 1L) .refuse_task("it needs finite `x` and one `digits`")
   round(x, .select(largest > 0, pmax(0, digits - log10(largest)), digits))
 }
+zapsmall <- .zapped
 
 # Whether rounding keeps integers depends on the version of R.
 .rounded <- function(value, x, probe) {
@@ -158,7 +159,7 @@ diff <- function(x, lag = 1L, differences = 1L) {
   if (differences > 1L) diff(result, lag, differences - 1L) else result
 }
 
-findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
+findInterval <- function(x, vec, rightmost.closed = FALSE, all.inside = FALSE, left.open = FALSE) {
   if (anyNA(vec) || is.unsorted(vec)) {
     if (.size(vec) == 1L) .refuse_task("'vec' can't be NA")
     stop("'vec' must be sorted non-decreasingly and not contain NAs")
@@ -169,6 +170,10 @@ findInterval <- function(x, vec, rightmost.closed = FALSE, left.open = FALSE) {
   if (rightmost.closed && n > 0L) {
     at_end <- .is_true(x == .at(vec, if (left.open) 1L else n))
     found <- .select(at_end, if (left.open) 1L else .as(n - 1L, "integer"), found)
+  }
+  if (all.inside) {
+    if (n < 2L) .refuse_task("`all.inside` needs an interval")
+    found <- .as(.pmax(.pmin(found, n - 1L), 1L), "integer")
   }
   .select(is.na(x), NA_integer_, found)
 }

@@ -134,7 +134,8 @@
     Reduce(f, x)
   } else if (name == "c" && .type(.any_element(x)) != "list") {
     unlist(x)
-  } else if (name == "rbind" && is.data.frame(.any_element(x))) {
+  } else if (name == "rbind" && is.data.frame(.any_element(x)) ||
+    name == "rbind.data.frame" && !.absent(.attr(.any_element(x), "fields"))) {
     .bind_open_frames(x)
   } else if (name %in% c("rbind", "cbind") && .type(.any_element(x)) != "list") {
     .bind_open(x, if (name == "rbind") t else identity)

@@ -139,6 +139,11 @@ sort <- function(x, decreasing = FALSE, na.last = NA, method = "auto") {
 }
 sort.int <- sort
 
+declare(sort.list, effects = "none", classes = vectors, dims = Inf, not_flags = "na.last")
+sort.list <- function(x, na.last = TRUE, decreasing = FALSE) {
+  order(x, na.last = na.last, decreasing = decreasing)
+}
+
 is.unsorted <- function(x, na.rm = FALSE, strictly = FALSE) {
   key <- .without_na(.sort_key(x), na.rm)
   k <- .positions(.size(key) - 1L)

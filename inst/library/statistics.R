@@ -152,6 +152,29 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
   .association(x, y, use, measure, 1, if (.association_method(method) == "pearson") TRUE)
 }
 
+declare(cov.wt, effects = "none", classes = c(numbers, frames), dims = 2, not_flags = "center")
+cov.wt <- function(x, wt, cor = FALSE, center = TRUE, method = "unbiased") {
+  if (!is.matrix(x) && !is.data.frame(x)) stop("'x' must be a matrix or a data frame")
+  if (!.known(cor)) .refuse("`cor` must be the same in every task.")
+  x <- as.matrix(x)
+  if (!all(is.finite(x))) stop("'x' must contain finite values only")
+  shares <- if (missing(wt)) rep(1 / nrow(x), nrow(x)) else wt
+  if (length(shares) != nrow(x)) stop("length of 'wt' must equal the number of rows in 'x'")
+  if (any(shares < 0) || sum(shares) == 0) stop("weights must be non-negative and not all zero")
+  if (!missing(wt)) shares <- shares / sum(shares)
+  if (is.logical(center)) {
+    center <- if (center) colSums(shares * x) else 0
+  } else if (length(center) != ncol(x)) {
+    stop("length of 'center' must equal the number of columns in 'x'")
+  }
+  spread <- crossprod(sqrt(shares) * sweep(x, 2L, center, check.margin = FALSE))
+  if (.choice(method, c("unbiased", "ML")) == "unbiased") spread <- spread / (1 - sum(shares^2))
+  result <- list(cov = spread, center = center, n.obs = nrow(x))
+  if (!missing(wt)) result$wt <- shares
+  if (cor) result$cor <- spread / tcrossprod(sqrt(.bare(diag(spread))))
+  result
+}
+
 cov2cor <- function(V) {
   if (!is.matrix(V) || .nrow(V) != .ncol(V)) stop("'V' is not a square numeric matrix")
   scales <- 1 / sqrt(.bare(diag(V)))

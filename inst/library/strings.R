@@ -104,6 +104,24 @@ grepl <- function(pattern, x, ignore.case = FALSE, fixed = FALSE) {
   .bare(.on_strings(x, function(strings) grepl(pattern, strings, ignore.case, fixed = fixed)))
 }
 
+declare(sub, gsub, trimws, effects = "none", classes = vectors, dims = Inf)
+sub <- function(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE) {
+  .same_everywhere(pattern, replacement, ignore.case, perl, fixed)
+  edit <- function(strings) sub(pattern, replacement, strings, ignore.case, perl, fixed)
+  .on_strings(.named_if_strings(x), edit)
+}
+
+gsub <- function(pattern, replacement, x, ignore.case = FALSE, perl = FALSE, fixed = FALSE) {
+  .same_everywhere(pattern, replacement, ignore.case, perl, fixed)
+  edit <- function(strings) gsub(pattern, replacement, strings, ignore.case, perl, fixed)
+  .on_strings(.named_if_strings(x), edit)
+}
+
+trimws <- function(x, which = "both") {
+  .same_everywhere(which)
+  .on_strings(.named_if_strings(x), trimws, which)
+}
+
 .check_choices <- function(count) {
   if (count > 1e5) .refuse("It could give too many different strings.")
 }

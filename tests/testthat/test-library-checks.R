@@ -10,6 +10,7 @@ test_that("the usual checks of arguments give R's answers", {
     isTRUE(all.equal(c(a = k), 1, check.names = FALSE)), methods::is(k, "numeric"),
     match.arg(c(word, "x", "su"), c("mean", "sd", "sum"), several.ok = TRUE),
     inherits(y ~ x, "formula"), is.vector(k, "numeric"), attributes(square(k)), is.environment(k),
+    cov.wt(square(k), c(1, k), cor = TRUE), sub("e", "ea", word), is.na(list(a = k, b = NA)),
     determinant(square(k) - 4), zapsmall(c(k, 1e-9, pi)), max.col(square(k + 2), "last")
   )
 })

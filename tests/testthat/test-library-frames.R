@@ -34,6 +34,11 @@ test_that("data frames are made from matrices, frames and tables, with R's names
     `$<-`(frame, "m", cbind(1:3, v))$m, round(frame[-2] * v / 7, 1), data.matrix(frame[i, ])[[2]],
     `[<-`(frame[-2], is.na(frame[-2] + v), value = v)
   )
+  expect_cases_as_in_r(
+    cases,
+    rbind(frame, list(v, "v", 1L), make.row.names = FALSE)$g, stack(list(a = i, b = v)),
+    cbind(frame[-2], s = c("p", "q")[j %/% 2 + 1], stringsAsFactors = TRUE)
+  )
   expect_case_error(cases, data.frame(1:2, seq_len(j)), "differing number of rows: 2, 3")
   named_or_not <- kinds_on(cases, if (v > 2) data.frame(e = c(a = v)) else data.frame(e = NA))
   expect_all(named_or_not, "agreeing")

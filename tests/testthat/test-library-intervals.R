@@ -12,6 +12,14 @@ test_that("cut() spells the labels of breaks that depend on the task", {
   )
 })
 
+test_that("hist() counts a value on a break as R does", {
+  expect_cases_as_in_r(
+    cases,
+    hist(x, seq(-1, 1, 0.5), plot = FALSE)[1:4],
+    hist(c(0, 1, 1, k, 3), 0:3, right = FALSE, plot = FALSE)$counts
+  )
+})
+
 test_that("a label that a task can't spell still tells groups apart, but is never shown wrong", {
   local_quick_builds()
   close <- function(i) cut(1 + c(1, 2, 3, 9) * i / 1e7, 3)
