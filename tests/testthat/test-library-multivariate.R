@@ -47,3 +47,11 @@ test_that("prcomp() agrees with R up to signs", {
   })
   expect_case_error(cases_of(k = 1:0), prcomp(x^k, scale. = TRUE)$sdev, "cannot rescale")
 })
+
+test_that("eigen() ends on matrices with repeated eigenvalues", {
+  skip_without_device()
+  local_quick_builds()
+  rho <- withr::with_seed(1, stats::runif(2000))
+  values <- sapplyGpu(rho, function(r) eigen(diag(1 - r, 4) + r)$values)
+  expect_equal(values, rbind(1 + 3 * rho, 1 - rho, 1 - rho, 1 - rho), tolerance = 1e-13)
+})

@@ -54,7 +54,9 @@ spread <- function(n) exp(runif(n, -1, 6))
 
 test_that("the calls here cover every random function", {
   called <- vapply(drawing_calls, function(call) deparse(call[[1]]), "")
-  expect_setequal(called, functions_with("draws"))
+  # These are built on the others. test-library-draws.R and test-library-arima.R replay them.
+  composite <- c("arima.sim", "rWishart", "mvrnorm", "simulate.lm")
+  expect_setequal(called, setdiff(functions_with("draws"), composite))
 })
 
 test_that("the host draws what the device draws, for valid and invalid parameters", {

@@ -70,7 +70,11 @@
 # `diagonal` and `beside` are the entries of a tridiagonal matrix that are at most about 1 in size.
 .tridiagonal_eigen <- function(diagonal, beside, only_values) {
   vectors <- if (!only_values) .identity(.size(diagonal))
-  couples <- function(k) .is_true(abs(.at(beside, k)) > .Machine$double.eps / 16)
+  # An entry that is lost in the rounding of its neighbours would never move the shift.
+  couples <- function(k) {
+    size <- abs(.at(diagonal, k)) + abs(.at(diagonal, k + 1L))
+    .is_true(abs(.at(beside, k)) > .Machine$double.eps * .pmax(size, 1 / 16))
+  }
   last <- .as(.size(diagonal), "index")
   while (last > 1L) {
     first <- last

@@ -14,13 +14,13 @@
 
 .one_series <- function(x) {
   if (!.absent(dim(x))) .refuse("Only one series is supported.")
-  if (!is.numeric(x)) .refuse("The series must be numeric.")
+  if (!is.numeric(x) && !is.logical(x)) .refuse("The series must be numeric.")
   if (.size(x) == 0L) stop("'ts' object must have one or more observations")
   x
 }
 
 declare(ts, as.ts, frequency, diffinv, effects = "none", classes = series, dims = 2)
-ts <- function(data, start = 1, frequency = 1) {
+ts <- function(data = NA, start = 1, frequency = 1) {
   if (.size(frequency) != 1L || !isTRUE(frequency > 0) || !.size(start) %in% 1:2) {
     .refuse_task("`start` and `frequency` must be a time and a positive number")
   }
