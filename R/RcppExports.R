@@ -337,6 +337,10 @@ run_task_job <- function(job, language, memory, skipped, count, on_device, progr
     .Call(`_clmonte_run_task_job`, job, language, memory, skipped, count, on_device, progress)
 }
 
+resume_task_job <- function(job, compiled, answers, skipped, count) {
+    .Call(`_clmonte_resume_task_job`, job, compiled, answers, skipped, count)
+}
+
 run_task_spans <- function(job, language, counts) {
     .Call(`_clmonte_run_task_spans`, job, language, counts)
 }

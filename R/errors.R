@@ -1,10 +1,11 @@
 # Signals an error of classes `clmonte_<kind>` and `clmonte_error`, with one bullet per hint. The
 # text is shown as it is, so it may quote anything that the user wrote.
-abort <- function(kind, message, hints = character(), call = public_call(), ...) {
+abort <- function(kind, message, hints = character(), call = public_call(), ...,
+                  classes = character()) {
   lines <- c(message, sprintf("%s %s", cli::symbol$info, hints))
   stop(errorCondition(
     paste(lines, collapse = "\n"),
-    class = c(paste0("clmonte_", kind), "clmonte_error"),
+    class = c(classes, paste0("clmonte_", kind), "clmonte_error"),
     call = call,
     ...
   ))

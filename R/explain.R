@@ -1,7 +1,7 @@
 #' Show how tasks would run
 #'
 #' Compiles `FUN` as [sapplyGpu()] would, and reports the plan, the memory and the generated
-#' kernel. Nothing runs, and no number is drawn.
+#' kernel, and what is left to R. Nothing runs, and no number is drawn.
 #'
 #' There are three plans, and all draw the same numbers.
 #'
@@ -25,24 +25,54 @@
 #'   `estimates` (the time expected of each plan that was weighed, relative to the chosen one),
 #'   `group_size` (the work items for each task), `shares` (`"elements"` or `"rounds"`, for each
 #'   stage), `pieces` (how many parts of a task it runs at once), `scratch_bytes`, `local_bytes` and
-#'   `result_bytes` (for one task; a first guess where lengths are known only at run time), and
-#'   `kernel`.
+#'   `result_bytes` (for one task; a first guess where lengths are known only at run time), `kernel`,
+#'   `in_r` (a data frame of the calls left to R, each with its `call`, `place` and `reason`),
+#'   `waits` (how many of their results the device needs) and `may_refuse` (the same for refusals
+#'   that only a running task can meet). Where whole tasks would run in R, it has only `tasks`,
+#'   `reason`, and the `plan` `"R"`.
 #' @examplesIf nrow(listContexts()) > 0
 #' plan <- explainGpu(1:10, function(x) mean(rnorm(1000000)))
 #' print(plan, kernel = FALSE)
 #' @export
-explainGpu <- function(X, FUN, ..., .type = NULL) {
+explainGpu <- function(X, FUN, ..., .type = NULL, .fallback = getOption("clmonte.fallback", TRUE)) {
   X <- task_items(X)
   job <- task_job(item_task(X, match.fun(FUN), ...), max(length(X), 1), .type,
     seed = NULL, context = if (is_garray(X)) garray_context(X)
   )
-  plan <- explain_task_job(job, language()$pointer)
+  job <- with_fallback(job, .fallback)
+  plan <- tryCatch(explain_task_job(job, language()$pointer), clmonte_unsupported = identity)
+  if (inherits(plan, "condition")) {
+    return(if (.fallback) plan_in_r(job, length(X)) else stop(plan))
+  }
+  plan[c("in_r", "may_refuse")] <- lapply(plan[c("in_r", "may_refuse")], obstacle_table)
   plan$tasks <- length(X)
   plan$plan <- if (length(plan$pieces) > 0) "stages" else "tasks"
   if (plan$group_size > 1) plan$plan <- "groups"
   plan$estimates <- plan$estimates[is.finite(plan$estimates)] / plan$estimates[[plan$plan]]
   plan$reason <- plan_reason(plan)
   structure(plan, class = "clmonte_plan")
+}
+
+# Without R's help, the compiler looks for all the obstacles.
+plan_in_r <- function(job, count) {
+  job$fallback <- FALSE
+  refusal <- tryCatch(explain_task_job(job, language()$pointer), clmonte_unsupported = identity)
+  lines <- strsplit(conditionMessage(refusal), "\n", fixed = TRUE)[[1]]
+  reason <- lines[!grepl(".fallback = TRUE", lines, fixed = TRUE)]
+  structure(list(tasks = count, plan = "R", reason = reason), class = "clmonte_plan")
+}
+
+obstacle_table <- function(obstacles) {
+  column <- function(name) vapply(obstacles, `[[`, "", name)
+  data.frame(
+    call = column("call"), place = column("place"),
+    reason = gsub("\001", "...", column("reason"), fixed = TRUE)
+  )
+}
+
+obstacle_lines <- function(title, obstacles) {
+  place <- ifelse(nzchar(obstacles$place), sprintf(" (%s)", obstacles$place), "")
+  if (nrow(obstacles) > 0) c(title, sprintf("  `%s`%s: %s", obstacles$call, place, obstacles$reason))
 }
 
 plan_reason <- function(plan) {
@@ -61,6 +91,10 @@ plan_reason <- function(plan) {
 #' @rdname explainGpu
 #' @export
 print.clmonte_plan <- function(x, kernel = TRUE, ...) {
+  if (x$plan == "R") {
+    writeLines(c("Whole tasks run in R, as the compiler", x$reason))
+    return(invisible(x))
+  }
   stages <- sprintf(
     "  Stage %d: %s, in %s pieces a task", seq_along(x$pieces), x$shares, format_count(x$pieces)
   )
@@ -76,6 +110,11 @@ print.clmonte_plan <- function(x, kernel = TRUE, ...) {
       format_count(x$scratch_bytes), format_count(x$result_bytes)
     ),
     if (x$local_bytes > 0) sprintf("  %s bytes of it are local", format_count(x$local_bytes)),
+    obstacle_lines("R makes these calls, and the device runs the rest:", x$in_r),
+    if (x$waits > 0) {
+      "  The tasks run again once R has given a result that they need. The rest is compiled then."
+    },
+    obstacle_lines("These are known to be refused only when a task gets there:", x$may_refuse),
     if (kernel) c("Kernel:", x$kernel)
   ))
   invisible(x)

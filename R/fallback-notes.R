@@ -40,6 +40,9 @@ note_whole_tasks <- function(job, count) {
 # which counts once however often it raises that warning.
 tally_warning <- function(job, condition, tasks = 1, task = NULL) {
   notes <- job$notes
+  if (is.null(notes)) {
+    return(invisible())
+  }
   classes <- class(condition)
   own <- classes[classes != "simpleWarning" & !startsWith(classes, "clmonte_")]
   key <- c(conditionMessage(condition), own)

@@ -46,6 +46,33 @@ is_standard_method <- function(method) {
     (is_part_of_r(home) || getNamespaceName(home) %in% c("tibble", "vctrs", "pillar", "dplyr"))
 }
 
+# See compiler::Host. The classes that the library declares have a meaning to it, so they count as a
+# package's.
+generics_for <- function(class, envir) {
+  if (class %in% unlist(declared("classes"))) {
+    return("")
+  }
+  suffix <- paste0(".", class)
+  tables <- lapply(c("base", "stats", "utils"), function(name) asNamespace(name)$.__S3MethodsTable__.)
+  found <- character()
+  for (scope in c(tables, baseenv(), globalenv(), user_scopes(envir))) {
+    for (name in names(scope)[endsWith(names(scope), suffix)]) {
+      generic <- substr(name, 1, nchar(name) - nchar(suffix))
+      if (generic == "print" || !is_generic_of_r(generic) || !is.function(scope[[name]])) next
+      found <- c(found, if (isNamespace(environment(scope[[name]]))) "" else generic)
+    }
+  }
+  setdiff(found, showing_generics)
+}
+
+is_generic_of_r <- function(name) {
+  own <- if (nzchar(name)) own_function(name)
+  name %in% names(generic_groups) || !is.null(own) && nzchar(generic_of(name, own)$name)
+}
+
+# R's functions on data never call these.
+showing_generics <- c("format", "toString", "summary", "plot", "str", "predict", "simulate", "update")
+
 # The first of the `suspects`, which are names of the user's methods, whose generic R's code for
 # `own` can reach, or "". So a `mean.default` of the user's is seen to matter to t.test().
 inner_method <- function(own, suspects) {

@@ -12,11 +12,21 @@ quote_code <- function(wrapped) {
   paste0(trimws(lines[1]), if (length(lines) > 1) " ...")
 }
 
-# The value of a call in a list, or its error's message. With `twice` it is NULL if a second try
-# gives another value, as a counter or a clock does. An interrupt passes through.
+# A list with the `value` of a call, or its `error` and that error's `classes`, and with its `warnings`.
+# With `twice` it is NULL if a second try gives another value, as a counter or a clock does. An
+# interrupt passes through.
 compute_ahead <- function(wrapped, envir, twice) {
   attempt <- function() {
-    tryCatch(list(suppressWarnings(eval(wrapped[[1]], envir))), error = conditionMessage)
+    warnings <- character()
+    keep <- function(w) {
+      warnings <<- c(warnings, conditionMessage(w))
+      tryInvokeRestart("muffleWarning")
+    }
+    outcome <- tryCatch(
+      list(value = withCallingHandlers(eval(wrapped[[1]], envir), warning = keep)),
+      error = function(e) list(error = conditionMessage(e), classes = class(e))
+    )
+    c(outcome, list(warnings = warnings))
   }
   first <- attempt()
   if (!twice || identical(first, attempt(), ignore.environment = TRUE)) first

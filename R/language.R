@@ -15,8 +15,6 @@ own_function <- function(name) {
 language_table <- function() {
   folder <- system.file("library", package = "clmonte")
   files <- list.files(folder, full.names = TRUE, recursive = TRUE)
-  # Where two files declare a function, the later one holds.
-  files <- files[order(basename(files) != "known-only.R")]
   on_host <- grepl("(^|-)host[.-]", basename(files))
   helpers <- new.env(parent = baseenv())
   for (file in files[on_host]) sys.source(file, helpers, keep.source = FALSE)
@@ -27,7 +25,7 @@ language_table <- function() {
   declarations[setdiff(name, names(declarations))] <- list(declaration())
   exported <- getNamespaceExports(topenv())
   in_package <- lengths(lapply(declarations[name], `[[`, "package")) > 0
-  own <- function(x) if (startsWith(x, ".")) helpers[[x]] else own_function(x)
+  own <- function(x) if (grepl("^[.][^.]", x)) helpers[[x]] else own_function(x)
   list(
     name = name,
     own = replace(lapply(name, own), in_package, list(NULL)),

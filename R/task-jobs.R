@@ -38,10 +38,32 @@ job_memory <- new.env()
 run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE,
                       report = task_progress(count, environment())) {
   result <- run_task_job(job, language()$pointer, job_memory, skipped, count, on_device, report)
-  if (!is.null(result[["failed"]])) {
-    abort_task(result)
+  if (!is.null(result[["journal"]])) {
+    return(journal_result(result, job, skipped, count, report))
   }
+  check_result(result, job)
   result
+}
+
+check_result <- function(result, job) {
+  for (raised in result[["warnings"]]) {
+    tally_warning(job, device_warning(raised$message, raised$classes), raised$tasks)
+  }
+  if (!is.null(result[["failed"]])) {
+    abort_task(with_last_words(result, job))
+  }
+}
+
+# A task that fails loses its journal, and may not know all of its message. R runs it for those.
+with_last_words <- function(failure, job) {
+  if (failure$kind != "task" || failure$is_exact && !"print" %in% kinds_of(failure$journal$events)) {
+    return(failure)
+  }
+  error <- tryCatch(suppressWarnings(replay_tasks(job, failure$failed)), error = identity)
+  if (!failure$is_exact && inherits(error, "error")) {
+    failure[c("message", "shown")] <- list(conditionMessage(error), list())
+  }
+  failure
 }
 
 # A function to call with the number of tasks done. Its bar lasts until `frame` returns.
@@ -58,7 +80,7 @@ task_progress <- function(count, frame) {
 
 abort_task <- function(failure) {
   message <- failure$message
-  for (value in failure$values) {
+  for (value in failure$shown) {
     message <- sub("\001", value, message, fixed = TRUE)
   }
   place <- if (nzchar(failure$place)) sprintf(" (%s)", failure$place) else ""
@@ -71,6 +93,6 @@ abort_task <- function(failure) {
   verdict <- if (failure$kind == "unsupported") "was refused" else "failed"
   abort(
     unique(c(failure$kind, "task")), sprintf("task %s %s: %s", task, verdict, message), hints,
-    task = failure$failed
+    task = failure$failed, classes = setdiff(failure$classes, c("simpleError", "error", "condition"))
   )
 }

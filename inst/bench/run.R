@@ -16,8 +16,8 @@ if (!all(suites %in% available)) {
 if (!all(grepl("^--(only|without)=.", switches))) {
   stop("the switches are --only=<names> and --without=<names>", call. = FALSE)
 }
-if (length(switches) > 0 && !identical(suites, "studies")) {
-  stop("only the suite `studies` takes switches", call. = FALSE)
+if (length(switches) > 0 && !isTRUE(suites %in% c("studies", "models"))) {
+  stop("only `studies` or `models`, alone, takes switches", call. = FALSE)
 }
 
 library(clmonte, warn.conflicts = FALSE)

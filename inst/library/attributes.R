@@ -48,7 +48,7 @@ names <- function(x) {
 }
 
 declare(
-  `names<-`, setNames, unname, `levels<-`, structure, `attr<-`, `dim<-`,
+  `names<-`, setNames, unname, `levels<-`, `dim<-`,
   effects = "none", classes = objects, dims = Inf
 )
 `names<-` <- function(x, value) {
@@ -97,10 +97,14 @@ attr <- function(x, which, exact = FALSE) {
   }
 }
 
+declare(structure, `attr<-`, effects = "none", classes = "any", dims = Inf)
 `attr<-` <- function(x, which, value) {
   if (!.known(which)) .refuse("The name must be the same in every task.")
+  if (which == "class") {
+    return(`class<-`(x, value))
+  }
   # R checks these, or gives them a meaning.
-  special <- c("class", "levels", "tsp", "row.names", "comment", "contrasts", "na.action")
+  special <- c("levels", "tsp", "row.names", "comment", "contrasts", "na.action")
   if (which %in% special || startsWith(which, ".") || .is_null(x)) {
     .refuse(paste0("A task can't set the attribute `", which, "` here."))
   }

@@ -17,7 +17,7 @@ is.pairlist <- function(x) is.null(x)
 is.name <- function(x) FALSE
 is.symbol <- is.name
 is.expression <- is.name
-is.environment <- is.name
+is.environment <- function(x) .is_scope(x)
 is.raw <- is.name
 isS4 <- is.name
 

@@ -21,15 +21,10 @@
 
 .require <- function(test, message) if (!is.logical(test) || !isTRUE(all(test))) stop(message)
 
-declare(identity, invisible, force, suppressWarnings, effects = "none", classes = "any", dims = Inf)
+declare(identity, invisible, force, effects = "none", classes = "any", dims = Inf)
 identity <- function(x) x
 invisible <- function(x = NULL) x
 force <- function(x) x
-
-# Tasks have no warnings.
-suppressWarnings <- function(expr) expr
-declare(warning, effects = "control", classes = "any", dims = Inf, lazy = "...")
-warning <- function(...) NULL
 
 declare(ifelse, effects = "none", classes = vectors, dims = Inf, lazy = c("yes", "no"))
 # R evaluates a branch only if some element takes it, and that decides which numbers are drawn.

@@ -2,11 +2,11 @@
 # every task.
 
 declare(
-  abbreviate, basename, besselI, besselJ, besselK, binomial, casefold, charmatch, chartr, dmultinom,
-  dsignrank, dwilcox, file.path, format, formatC, formula, gettext, gettextf, gregexpr, grep,
-  intToUtf8, make.names, make.unique, ngettext, pbirthday, pmatch, poisson, poly, polyroot, ppoints,
-  pretty, prettyNum, psignrank, ptukey, pwilcox, qbirthday, qhyper, qr, qsignrank, qtukey, qwilcox,
-  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, substring, svd,
+  abbreviate, basename, besselI, besselJ, besselK, casefold, charmatch, chartr, dmultinom,
+  dsignrank, dwilcox, file.path, format, formatC, gettext, gettextf, gregexpr, grep,
+  intToUtf8, make.names, make.unique, ngettext, pbirthday, pmatch, polyroot, ppoints,
+  pretty, prettyNum, psignrank, pwilcox, qbirthday, qhyper, qsignrank, qwilcox,
+  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, substring, 
   toString, utf8ToInt,
   effects = "none"
 )

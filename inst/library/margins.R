@@ -1,6 +1,6 @@
 # Functions that work along the margins of a matrix or array.
 
-declare(apply, sweep, effects = "calls", classes = c(numbers, frames), dims = Inf)
+declare(apply, sweep, effects = "calls", classes = numbers, dims = Inf)
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- match.fun(FUN)
   if (is.null(dim(X))) stop("dim(X) must have a positive length")
@@ -151,7 +151,7 @@ rowMeans <- function(x, na.rm = FALSE, dims = 1L) .margin_summary(x, 1L, "mean",
 colMeans <- function(x, na.rm = FALSE, dims = 1L) .margin_summary(x, 2L, "mean", na.rm, dims)
 
 declare(
-  marginSums, margin.table, proportions, prop.table, addmargins,
+  marginSums, margin.table, proportions, prop.table,
   effects = "none", classes = numbers, dims = Inf
 )
 marginSums <- function(x, margin = NULL) {
@@ -183,6 +183,7 @@ proportions <- function(x, margin = NULL) {
 }
 prop.table <- proportions
 
+declare(addmargins, effects = "calls", classes = numbers, dims = Inf)
 addmargins <- function(A, margin = seq_along(dim(A))) {
   if (is.null(dim(A))) stop("'A' must be an array or table")
   if (!.holds(.size(A) > 0L) && .size(A) == 0L) .refuse_task("addmargins() needs a cell")

@@ -3,19 +3,28 @@
 # The forms of src/compiler/forms.cpp, which get their arguments as code.
 declare(
   `{`, `(`, `if`, `&&`, `||`, switch, `for`, `while`, `repeat`, `break`, `next`, return, `<-`, `=`,
-  `<<-`, `function`, `~`, `::`, missing, nargs, stopifnot, Recall, UseMethod,
+  `<<-`, `function`, `~`, `::`, missing, nargs, stopifnot, Recall, UseMethod, NextMethod, on.exit,
+  quote, substitute,
   effects = "control"
 )
 
 # The primitives of src/compiler/object_primitives.cpp.
 declare(list, effects = "none", classes = "any", dims = Inf)
 declare(do.call, match.fun, effects = "calls", classes = objects, dims = 2)
-declare(stop, .refuse_task, effects = "control", classes = "any", dims = Inf, lazy = "...")
+
+# Those of src/compiler/condition_primitives.cpp.
+declare(
+  stop, warning, .refuse_task, .message, .print, .catch, .try, .calling, .restarts, .finally,
+  effects = "control", classes = "any", dims = Inf, lazy = "..."
+)
 
 # The rows of src/ir/operations.cpp and distributions.cpp.
-declare(`==`, `!=`, is.na, effects = "none", classes = c(vectors, frames), dims = Inf)
 declare(
-  `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `<`, `<=`, `>`, `>=`, `!`, `&`, `|`, abs, sign, floor,
+  `==`, `!=`, `<`, `<=`, `>`, `>=`, is.na,
+  effects = "none", classes = c(vectors, frames), dims = Inf
+)
+declare(
+  `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `!`, `&`, `|`, abs, sign, floor,
   ceiling, trunc, sqrt, exp, expm1, log1p, log2, log10, sin, cos, tan, asin, acos, atan, sinh, cosh,
   tanh, asinh, acosh, atanh, cospi, sinpi, tanpi, gamma, lgamma, digamma, trigamma,
   effects = "none", classes = c(numbers, frames), dims = Inf

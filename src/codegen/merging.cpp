@@ -20,6 +20,10 @@ void gather(ir::Block& block, size_t host, const std::unordered_set<const Statem
   for (size_t at = host + 1; at < block.size() && first.body.size() + 1 < kMaxMerged;) {
     Statement* later = block[at];
     const bool reduces = later->kind == Statement::Reduce;
+    if (later->kind == Statement::If && later->any_order) {
+      ++at;
+      continue;
+    }
     if (!reduces && later->kind != Statement::Assign && later->kind != Statement::Pin) return;
     changed.insert(later->targets.begin(), later->targets.end());
     for (const Statement* other : later->body) changed.insert(other->targets[0]);

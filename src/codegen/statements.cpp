@@ -13,7 +13,11 @@ namespace {
 
 // From the values of a Seed.
 std::string new_stream(Writer& out, const std::vector<ir::Expr>& values) {
-  const std::string from = out(values[0]);
+  std::string from = out(values[0]);
+  if (values.size() == 6) {
+    for (size_t k = 1; k < 6; ++k) from += ", " + out(values[k]);
+    return "stream_of(" + from + ")";
+  }
   if (values[0]->type != ir::Type::Stream) return "stream_from_seed(" + from + ")";
   return values.size() == 1 ? from : "substream(" + from + ", " + out(values[1]) + ", jumps)";
 }

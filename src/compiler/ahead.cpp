@@ -35,7 +35,8 @@ bool is_captured_field(Builder& b, Object result, const Named<Ref>& args) {
 
 }  // namespace
 
-Ref Ahead::fold(Object function, const Named<Ref>& args, Purity purity, Object environment) {
+Ref Ahead::fold(Object function, const Named<Ref>& args, Purity purity, Object environment,
+                bool warns) {
   Named<Object> objects;
   bool literal = purity == Purity::Proved;
   ir::Sources sources = 0;
@@ -48,7 +49,10 @@ Ref Ahead::fold(Object function, const Named<Ref>& args, Purity purity, Object e
   }
   const Outcome outcome = b.host.call(function, objects, environment, purity);
   if (outcome.varies) return nullptr;
-  if (outcome.value == nullptr) b.fail({outcome.error});
+  for (const std::string& text : outcome.warnings) {
+    if (warns) e.conditions.warn(text, 0);
+  }
+  if (outcome.value == nullptr) b.fail({outcome.error, {}, "task", {}, outcome.error_classes});
   if (is_captured_field(b, outcome.value, args)) return b.field_of(args[0].second, outcome.value);
   return b.from_sources(outcome.value, literal, true, sources);
 }
@@ -94,7 +98,7 @@ Ref Ahead::fold_recursion(Ref closure, const Named<Ref>& args) {
 Ref Ahead::call_helper(Ref closure, const Named<Ref>& args, Site site, Frame* caller) {
   if (Ref folded = fold_recursion(closure, args)) return from_helper(b, folded);
   const Pushed<Object> running(running_, closure->object);
-  const size_t statements = b.block->size();
+  const Checkpoint start(b, e.paths);
   const auto failures = static_cast<std::ptrdiff_t>(b.failures.size());
   const int draws = b.draws;
   Ref result = e.calls.call_closure(closure, args, site, caller);
@@ -111,11 +115,14 @@ Ref Ahead::call_helper(Ref closure, const Named<Ref>& args, Site site, Frame* ca
   }
   // A generic may have found a method that only the task has.
   if (e.methods.task_has_methods()) return result;
-  Ref folded = fold(closure->object, values, Purity::Proved, calling_environment(caller));
-  if (folded == nullptr) return result;
-  b.block->resize(statements);
-  b.state.known.clear();
-  return from_helper(b, folded);
+  // What the helper signals is to come from R's run alone.
+  Named<Object> objects;
+  for (const auto& [name, value] : values) objects.emplace_back(name, value->object);
+  Object environment = calling_environment(caller);
+  if (b.host.call(closure->object, objects, environment, Purity::Proved).varies) return result;
+  start.restore();
+  for (const auto& arg : args) e.promises.force(arg.second);
+  return from_helper(b, fold(closure->object, values, Purity::Proved, environment));
 }
 
 }  // namespace clmonte::compiler

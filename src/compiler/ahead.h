@@ -11,7 +11,8 @@ class Ahead : public Part {
   using Part::Part;
 
   // Null if an argument depends on the task, or if the call turns out to draw or to vary.
-  Ref fold(Object function, const Named<Ref>& args, Purity purity, Object environment = nullptr);
+  Ref fold(Object function, const Named<Ref>& args, Purity purity, Object environment = nullptr,
+           bool warns = true);
   // Calls a function from outside the task. It is folded where that is safe, and else inlined.
   Ref call_helper(Ref closure, const Named<Ref>& args, Site site, Frame* caller);
 

@@ -17,6 +17,12 @@ bool Assumptions::assume(Expr holds, Site site) {
   return true;
 }
 
+bool Assumptions::assume_quiet(Expr holds) {
+  if (holds->range.is_point() || !assume(holds, kQuietLoops)) return false;
+  b.block->back()->any_order = true;
+  return true;
+}
+
 void Assumptions::blame_growing_list() {
   if (!last_growth_ || e.loops.in_short_loop()) return;
   e.decisions.refuted.insert(*last_growth_);

@@ -1,6 +1,7 @@
 #include "compiler/builder.h"
 
 #include "base/error.h"
+#include "compiler/part.h"
 
 namespace clmonte::compiler {
 
@@ -17,6 +18,17 @@ Mode mode_of(Type type) {
   return type == Type::Logical ? Mode::Logical : type == Type::Real ? Mode::Real : Mode::Integer;
 }
 
+// Whether the code names a variable of the task, or makes a call within its arguments.
+bool mentions_task(const Syntax* call, const Frame* frame, const State& state) {
+  return std::any_of(call->args.begin(), call->args.end(), [&](const auto& arg) {
+    const Syntax* code = arg.second;
+    bool found = code->kind == Syntax::Call || code->name == "...";
+    for (const Frame* scope = frame; scope != nullptr; scope = scope->parent)
+      found = found || state.variables.count({scope->id, code->name}) != 0;
+    return found;
+  });
+}
+
 }  // namespace
 
 Ref Builder::keep(Value value) {
@@ -29,6 +41,20 @@ Ref Builder::keep(Value value) {
 Ref Builder::marker(Value::Kind kind) {
   Value value;
   value.kind = kind;
+  return keep(value);
+}
+
+Ref Builder::withheld(const std::string& name) {
+  Value value;
+  value.kind = Value::Withheld;
+  value.source = trail.empty() ? nullptr : trail.back().first;
+  value.name = name;
+  return keep(value);
+}
+
+Ref Builder::with_attribute(Ref x, const std::string& name, Ref attribute) {
+  Value value = *lower(x);
+  value.attributes[name] = attribute;
   return keep(value);
 }
 
@@ -201,25 +227,45 @@ Statement* Builder::failing(Failure failure) {
   return statement;
 }
 
+bool Builder::is_intercepted(const Failure& failure) const {
+  return interceptor != nullptr && interceptor->intercepts(failure);
+}
+
 void Builder::check(Expr holds, Failure failure) {
   if (holds->range.lo >= 1) return;
   if (holds->kind == Node::Constant) fail(std::move(failure));
-  emit(Statement::If, {call("!", {holds})})->body = {failing(std::move(failure))};
+  Statement* test = emit(Statement::If, {call("!", {holds})});
+  if (!is_intercepted(failure)) {
+    test->body = {failing(std::move(failure))};
+    return;
+  }
+  State before = std::move(state);
+  state = before;
+  try {
+    const Temporarily<ir::Block*> inside(block, &test->body);
+    fail(std::move(failure));
+  } catch (const Unreachable&) {
+    state = std::move(before);
+  }
 }
 
 void Builder::fail(Failure failure) {
+  if (is_intercepted(failure)) interceptor->intercept(failure);
   block->push_back(failing(std::move(failure)));
   throw Unreachable{};
 }
 
-void Builder::refuse(const std::string& reason) const {
-  const std::string call = trail.empty() ? "FUN" : host.deparse(trail.back().first->object);
-  std::vector<std::string> hints;
-  if (!reason.empty()) hints.push_back(reason);
-  if (!place().empty()) hints.push_back("It is called from " + place() + ".");
-  hints.emplace_back(
-      "Compute it before the call and use the result. See ?gpu_language for what is supported.");
-  throw Error("unsupported", "can't run `" + call + "` on the device.", hints);
+void Builder::refuse(const std::string& reason, const Syntax* culprit) const {
+  Obstacle obstacle{trail.empty() ? "FUN" : host.deparse(trail.back().first->object), place(),
+                    reason};
+  if (culprit != nullptr) obstacle.calls.push_back(culprit);
+  // The outermost frame belongs to the apply family.
+  for (auto at = trail.rbegin(); at != trail.rend(); ++at) {
+    if (at->second != trail.front().second) obstacle.calls.push_back(at->first);
+  }
+  obstacle.is_fixed =
+      !trail.empty() && !mentions_task(trail.back().first, trail.back().second, state);
+  throw Refusal({obstacle});
 }
 
 void Builder::refuse_unless(Expr holds, const std::string& reason) {
@@ -227,8 +273,11 @@ void Builder::refuse_unless(Expr holds, const std::string& reason) {
   check(holds, {reason, {}, "unsupported"});
 }
 
-void Builder::refuse_if_withheld(Ref x) const {
-  if (x->kind == Value::Withheld) refuse("The part `" + x->name + "` is not computed in a task.");
+void Builder::refuse_if_withheld(Ref x, const std::string& reason) const {
+  if (x->kind != Value::Withheld) return;
+  interceptor->need(x);
+  refuse(reason.empty() ? "The part `" + x->name + "` is not computed in a task." : reason,
+         x->source);
 }
 
 }  // namespace clmonte::compiler

@@ -12,6 +12,17 @@ namespace clmonte::compiler {
 // Computed vectors up to this length, such as c(p, 1 - p), are passed as scalars.
 constexpr size_t kMaxUnpacked = 4;
 
+// Where failures go before they end a task. See conditions.h.
+class Interceptor {
+ public:
+  virtual ~Interceptor() = default;
+  virtual bool intercepts(const Failure& failure) const = 0;
+  // Returns only on the paths where nothing has taken the failure.
+  virtual void intercept(const Failure& failure) = 0;
+  // May start compiling again, so that this value is not withheld.
+  virtual void need(Ref withheld) = 0;
+};
+
 class Builder {
  public:
   Builder(Host& session, ir::Program& target)
@@ -22,6 +33,8 @@ class Builder {
     return &definitions_.emplace_back(std::move(definition));
   }
   Ref marker(Value::Kind kind);
+  Ref withheld(const std::string& name);
+  Ref with_attribute(Ref x, const std::string& name, Ref attribute);
   Ref builtin(const std::string& name, bool public_use = false);
   Ref make_list(std::vector<Ref> fields);
 
@@ -82,11 +95,13 @@ class Builder {
   void check(Expr holds, Failure failure);
   [[noreturn]] void fail(Failure failure);
   [[noreturn]] void fail_missing() { fail({"an argument is missing, with no default"}); }
-  // Refuses the user's call that is being compiled.
-  [[noreturn]] void refuse(const std::string& reason) const;
+  // Refuses the user's call that is being compiled. `culprit` is an earlier one that is to blame.
+  [[noreturn]] void refuse(const std::string& reason, const Syntax* culprit = nullptr) const;
   // Refuses now if `holds` is known to be false, and otherwise in the tasks where it is.
   void refuse_unless(Expr holds, const std::string& reason);
-  void refuse_if_withheld(Ref x) const;
+  void refuse_if_withheld(Ref x, const std::string& reason = "") const;
+  // The user's function and line that are being compiled, or "".
+  std::string place() const;
 
   Host& host;
   ir::Program& program;
@@ -97,14 +112,17 @@ class Builder {
   std::vector<std::pair<const Syntax*, Frame*>> trail;
   bool expects_na = false;     // in captured vectors, so that one kernel serves with and without
   bool allows_for_na = false;  // whether that has made a difference to any vector
-  int draws = 0;               // statements so far that move the stream
+  int draws = 0;               // statements so far that move the stream, or have another effect
+  bool variants = false;       // paths may join in an Either
+  bool met_clash = false;      // some have joined in a Clash
+  Interceptor* interceptor = nullptr;
 
  private:
   Value lower_atomic(const Value& x);
   Expr lower_number(ir::Type type, double value, const Value& origin);
   const ir::Vector* lower_vector(const Value& x, ir::Type type, size_t count);
   ir::Statement* failing(Failure failure);
-  std::string place() const;
+  bool is_intercepted(const Failure& failure) const;
 
   std::deque<Value> values_;
   std::deque<Definition> definitions_;

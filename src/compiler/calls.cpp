@@ -5,13 +5,14 @@
 #include "compiler/evaluator.h"
 #include "compiler/matching.h"
 #include "compiler/primitives.h"
+#include "compiler/warnings.h"
 #include "compiler/whole_numbers.h"
 
 namespace clmonte::compiler {
 namespace {
 
 Primitive find_primitive(const std::string& name) {
-  for (const auto* table : {&object_primitives(), &vector_primitives(), &update_primitives()}) {
+  for (const auto* table : primitive_tables()) {
     const auto found = table->find(name);
     if (found != table->end()) return found->second;
   }
@@ -22,6 +23,18 @@ Primitive find_primitive(const std::string& name) {
 bool is_native(const std::string& name) {
   return find_primitive(name) != nullptr || forms().count(name) != 0 ||
          !ir::find_operations(name).empty();
+}
+
+// How many of a function's first arguments it looks into. It only hands on the others.
+size_t inspected_arguments(const std::string& name) {
+  if (name == "list" || name == "identity" || name == "invisible" || name == "force") return 0;
+  if (name == ".invoke") return 1;
+  return name == ".set_field" ? 2 : SIZE_MAX;
+}
+
+void need_values(Evaluator& e, const std::string& name, const Named<Ref>& args) {
+  for (size_t a = 0; a < std::min(args.size(), inspected_arguments(name)); ++a)
+    e.host_calls.need(args[a].second);
 }
 
 // Binary operators, tests and factorials take NULL as an empty vector. Unary operators and the
@@ -74,12 +87,15 @@ Value closure_of(const Definition* definition, const std::string& name) {
 }  // namespace
 
 Ref Calls::as_function(Ref x, const std::string& name) {
+  if (x->kind == Value::Either || x->kind == Value::Remote) return x;
   if (b.mode(x) != Mode::Function) b.fail({"attempt to apply non-function"});
   if (x->kind != Value::Host) return x;
   const std::string known = b.host.builtin_name(x->object);
   if (!known.empty()) return b.builtin(known, true);
   const Definition* definition = b.host.definition(x->object);
-  if (definition == nullptr) b.refuse("");
+  if (definition == nullptr)
+    b.refuse((name.empty() ? "The function" : "`" + name + "`") +
+             " has no definition for the device.");
   // The apply family's function is known to the user by its place, not by the name it has inside.
   Value closure = closure_of(definition, name == "FUN" ? "" : name);
   closure.object = x->object;
@@ -100,6 +116,7 @@ Named<Ref> Calls::arguments(const Syntax* call, Frame& frame) {
 }
 
 Ref Calls::eval_call(const Syntax* call, Frame& frame, bool wanted) {
+  if (e.decisions.left.count(call) != 0) return e.host_calls.leave(call, frame);
   const Syntax* callee = call->callee;
   Ref function = callee->kind == Syntax::Symbol ? e.variables.find_function(callee->name, frame)
                                                 : as_function(e.eval(callee, frame), "");
@@ -111,6 +128,12 @@ Ref Calls::eval_call(const Syntax* call, Frame& frame, bool wanted) {
 }
 
 Ref Calls::apply(Ref function, Named<Ref> args, Site site, Frame* caller) {
+  if (function->kind == Value::Either) {
+    return e.variants.split(
+        function, [&](Ref one) { return apply(as_function(one, ""), args, site, caller); });
+  }
+  if (function->kind == Value::Remote)
+    return e.host_calls.call_remote(function, args, site, caller);
   if (function->kind != Value::Closure) {
     return function->public_use ? apply_public(function->name, std::move(args), site, caller)
                                 : apply_builtin(function->name, std::move(args), site, caller);
@@ -138,7 +161,7 @@ void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
     if (lazy[a]) continue;
     auto& [label, value] = args[a];
     const Promise* promise = function.declared.labels && label.empty() ? value->promise : nullptr;
-    value = e.promises.force(value);
+    value = e.variants.narrowed(e.promises.force(value));
     if (promise != nullptr && promise->syntax->kind == Syntax::Symbol && is_column(value))
       label = promise->syntax->name;
   }
@@ -161,7 +184,12 @@ void Calls::force_arguments(const Builtin& function, Named<Ref>& args) {
 
 Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
   force_arguments(find_builtin(name), args);
-  Ref folded = fold_builtin(name, args, Purity::Proved, nullptr);
+  const auto again = [&](Named<Ref> chosen) {
+    return apply_builtin(name, std::move(chosen), site, caller);
+  };
+  if (Ref joined = e.variants.split(args, inspected_arguments(name), again)) return joined;
+  need_values(e, name, args);
+  Ref folded = fold_builtin(name, args, Purity::Proved, nullptr, false);
   if (folded != nullptr) return folded;
   if (Ref result = on_complex(e, name, false, args, site)) return result;
   Ref method = e.methods.library_method(find_builtin(name), args);
@@ -172,7 +200,17 @@ Ref Calls::apply_builtin(const std::string& name, Named<Ref> args, Site site, Fr
 Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
   const Builtin& function = find_builtin(name);
   force_arguments(function, args);
-  Ref method = e.methods.users_method(function, args, caller);
+  const auto again = [&](Named<Ref> chosen) {
+    return apply_public(name, std::move(chosen), site, caller);
+  };
+  if (Ref joined = e.variants.split(args, inspected_arguments(name), again)) return joined;
+  if (inspected_arguments(name) != 0) {
+    if (Ref remote = e.host_calls.follow(name, args, site, caller)) return remote;
+  }
+  need_values(e, name, args);
+  if (Ref value = e.scopes.access(name, args)) return value;
+  Dispatch how;
+  Ref method = e.methods.users_method(function, args, caller, how);
   const std::string inner = method == nullptr ? b.host.inner_method(function.function) : "";
   // A formula, a method or an environment can make even a pure function run any code.
   const auto is_inert = [&](const auto& arg) {
@@ -180,25 +218,49 @@ Ref Calls::apply_public(const std::string& name, Named<Ref> args, Site site, Fra
   };
   const bool proved = function.declared.effects == Declaration::None && method == nullptr &&
                       inner.empty() && std::all_of(args.begin(), args.end(), is_inert);
-  if (method == nullptr || method->kind != Value::Closure) {
-    if (Ref folded = fold_builtin(name, args, proved ? Purity::Proved : Purity::Unproved, caller))
+  if (method == nullptr || (method->kind != Value::Closure && !e.methods.task_has_methods())) {
+    if (Ref folded =
+            fold_builtin(name, args, proved ? Purity::Proved : Purity::Unproved, caller, true))
       return folded;
   }
-  if (method != nullptr) {
-    return apply(as_function(method, name), for_method(b, name, method, std::move(args)), site,
-                 caller);
-  }
+  how.builtin = name;
+  if (method != nullptr) return e.methods.call(method, how, args, site, caller);
   if (!inner.empty()) b.refuse("R's own code for it may call your method `" + inner + "`.");
+  return run_declared(name, std::move(args), site, caller);
+}
+
+// R would look for a method again, so it gets no part in this call.
+Ref Calls::apply_default(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
+  const Builtin& function = find_builtin(name);
+  if (function.declared.effects == Declaration::Control) b.refuse("Only R has its next method.");
+  force_arguments(function, args);
+  const auto again = [&](Named<Ref> chosen) {
+    return apply_default(name, std::move(chosen), site, caller);
+  };
+  if (Ref joined = e.variants.split(args, SIZE_MAX, again)) return joined;
+  for (auto& arg : args) {
+    if (!b.classes(arg.second).empty()) arg.second = b.lower(arg.second);
+  }
+  return run_declared(name, std::move(args), site, caller);
+}
+
+Ref Calls::run_declared(const std::string& name, Named<Ref> args, Site site, Frame* caller) {
+  const Builtin& function = find_builtin(name);
   if (function.library == nullptr && !is_native(name)) return run_builtin(name, args, site, caller);
   if (Ref result = on_complex(e, name, true, args, site)) return result;
   check_not_null(b, name, args);
   require_exact_operands(b, name, args);
-  return run_builtin(name, declared_arguments(b, function, args), site, caller);
+  args = declared_arguments(b, function, args, [&](const std::string& one) {
+    return e.methods.is_plain(function, one, caller);
+  });
+  Ref value = run_builtin(name, args, site, caller, true);
+  warn_as_r_does(e, name, args, value, site);
+  return value;
 }
 
 // Null if the call is not one to leave to R.
 Ref Calls::fold_builtin(const std::string& name, const Named<Ref>& args, Purity purity,
-                        Frame* caller) {
+                        Frame* caller, bool warns) {
   const Builtin& function = find_builtin(name);
   const Declaration& declared = function.declared;
   // Without a definition, trying it in R is the only way to run a function that calls another.
@@ -206,20 +268,25 @@ Ref Calls::fold_builtin(const std::string& name, const Named<Ref>& args, Purity 
       declared.effects == Declaration::Calls && function.library == nullptr && !is_native(name);
   // Replacing a part of an environment would be a side effect.
   const bool writes = name.size() > 2 && name.compare(name.size() - 2, 2, "<-") == 0 &&
-                      !args.empty() && b.mode(args[0].second) == Mode::Other;
+                      !args.empty() && args[0].second->kind == Value::Host &&
+                      b.mode(args[0].second) == Mode::Other &&
+                      !b.host.is_code(args[0].second->object);
   if ((declared.effects != Declaration::None && !may_try) || !declared.lazy.empty() || writes ||
       function.function == nullptr) {
     return nullptr;
   }
-  Ref folded = e.ahead.fold(function.function, args, purity, calling_environment(caller));
+  Ref folded = e.ahead.fold(function.function, args, purity, calling_environment(caller), warns);
   // A list that grows in a loop may have to be opened, which only the library can do.
   const bool grows = (name == "[[<-" || name == "c" || name == "append") && e.loops.depth() != 0;
   return folded != nullptr && grows && b.mode(folded) == Mode::List ? nullptr : folded;
 }
 
-Ref Calls::run_builtin(const std::string& name, const Named<Ref>& args, Site site, Frame* caller) {
+Ref Calls::run_builtin(const std::string& name, const Named<Ref>& args, Site site, Frame* caller,
+                       bool public_use) {
   if (const Definition* definition = find_builtin(name).library) {
-    return call_closure(b.keep(closure_of(definition, name)), args, site, caller);
+    Value closure = closure_of(definition, name);
+    closure.public_use = public_use;
+    return call_closure(b.keep(closure), args, site, caller);
   }
   if (const Primitive primitive = find_primitive(name)) {
     return b.known_if_constant(primitive({e, b, args, site, caller}));
@@ -280,16 +347,40 @@ void Calls::match_arguments(Frame& frame, const Named<Ref>& args) {
 
 Ref Calls::run(Frame& frame) {
   e.variables.declare_maybe_unset(frame);
-  return e.paths.region(e.paths.returns, frame,
-                        [&] { return e.eval(frame.definition->body, frame); });
+  const Thunk body = [&] {
+    return e.paths.region(e.paths.returns, frame,
+                          [&] { return e.eval(frame.definition->body, frame); });
+  };
+  return frame.in_library ? body() : e.exits.run(frame, body);
 }
 
-Ref Calls::call_closure(Ref closure, const Named<Ref>& args, Site site, Frame* caller) {
+Frame& Calls::enter(Ref closure, const Named<Ref>& args, Site site, Frame* caller) {
   Frame& frame = e.variables.new_frame(closure, site);
   frame.caller = caller;
-  if (!frame.in_library) frame.args = args;
+  frame.loop_depth = e.loops.depth();
+  if (!frame.in_library) {
+    frame.args = args;
+    const bool is_direct = caller != nullptr && !b.trail.empty() &&
+                           b.trail.back().second == caller &&
+                           site == within(caller->site, b.trail.back().first);
+    if (is_direct) frame.call = b.trail.back().first;
+  }
   match_arguments(frame, args);
-  return run(frame);
+  return frame;
+}
+
+Ref Calls::call_closure(Ref closure, const Named<Ref>& args, Site site, Frame* caller,
+                        const Dispatch* how) {
+  const auto inlined = [&] {
+    Frame& frame = enter(closure, args, site, caller);
+    if (how != nullptr) frame.dispatch = *how;
+    if (how != nullptr && how->call != nullptr) frame.call = how->call;
+    return run(frame);
+  };
+  const bool is_users =
+      !(closure->frame != nullptr ? closure->frame->in_library : closure->definition->in_library);
+  return is_users && how == nullptr ? e.recursion.call(closure, args, site, caller, inlined)
+                                    : inlined();
 }
 
 }  // namespace clmonte::compiler

@@ -1,115 +1,53 @@
 #include "compiler/compile.h"
 
-#include "base/error.h"
+#include <utility>
+
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
-#include "compiler/whole_numbers.h"
+#include "compiler/results.h"
 #include "ir/walk.h"
 
 namespace clmonte::compiler {
 namespace {
 
-// Each output takes two of a kernel's arguments.
-constexpr size_t kMaxOutputs = 100;
-constexpr double kGuessedLength = 32;
-
-class ResultWriter {
- public:
-  ResultWriter(Evaluator& e, CompiledTask& task)
-      : e_(e), b_(task.builder), outputs_(task.outputs) {}
-
-  Result write(Ref value) {
-    if (is_open(value)) value = e_.calls.apply_builtin(".fixed", {{"", value}}, outputs_.size());
-    refuse_if_withheld(value);
-    for (Ref field : value->fields) refuse_if_withheld(field);
-    if (value->attributes.count(kOrder) != 0) {
-      value = e_.calls.apply_builtin(".laid_out", {{"", value}}, outputs_.size());
-    }
-    Result result;
-    if (value->kind == Value::Host && b_.mode(value) != Mode::Function) {
-      result.constant = value->object;
-      return result;
-    }
-    if (value->attributes.count(".im") != 0 || value->attributes.count("row.names") != 0)
-      value = b_.lower(e_.calls.apply_builtin(".as_result", {{"", value}}, outputs_.size()));
-    if (value->kind != Value::Atomic && value->kind != Value::List) {
-      b_.refuse(
-          "A task must return a vector, a matrix, or a list of those, of one kind on all paths.");
-    }
-    if (value->kind == Value::Atomic) result.data = write_data(require_exact(b_, value));
-    result.text = value->text;
-    if (value->tag->range.is_point()) {
-      result.mode = static_cast<Mode>(value->tag->range.lo);
-    } else {
-      result.tag_output = write_scalar(value->tag);
-    }
-    for (Ref field : value->fields) result.fields.push_back(write(field));
-    for (const auto& [name, attribute] : value->attributes) {
-      result.attributes.emplace_back(name, write(attribute));
-    }
-    return result;
-  }
-
- private:
-  void refuse_if_withheld(Ref part) const {
-    if (part->kind != Value::Withheld) return;
-    b_.refuse("A task can't return a whole fit, test or `dist`, as its part `" + part->name +
-              "` is not computed. Return the parts that you need.");
-  }
-
-  int add(ir::Type type, double length, int length_output) {
-    if (outputs_.size() == kMaxOutputs) {
-      b_.refuse("Its result has more than " + std::to_string(kMaxOutputs) + " parts.");
-    }
-    const int number = static_cast<int>(outputs_.size());
-    const ir::Type stored = type == ir::Type::Index ? ir::Type::Integer : type;
-    outputs_.push_back({b_.program.output(stored, number), length, length_output});
-    return number;
-  }
-
-  int write_scalar(Expr x) {
-    const int number = add(x->type, 1, -1);
-    const ir::TaskArray* array = outputs_[number].array;
-    b_.emit(ir::Statement::Store, {b_.index(0), b_.program.convert(x, array->type)})->array = array;
-    return number;
-  }
-
-  int write_data(Ref value) {
-    if (value->scalar != nullptr) return write_scalar(value->scalar);
-    Expr length = b_.length(value);
-    const ir::Range& range = length->range;
-    const int lengths = range.is_point() ? -1 : write_scalar(length);
-    const bool tight = ir::has_bound(length) && range.hi <= std::max(4 * range.lo, 4096.0);
-    const int number =
-        add(value->type(), tight ? range.hi : std::max(range.lo, kGuessedLength), lengths);
-    b_.fill(outputs_[number].array, b_.as_vector(value, outputs_[number].array->type));
-    return number;
-  }
-
-  Evaluator& e_;
-  Builder& b_;
-  std::vector<Output>& outputs_;
-};
+// Each call that is left to R takes another attempt to compile.
+constexpr size_t kMaxObstacles = 24;
 
 void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   Builder& b = task.builder;
-  Evaluator evaluator(b, decisions, request.max_steps, request.sharing);
+  Evaluator e(b, decisions, request.max_steps, request.sharing);
   task.task =
       b.program.variable(ir::Type::Index, {0, std::max(request.task_count - 1, 0.0), false});
-  Ref number = b.scalar(b.call("+", {task.task, b.index(1)}));
+  Ref number = e.host_calls.task = b.scalar(b.call("+", {task.task, b.index(1)}));
+  task.result.constant = b.null()->object;
   try {
-    Ref function = evaluator.calls.as_function(b.from_host(request.function, false), "");
-    task.result =
-        ResultWriter(evaluator, task).write(evaluator.calls.apply(function, {{"", number}}, 0));
+    Ref value = e.journal.around([&] {
+      Ref function = e.calls.as_function(b.from_host(request.function, false), "");
+      return e.calls.apply(function, {{"", number}}, 0);
+    });
+    ResultWriter writer(e, task);
+    if (value != nullptr) task.result = writer.write(value);
+    writer.write_journal(request.task_count);
   } catch (const Unreachable&) {
     // Every task fails. Running them tells how the first one does.
-    task.result.constant = b.null()->object;
+    task.value_outputs = task.outputs.size();
   }
+  task.warnings = e.journal.warnings;
+  task.events = e.journal.events;
+}
+
+// Gives up the stacks of recursive functions. False if there were none.
+bool tries_inlining(Decisions& decisions) {
+  bool changed = false;
+  for (auto& entry : decisions.recursive) changed = std::exchange(entry.second, false) || changed;
+  return changed;
 }
 
 // Null if it is refused only, perhaps, for the sake of `expects_na`.
 std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, Decisions& decisions,
                                            bool expects_na) {
+  std::exception_ptr with_stacks;
+  const auto recursive = decisions.recursive;
   for (;;) {
     auto task = std::make_unique<CompiledTask>(host, request.uses_double);
     task->builder.expects_na = expects_na;
@@ -123,12 +61,18 @@ std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, D
       if (task->builder.allows_for_na) return nullptr;
       if (decisions.met_unknown && decisions.all_known) {
         decisions.all_known = false;
-        continue;
+      } else if (!decisions.choices.empty()) {
+        // An arm that no task takes may be to blame.
+        decisions.refuted.insert(decisions.choices.begin(), decisions.choices.end());
+        decisions.choices.clear();
+      } else if (task->builder.met_clash && !decisions.variants) {
+        decisions.variants = true;
+      } else if (!with_stacks && tries_inlining(decisions)) {
+        with_stacks = std::current_exception();
+      } else {
+        decisions.recursive = recursive;
+        std::rethrow_exception(with_stacks ? with_stacks : std::current_exception());
       }
-      if (decisions.choices.empty()) throw;
-      // An arm that no task takes may be to blame.
-      decisions.refuted.insert(decisions.choices.begin(), decisions.choices.end());
-      decisions.choices.clear();
     }
   }
 }
@@ -138,7 +82,7 @@ size_t assumptions_in(const CompiledTask& task) {
   size_t count = 0;
   for_each_statement(task.program.body, [&](const ir::Statement& statement) {
     const bool fails = statement.kind == ir::Statement::Fail;
-    if (fails && task.builder.failures[statement.failure].assumption) ++count;
+    if (fails && task.builder.failures[statement.failure].assumption > kQuietTask) ++count;
     if (statement.step_limit == nullptr) return;
     for_each_statement(statement.body, [&](const ir::Statement& part) {
       const bool checks = part.kind == ir::Statement::Fail;
@@ -148,11 +92,9 @@ size_t assumptions_in(const CompiledTask& task) {
   return count;
 }
 
-}  // namespace
-
 // Code that only assumes that there is no NA is compiled again when it meets one. Allowing for NA
 // would then save no build, and only add checks.
-std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
+std::unique_ptr<CompiledTask> fitting_task(Host& host, const Request& request,
                                            Decisions& decisions) {
   auto general = settled_task(host, request, decisions, true);
   if (general && (!general->builder.allows_for_na || assumptions_in(*general) == 0)) return general;
@@ -161,12 +103,54 @@ std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
   return serves_both ? std::move(general) : std::move(fitted);
 }
 
+// The smallest call around an obstacle that R has not been tried on, or null. A survey can skip
+// any code.
+const Syntax* call_to_leave(const Obstacle& obstacle, const Decisions& decisions) {
+  for (const Syntax* call : obstacle.calls) {
+    const std::string& name = call->callee->name;
+    const bool is_call =
+        (forms().count(name) == 0 || name == "$") && name != "FUN" && name != "task";
+    if (decisions.left.count(call) == 0 && (is_call || decisions.help == Help::Survey)) return call;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+// Without R's help, text may still be made for printing. Any other obstacle starts a survey.
+std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
+                                           Decisions& decisions) {
+  std::vector<Obstacle> found;
+  Decisions tried = decisions;
+  for (size_t attempt = 0; attempt < kMaxObstacles; ++attempt) {
+    try {
+      auto task = fitting_task(host, request, tried);
+      if (tried.help == Help::Survey) break;
+      tried.obstacles.insert(tried.obstacles.end(), found.begin(), found.end());
+      decisions = std::move(tried);
+      return task;
+    } catch (const Refusal& refusal) {
+      const Obstacle& obstacle = refusal.obstacles.front();
+      const bool is_text = !obstacle.calls.empty() && formats_text(obstacle.calls[0]->callee->name);
+      const bool is_new = !obstacle.calls.empty() && tried.left.count(obstacle.calls[0]) == 0 &&
+                          obstacle.reason.find("that only R can make") == std::string::npos;
+      if (found.empty() || is_new) found.push_back(obstacle);
+      const bool starts_survey = tried.help == Help::None && !(is_text && is_new);
+      if (starts_survey) tried.help = Help::Survey;
+      const Syntax* call = call_to_leave(obstacle, tried);
+      if (call == nullptr && !starts_survey) break;
+      if (is_new || !starts_survey) tried.left.insert(call);
+    }
+  }
+  throw Refusal(found);
+}
+
 std::vector<std::string> native_names() {
   std::set<std::string> names;
   for (const auto& entry : forms()) names.insert(entry.first);
-  for (const auto& entry : object_primitives()) names.insert(entry.first);
-  for (const auto& entry : vector_primitives()) names.insert(entry.first);
-  for (const auto& entry : update_primitives()) names.insert(entry.first);
+  for (const auto* table : primitive_tables()) {
+    for (const auto& entry : *table) names.insert(entry.first);
+  }
   for (const ir::Operation& row : ir::operations()) names.insert(row.name);
   return {names.begin(), names.end()};
 }

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "compiler/builder.h"
+#include "compiler/journal.h"
 
 namespace clmonte::compiler {
 
@@ -41,8 +41,15 @@ struct CompiledTask {
   Expr task = nullptr;
   std::vector<Output> outputs;
   Result result;
+  size_t value_outputs = 0;  // the others are the journal's
+
+  std::vector<Warning> warnings;
+  std::vector<Event> events;
+  int warning_output = -1;
+  std::vector<int> log_outputs;  // of integers and of reals; -1 for one that stays empty
 };
 
+// With Help::Given, what the device can't run is left to R where that is possible.
 std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
                                            Decisions& decisions);
 

@@ -7,12 +7,22 @@
 namespace clmonte::compiler {
 namespace {
 
-void check_classes(Builder& b, const Declaration& declared, Ref x) {
+void check_classes(Builder& b, const Declaration& declared, Ref x, const IsPlain& is_plain) {
   // A function is only called, whatever its class.
   if (declared.classes.count("any") != 0 || b.mode(x) == Mode::Function) return;
   for (const std::string& name : b.classes(x)) {
-    if (declared.classes.count(name) != 0) continue;
+    if (declared.classes.count(name) != 0 || is_plain(name)) continue;
     b.refuse("In a task it takes no object of class \"" + name + "\".");
+  }
+  const std::vector<std::string> classes = b.classes(x);
+  if (std::count(classes.begin(), classes.end(), "data.frame") == 0) return;
+  for (Ref column : b.lower(x)->fields) {
+    for (const std::string& name : b.classes(column)) {
+      if (is_known_class(name)) continue;
+      const std::set<std::string> generics = b.host.generics_for(name, nullptr);
+      if (!generics.empty() && generics.count("") == 0)
+        b.refuse("In a task it takes no column of class \"" + name + "\".");
+    }
   }
 }
 
@@ -78,7 +88,8 @@ std::vector<bool> lazy_arguments(Builder& b, const Builtin& function, const Name
   return found;
 }
 
-Named<Ref> declared_arguments(Builder& b, const Builtin& function, const Named<Ref>& args) {
+Named<Ref> declared_arguments(Builder& b, const Builtin& function, const Named<Ref>& args,
+                              const IsPlain& is_plain) {
   const Declaration& declared = function.declared;
   const Definition* signature =
       function.signature != nullptr ? function.signature : function.library;
@@ -92,7 +103,7 @@ Named<Ref> declared_arguments(Builder& b, const Builtin& function, const Named<R
     const bool computed = value->kind != Value::Deferred && value->kind != Value::Missing;
     // A function that calls another only hands its `...` on.
     if (computed && !(in_dots && declared.effects == Declaration::Calls)) {
-      check_classes(b, declared, value);
+      check_classes(b, declared, value, is_plain);
       check_dimensions(b, declared, value);
     }
     if (!in_dots) {

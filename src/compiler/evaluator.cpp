@@ -12,7 +12,10 @@ constexpr size_t kCallsBetweenInterrupts = 8192;
 }  // namespace
 
 Evaluator::Evaluator(Builder& builder, Decisions& learnt, double max_steps, Sharing sharing)
-    : b(builder), decisions(learnt), loops(*this, builder, max_steps, sharing) {}
+    : b(builder), decisions(learnt), loops(*this, builder, max_steps, sharing) {
+  b.interceptor = &conditions;
+  b.variants = decisions.variants;
+}
 
 Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   if (syntax->kind == Syntax::Empty) return b.marker(Value::Missing);
@@ -24,8 +27,7 @@ Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
   std::optional<Pushed<std::pair<const Syntax*, Frame*>>> on_trail;
   if (!frame.in_library) on_trail.emplace(b.trail, std::make_pair(syntax, &frame));
   if (depth_ > kMaxDepth) {
-    b.refuse("Calls are nested more than " + std::to_string(kMaxDepth) +
-             " deep. A function can call itself only where that ends the same way in every task.");
+    b.refuse("Calls are nested more than " + std::to_string(kMaxDepth) + " deep.");
   }
   if (b.program.node_count() > kMaxNodes || variables.frame_count() > kMaxFrames) {
     b.refuse("The task is too large once its calls are inlined.");

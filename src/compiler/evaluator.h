@@ -6,17 +6,28 @@
 #include "compiler/ahead.h"
 #include "compiler/assumptions.h"
 #include "compiler/calls.h"
+#include "compiler/conditions.h"
+#include "compiler/exits.h"
+#include "compiler/host_calls.h"
+#include "compiler/journal.h"
 #include "compiler/loops.h"
 #include "compiler/methods.h"
 #include "compiler/paths.h"
 #include "compiler/promises.h"
+#include "compiler/recursion.h"
+#include "compiler/scopes.h"
 #include "compiler/variables.h"
+#include "compiler/variants.h"
 
 namespace clmonte::compiler {
 
 class Evaluator {
  public:
   Evaluator(Builder& builder, Decisions& learnt, double max_steps, Sharing sharing);
+
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  ~Evaluator() { b.interceptor = nullptr; }
 
   // `wanted` is false where the value is unused.
   Ref eval(const Syntax* syntax, Frame& frame, bool wanted = true);
@@ -30,6 +41,13 @@ class Evaluator {
   Ahead ahead{*this, b};
   Paths paths{*this, b};
   Assumptions assumptions{*this, b};
+  Variants variants{*this, b};
+  Conditions conditions{*this, b};
+  Exits exits{*this, b};
+  Journal journal{*this, b};
+  HostCalls host_calls{*this, b};
+  Scopes scopes{*this, b};
+  Recursion recursion{*this, b};
   Loops loops;
 
  private:

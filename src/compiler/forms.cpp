@@ -1,6 +1,7 @@
 // The calls whose arguments are not simply evaluated.
 #include "compiler/choices.h"
 #include "compiler/evaluator.h"
+#include "compiler/matching.h"
 #include "compiler/primitives.h"
 
 namespace clmonte::compiler {
@@ -51,11 +52,19 @@ Ref short_circuit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*
     return value_of(done->value != 0 ? left : b.call(name, {left, side(1)}));
   }
   bool guarded = false;
-  Ref right = e.paths.only_if([&] { return b.call("!", {done}); },
-                              [&] { return b.scalar(side(1)); }, guarded);
+  const auto right_side = [&] {
+    const auto possible = b.state.possible;
+    e.variants.narrow(done, false);
+    Ref value = b.scalar(side(1));
+    b.state.possible = possible;
+    return value;
+  };
+  Ref right = e.paths.only_if([&] { return b.call("!", {done}); }, right_side, guarded);
   if (right->scalar == nullptr) return value_of(left);
   Expr both = b.call(name, {left, right->scalar});
-  return value_of(guarded ? b.program.select(done, left, both) : both);
+  Ref value = value_of(guarded ? b.program.select(done, left, both) : both);
+  if (value->scalar != nullptr) e.variants.equate(value->scalar, both);
+  return value;
 }
 
 // The cases from number `i` on. `matched` says that the key is known to be one of those before.
@@ -90,7 +99,10 @@ Ref switch_from(Evaluator& e, const Syntax* call, Frame& frame, bool wanted, Ref
 }
 
 Ref switch_on(Evaluator& e, const Syntax* call, Frame& frame, bool wanted) {
-  return switch_from(e, call, frame, wanted, e.eval(argument(e, call, 0), frame), 1);
+  return e.variants.split(e.eval(argument(e, call, 0), frame), [&](Ref key) {
+    e.host_calls.need(key);
+    return switch_from(e, call, frame, wanted, key, 1);
+  });
 }
 
 Ref for_loop(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
@@ -220,6 +232,20 @@ Ref stop_if_not(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/)
   return e.b.null();
 }
 
+Ref quote(Evaluator& e, const Syntax* call, Frame& /*frame*/, bool /*wanted*/) {
+  if (argument(e, call, 0)->kind == Syntax::Empty) e.b.refuse("It needs an expression.");
+  return e.b.from_host(argument(e, call, 0)->object, true);
+}
+
+Ref substitute(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  Ref values = call->args.size() > 1 ? e.eval(argument(e, call, 1), frame) : nullptr;
+  return e.scopes.substitute(argument(e, call, 0), values, frame);
+}
+
+Ref on_exit(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  return e.exits.on_exit(call, frame);
+}
+
 Ref recall(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   Value self;
   self.kind = Value::Closure;
@@ -230,10 +256,22 @@ Ref recall(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
 }
 
 Ref use_method(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
-  if (call->args.size() != 1) e.b.refuse("Only its argument `generic` is supported.");
   const std::string generic = e.b.known_string(e.eval(argument(e, call, 0), frame));
+  Ref object = call->args.size() > 1 ? e.eval(argument(e, call, 1), frame) : nullptr;
   e.paths.leave(e.paths.returns, frame,
-                e.methods.use_method(generic, frame, within(frame.site, call)));
+                e.methods.use_method(generic, object, frame, within(frame.site, call)));
+}
+
+// R takes the generic and the object from the call in hand, whatever is given for them.
+Ref next_method(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
+  const Named<Ref> args = e.calls.arguments(call, frame);
+  const std::vector<size_t> chosen =
+      match_formals(e.b, {{"generic", nullptr}, {"object", nullptr}, {"...", nullptr}}, args);
+  Named<Ref> more;
+  for (size_t a = 0; a < args.size(); ++a) {
+    if (chosen[a] > 1) more.push_back(args[a]);
+  }
+  return e.methods.next_method(more, frame, within(frame.site, call));
 }
 
 // .unit(value): its code is a Scope, and so may be written once however often it occurs.
@@ -280,8 +318,12 @@ const std::map<std::string, Form>& forms() {
                                                     {"$", dollar},
                                                     {"::", from_package},
                                                     {"stopifnot", stop_if_not},
+                                                    {"on.exit", on_exit},
                                                     {"Recall", recall},
                                                     {"UseMethod", use_method},
+                                                    {"NextMethod", next_method},
+                                                    {"quote", quote},
+                                                    {"substitute", substitute},
                                                     {".unit", unit},
                                                     {".when", when}};
   return table;

@@ -84,8 +84,14 @@ enum class Purity : uint8_t {
 struct Outcome {
   Object value = nullptr;  // null after an error, or if it `varies`
   std::string error;
+  std::vector<std::string> error_classes;
+  std::vector<std::string> warnings;
   bool varies = false;  // it drew a random number, or gave another value the second time
 };
+
+// How R can make a call for a task: not at all, as it draws or has an effect; with the values of
+// its arguments; or from its code, as the function looks at that.
+enum class Leaving : uint8_t { Never, WithValues, AsCode };
 
 struct Sequence {
   double first;
@@ -118,6 +124,9 @@ class Host {
   virtual bool is_standard(Object method) = 0;
   // Whether a function belongs to a package.
   virtual bool is_packaged(Object function) = 0;
+  // The generics of R that have a method for this class, other than those that only show or report.
+  // "" among them says that a package has such a method.
+  virtual std::set<std::string> generics_for(const std::string& name, Object environment) = 0;
   // The name of a user's method that R's code for `function` may come to call, or "".
   virtual std::string inner_method(Object function) = 0;
   virtual const Syntax* syntax(Object expression) = 0;
@@ -125,11 +134,15 @@ class Host {
   // A null argument is an empty one. R's generator is left as it was.
   virtual Outcome call(Object function, const Named<Object>& args, Object environment,
                        Purity purity) = 0;
+  // `code` may be null.
+  virtual Leaving leaving(Object function, Object code, Object environment) = 0;
   virtual void check_interrupt() = 0;
 
   virtual Mode mode(Object x) = 0;
   // Whether `x` holds no code, function or environment, and no class with methods of its own.
   virtual bool is_inert(Object x) = 0;
+  // Whether it is a symbol or a call.
+  virtual bool is_code(Object x) = 0;
   virtual size_t length(Object x) = 0;
   virtual bool identical(Object x, Object y) = 0;
   virtual Named<Object> attributes(Object x) = 0;
@@ -149,9 +162,11 @@ class Host {
 // The classes that an object may have when it comes from R. The library reproduces their methods,
 // where any other could give `+` or `[` a new meaning.
 inline bool is_known_class(const std::string& name) {
-  static const std::set<std::string> known = {"factor", "ordered", "table",      "ts",  "AsIs",
-                                              "rle",    "htest",   "data.frame", "tbl", "tbl_df",
-                                              "lm",     "list",    "summary.lm"};
+  static const std::set<std::string> known = {
+      "factor",      "ordered",       "table",        "ts",      "AsIs",    "rle",
+      "htest",       "data.frame",    "tbl",          "tbl_df",  "lm",      "list",
+      "summary.lm",  "condition",     "error",        "warning", "message", "simpleCondition",
+      "simpleError", "simpleWarning", "simpleMessage"};
   return known.count(name) != 0;
 }
 

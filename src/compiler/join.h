@@ -8,7 +8,7 @@ namespace clmonte::compiler {
 
 // The least that is true of several values.
 struct Shape {
-  enum Kind : uint8_t { Empty, Same, Atomic, List, Clash };
+  enum Kind : uint8_t { Empty, Same, Atomic, List, Either, Remote, Clash };
 
   Kind kind = Empty;
   Ref same = nullptr;
@@ -26,6 +26,9 @@ struct Shape {
   ir::Range tag_range = ir::Range::nothing();
   std::vector<Shape> fields;
   std::map<std::string, Shape> attributes;
+  // An Either has one of `fields` for each of these results of kind_of(), and `tag_slot` selects.
+  std::vector<std::string> kinds;
+  std::vector<Ref> seen;  // the values so far, in case that it has to become an Either
 
   // The slot, once open_slots() has chosen it.
   Expr scalar_slot = nullptr;
@@ -36,6 +39,12 @@ struct Shape {
 
 // What `x` has for an attribute, which may be one that it lacks.
 Ref attribute_or_default(Builder& b, Ref x, const std::string& name);
+
+// Whether the two are sure to be equal.
+bool same_value(Builder& b, Ref x, Ref y);
+
+// Values can share one alternative of an Either if this is the same for them.
+std::string kind_of(Builder& b, Ref x);
 
 // Makes `shape` cover `value` too, and says whether that changed it. In a loop, a bound that moves
 // is dropped, so that the changes end.

@@ -152,7 +152,7 @@ Ref Builder::lower(Ref x) {
     value.attributes[name] = from_sources(attribute, x->literal, true, x->sources);
     for (size_t i = 0; name == "class" && i < host.length(attribute); ++i) {
       const std::string kind = host.text(attribute, i);
-      if (is_known_class(kind)) continue;
+      if (is_known_class(kind) || host.generics_for(kind, nullptr).count("") == 0) continue;
       refuse("It uses an object of class \"" + kind + "\", whose methods only R can run.");
     }
   }

@@ -1,7 +1,5 @@
-// What the library may ask about values, and its ways to build lists, set attributes and stop.
+// What the library may ask about values, and its ways to build lists and set attributes.
 // docs/architecture.md describes each.
-#include "base/error.h"
-#include "codegen/task_plan.h"
 #include "compiler/evaluator.h"
 #include "compiler/primitives.h"
 
@@ -68,13 +66,6 @@ Ref add_attributes(const Call& x) {
   return with_attributes(x.b, x[0], std::move(attributes));
 }
 
-Ref withheld(Builder& b, const std::string& name) {
-  Value value;
-  value.kind = Value::Withheld;
-  value.name = name;
-  return b.keep(value);
-}
-
 // A list with the names in the first argument. The other arguments give the fields that it
 // computes.
 Ref record(const Call& x) {
@@ -83,7 +74,7 @@ Ref record(const Call& x) {
     const std::string name = x.b.host.text(x[0]->object, i);
     const auto given =
         std::find_if(x.args.begin(), x.args.end(), [&](auto& arg) { return arg.first == name; });
-    fields.push_back(given != x.args.end() ? given->second : withheld(x.b, name));
+    fields.push_back(given != x.args.end() ? given->second : x.b.withheld(name));
   }
   return with_attributes(x.b, x.b.make_list(std::move(fields)), {{"names", x[0]}});
 }
@@ -139,9 +130,10 @@ Ref peek(const Call& x) {
 }
 
 Ref get_field(const Call& x) {
-  Ref field = peek(x);
+  Ref field = x.e.variants.narrowed(peek(x));
   if (field->kind == Value::Clash)
     x.b.refuse("The field is of a different kind on different paths.");
+  x.e.conditions.need(field);
   x.b.refuse_if_withheld(field);
   return field;
 }
@@ -207,38 +199,6 @@ Ref evaluate(const Call& x) {
   Frame& frame = x.e.variables.new_frame(b.keep(scope), within(x.site, definition.body));
   for (const auto& [name, value] : named_fields(b, x[1])) x.e.variables.bind(frame, name, value);
   return x.e.calls.run(frame);
-}
-
-// A message that only R could put together is shown as its code.
-Ref message_part(const Call& x, Ref argument) {
-  try {
-    return x.e.promises.force(argument);
-  } catch (const Error& error) {
-    if (error.kind() != "unsupported") throw;
-    return x.b.strings({x.b.host.deparse(argument->promise->syntax->object)});
-  }
-}
-
-// An error that R would give too, or a refusal that a task meets while it runs.
-template <bool refusal>
-Ref stop(const Call& x) {
-  Builder& b = x.b;
-  Failure failure;
-  if (refusal) failure.kind = "unsupported";
-  for (const auto& [name, argument] : x.args) {
-    if (name == "call." || name == "domain") continue;
-    Ref part = message_part(x, argument);
-    if (part->kind == Value::Host) {
-      const Named<Ref> args = {{"", part}, {"collapse", b.strings({""})}};
-      failure.message += b.known_string(x.e.calls.apply_builtin("paste", args, x.site));
-    } else if (part->scalar != nullptr && failure.values.size() < codegen::kMaxFailureValues) {
-      failure.message += Failure::kValue;
-      failure.values.push_back(part);
-    } else {
-      failure.message += "...";
-    }
-  }
-  b.fail(failure);
 }
 
 Ref assume(const Call& x) {
@@ -312,7 +272,7 @@ const std::map<std::string, Primitive>& object_primitives() {
          return with_attributes(x.b, not_complex(x.b, x[0]), x.b.lower(x[1])->attributes);
        }},
       {".add_attributes", add_attributes},
-      {".withheld", [](C x) { return withheld(x.b, x.b.known_string(x[0])); }},
+      {".withheld", [](C x) { return x.b.withheld(x.b.known_string(x[0])); }},
       {".record", record},
       {".peek", peek},
       {".is_withheld", [](C x) { return x.b.logical(peek(x)->kind == Value::Withheld); }},
@@ -326,9 +286,12 @@ const std::map<std::string, Primitive>& object_primitives() {
       {".evaluate", evaluate},
       {".users_call", users_call},
       {".name_of", name_of},
+      {".is_users_class",
+       [](C x) {
+         return x.b.logical(x.b.host.generics_for(x.b.known_string(x[0]), nullptr).count("") == 0);
+       }},
+      {".activation", [](C x) { return x.e.recursion.activation(x[0], x[1], x[2], x[3]); }},
       {".strings", [](C x) { return x.b.from_host(x.b.host.strings(), false); }},
-      {"stop", stop<false>},
-      {".refuse_task", stop<true>},
       {".refuse", [](C x) -> Ref { x.b.refuse(x.b.known_string(x[0])); }},
       {".unroll", unroll},
       {".all_known", all_known},

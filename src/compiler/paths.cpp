@@ -30,6 +30,10 @@ void intersect(State& state, const State& other) {
     const bool same = found != other.known.end() && found->second == at->second;
     at = same ? std::next(at) : state.known.erase(at);
   }
+  for (auto& [selector, values] : state.possible) {
+    const auto found = other.possible.find(selector);
+    values |= found == other.possible.end() ? ~0U : found->second;
+  }
 }
 
 bool has_effects(const ir::Block& block) {
@@ -63,6 +67,11 @@ void spare_arrays(const Merged& result, const State& before,
   }
 }
 
+// A value on its way through a guard. Its class numbers the target, and so keeps it apart.
+Ref addressed(Builder& b, Ref value, size_t target) {
+  return b.with_attribute(b.make_list({value}), "class", b.strings({std::to_string(target)}));
+}
+
 }  // namespace
 
 // A bad condition in the library is a case that a definition did not foresee, which R may handle.
@@ -71,6 +80,13 @@ static Failure bad_condition(const Frame& frame, const std::string& message) {
 }
 
 Expr Paths::truth(Ref x, const Frame& frame, const std::string& if_not_single) {
+  if (x->kind == Value::Either) {
+    const auto of_one = [&](Ref one) { return b.scalar(truth(one, frame, if_not_single)); };
+    return e.variants.split(x, of_one)->scalar;
+  }
+  if (x->kind == Value::Remote && e.decisions.help == Help::Survey)
+    return b.program.variable(Type::Logical, {0, 1, false});
+  e.host_calls.need(x);
   if (b.mode(x) >= Mode::String)
     b.fail(bad_condition(frame, "argument is not interpretable as logical"));
   if (x->kind == Value::Host && b.host.length(x->object) == 1) {
@@ -155,8 +171,7 @@ Ref Paths::branch(Expr holds, const Thunk& yes, const Thunk& no) {
   if (holds->kind == ir::Node::Constant) return holds->value != 0 ? yes() : no();
   const Temporarily<size_t> deeper(branch_depth_, branch_depth_ + 1);
   if (branch_depth_ > kMaxBranchDepth) {
-    b.refuse("Conditions are nested more than " + std::to_string(kMaxBranchDepth) +
-             " deep. A function can call itself only where that ends the same way in every task.");
+    b.refuse("Conditions are nested more than " + std::to_string(kMaxBranchDepth) + " deep.");
   }
   if (b.state.known.size() > kMaxKnown) b.state.known.clear();
   Statement* statement = b.emit(Statement::If, {holds});
@@ -167,6 +182,7 @@ Ref Paths::branch(Expr holds, const Thunk& yes, const Thunk& no) {
        {std::pair{&statement->body, &yes}, {&statement->otherwise, &no}}) {
     const Temporarily<ir::Block*> in_arm(b.block, block);
     if (arm == &no) b.state = before;
+    e.variants.narrow(holds, arm == &yes);
     try {
       Ref value = (*arm)();
       edges.push_back({block, std::move(b.state), value, false});
@@ -209,7 +225,7 @@ Ref Paths::only_if(const std::function<Expr()>& holds, const Thunk& body, bool& 
 
 // Most regions are never left early, so the Scope is put around their statements only if one is.
 Ref Paths::region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body) {
-  Region region{&frame};
+  Region region{&frame, ++regions_};
   const auto start = static_cast<std::ptrdiff_t>(b.block->size());
   const int frames_before = e.variables.frame_count();
   State before;
@@ -243,13 +259,48 @@ Ref Paths::region(std::vector<Region*>& stack, const Frame& frame, const Thunk& 
   return value;
 }
 
-void Paths::leave(std::vector<Region*>& stack, const Frame& frame, Ref value) {
+void Paths::leave(std::vector<Region*>& stack, const Frame& frame, Ref value, bool unwinds) {
   const auto owner = std::find_if(stack.rbegin(), stack.rend(),
                                   [&](const Region* region) { return region->frame == &frame; });
   if (owner == stack.rend()) b.refuse("There is no loop or function for it to leave.");
-  e.promises.note_effect(frame);
+  if (!unwinds) e.promises.note_effect(frame);
+  if (!guards_.empty() && guards_.back()->regions_before >= (*owner)->number) {
+    Guard& guard = *guards_.back();
+    const Target target = {&stack, &frame, unwinds};
+    const auto found = std::find(guard.targets.begin(), guard.targets.end(), target);
+    const auto number = static_cast<size_t>(found - guard.targets.begin());
+    if (found == guard.targets.end()) guard.targets.push_back(target);
+    leave(returns, *guard.frame, addressed(b, value, number + 1), true);
+  }
   (*owner)->exits.push_back({b.block, std::move(b.state), value, true});
   throw Unreachable{};
+}
+
+void Paths::abandon(const Frame& frame) {
+  State state;
+  state.variables.insert(b.state.variables.lower_bound({frame.id, ""}),
+                         b.state.variables.lower_bound({frame.id + 1, ""}));
+  state.current = b.state.current;
+  returns.front()->exits.push_back({b.block, std::move(state), b.null(), true});
+  throw Unreachable{};
+}
+
+// The paths that leave are joined first, so that `cleanup` is compiled once.
+Ref Paths::guarded(const Thunk& body, const Thunk& cleanup, Site site) {
+  e.variants.allow();
+  Guard guard{&e.variables.hidden_frame(site), regions_};
+  Ref outcome = region(returns, *guard.frame, [&] {
+    const Pushed<Guard*> open(guards_, &guard);
+    return addressed(b, body(), 0);
+  });
+  if (outcome->kind == Value::Clash) b.refuse("There are too many ways to leave it.");
+  cleanup();
+  return e.variants.split(outcome, [&](Ref one) {
+    const size_t number = std::stoul(b.classes(one)[0]);
+    if (number == 0) return one->fields[0];
+    const auto [stack, frame, unwinds] = guard.targets[number - 1];
+    leave(*stack, *frame, one->fields[0], unwinds);
+  });
 }
 
 Checkpoint::Checkpoint(Builder& b, const Paths& paths)

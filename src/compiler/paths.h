@@ -16,6 +16,7 @@ struct Edge {
 // A construct that paths may leave early: a call, a loop, or one round of a loop.
 struct Region {
   const Frame* frame;
+  size_t number;  // in the order of their beginnings
   std::vector<Edge> exits = {};
 };
 
@@ -37,15 +38,33 @@ class Paths : public Part {
   // Compiles `body` as a region on one of the stacks below, and joins the paths that leave it.
   Ref region(std::vector<Region*>& stack, const Frame& frame, const Thunk& body);
   // Ends the path with a jump to the end of that frame's innermost region on the stack.
-  [[noreturn]] void leave(std::vector<Region*>& stack, const Frame& frame, Ref value);
+  // One that `unwinds` for a condition counts as a failure of the code that it leaves, not an
+  // effect.
+  [[noreturn]] void leave(std::vector<Region*>& stack, const Frame& frame, Ref value,
+                          bool unwinds = false);
+  // The same for the region of the whole task, with no cleanup. Only that frame's variables last.
+  [[noreturn]] void abandon(const Frame& frame);
+  // Compiles `body`, and `cleanup` on every path out of it that does not end the task.
+  Ref guarded(const Thunk& body, const Thunk& cleanup, Site site);
+
+  size_t guard_count() const { return guards_.size(); }
 
   std::vector<Region*> returns;
   std::vector<Region*> breaks;
   std::vector<Region*> nexts;
 
  private:
+  using Target = std::tuple<std::vector<Region*>*, const Frame*, bool>;  // as leave() takes it
+  struct Guard {
+    const Frame* frame;
+    size_t regions_before;
+    std::vector<Target> targets = {};
+  };
+
   Ref join(std::vector<Edge>& edges, const State& before, int frames_before);
 
+  std::vector<Guard*> guards_;
+  size_t regions_ = 0;
   size_t branch_depth_ = 0;
 };
 

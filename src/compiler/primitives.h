@@ -38,5 +38,12 @@ const std::map<std::string, Form>& forms();
 const std::map<std::string, Primitive>& object_primitives();
 const std::map<std::string, Primitive>& vector_primitives();
 const std::map<std::string, Primitive>& update_primitives();
+const std::map<std::string, Primitive>& condition_primitives();
+const std::map<std::string, Primitive>& scope_primitives();
+
+inline std::vector<const std::map<std::string, Primitive>*> primitive_tables() {
+  return {&object_primitives(), &vector_primitives(), &update_primitives(), &condition_primitives(),
+          &scope_primitives()};
+}
 
 }  // namespace clmonte::compiler

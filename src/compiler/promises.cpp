@@ -10,7 +10,7 @@ const std::string kTracked = "value";
 bool reads_the_same(const Promise& promise, const State& state) {
   return std::all_of(promise.reads.begin(), promise.reads.end(), [&](const auto& read) {
     const auto found = state.variables.find(read.first);
-    return found != state.variables.end() && found->second == read.second;
+    return (found != state.variables.end() ? found->second : nullptr) == read.second;
   });
 }
 

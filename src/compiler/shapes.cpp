@@ -11,6 +11,12 @@ using ir::Range;
 
 // A loop that wraps a list in another would otherwise never stop widening.
 constexpr int kMaxNesting = 12;
+// Each use of an Either is compiled once for each alternative.
+constexpr size_t kMaxAlternatives = 8;
+
+const std::string kPlainList = "list;";
+
+}  // namespace
 
 bool same_value(Builder& b, Ref x, Ref y) {
   if (x == y) return true;
@@ -27,7 +33,11 @@ bool same_value(Builder& b, Ref x, Ref y) {
       return x->definition->body == y->definition->body && x->frame == y->frame;
     case Value::Builtin:
       return x->name == y->name;
+    case Value::Scope:
+      return x->frame == y->frame && x->attributes == y->attributes;
     case Value::List:
+    case Value::Remote:
+    case Value::Either:
     case Value::Deferred:
       return false;
     default:
@@ -35,18 +45,64 @@ bool same_value(Builder& b, Ref x, Ref y) {
   }
 }
 
+namespace {
+
 class Absorber {
  public:
-  Absorber(Builder& b, bool in_loop) : b_(b), in_loop_(in_loop) {}
+  Absorber(Builder& b, bool in_loop) : b_(b), in_loop_(in_loop), may_vary_(b.variants) {}
 
   bool changed() const { return changed_; }
 
   void absorb(Shape& shape, Ref value) {
+    if (!may_vary_ || shape.kind == Shape::Clash || value->kind == Value::Bottom)
+      return merge(shape, value);
+    if (shape.kind == Shape::Either) return add_alternatives(shape, value);
+    shape.seen.push_back(value);
+    merge(shape, value);
+    if (shape.kind != Shape::Clash) return;
+    Shape either = nested(shape);
+    either.kind = Shape::Either;
+    for (Ref earlier : shape.seen) add_alternatives(either, earlier);
+    shape = std::move(either);
+  }
+
+ private:
+  void add_alternatives(Shape& shape, Ref value) {
+    if (shape.kind == Shape::Clash) return;
+    if (value->kind == Value::Either) {
+      for (Ref alternative : value->fields) add_alternatives(shape, alternative);
+      return;
+    }
+    std::vector<std::string>& kinds = shape.kinds;
+    const std::string kind = kind_of(b_, value);
+    const auto at =
+        static_cast<size_t>(std::find(kinds.begin(), kinds.end(), kind) - kinds.begin());
+    if (at == kinds.size()) {
+      // A list that grows in a loop is better opened, or the loop written out.
+      const auto is_plain = [](const std::string& one) { return one.rfind(kPlainList, 0) == 0; };
+      const bool grows =
+          in_loop_ && is_plain(kind) && std::any_of(kinds.begin(), kinds.end(), is_plain);
+      if (grows || kind.empty() || at == kMaxAlternatives) return set(shape.kind, Shape::Clash);
+      kinds.push_back(kind);
+      shape.fields.emplace_back().has_gap = changed_ = true;
+    }
+    merge(shape.fields[at], value);
+    if (shape.fields[at].kind == Shape::Clash) set(shape.kind, Shape::Clash);
+  }
+
+  // A fit that may be NULL would have no field of a known length.
+  bool is_better_apart(const Shape& shape, Ref value) {
+    if (!may_vary_ || !(shape.kind == Shape::List && b_.is_null(value))) return false;
+    return shape.attributes.count("class") != 0 && shape.attributes.count("row.names") == 0;
+  }
+
+  void merge(Shape& shape, Ref value) {
     if (shape.kind == Shape::Clash) return;
     if (value->kind == Value::Bottom) return leave_gap(shape);
     if (shape.kind == Shape::Same && same_value(b_, shape.same, value)) return;
     if (shape.kind == Shape::Empty) {
-      const bool on_device = value->kind == Value::Atomic || value->kind == Value::List;
+      const bool on_device = value->kind == Value::Atomic || value->kind == Value::List ||
+                             value->kind == Value::Either || value->kind == Value::Remote;
       if (shape.has_gap && on_device) return start(shape, value);
       shape.same = value;
       return set(shape.kind, Shape::Same);
@@ -57,10 +113,10 @@ class Absorber {
       if (b_.is_null(earlier)) std::swap(earlier, value);
       start(shape, earlier);
     }
+    if (is_better_apart(shape, value)) set(shape.kind, Shape::Clash);
     if (shape.kind != Shape::Clash) add(shape, value, false);
   }
 
- private:
   template <typename T>
   void set(T& field, const T& value) {
     changed_ = changed_ || !(field == value);
@@ -97,12 +153,23 @@ class Absorber {
 
   void start(Shape& shape, Ref value) {
     const Mode mode = b_.mode(value);
+    if (value->kind == Value::Remote) {
+      set(shape.kind, Shape::Remote);
+      shape.same = value;
+      shape.tag = b_.tag(mode);
+      shape.fields = {nested(shape)};
+      return add(shape, value, true);
+    }
     if (mode > Mode::List) return set(shape.kind, Shape::Clash);
     set(shape.kind, mode == Mode::List ? Shape::List : Shape::Atomic);
     add(shape, value, true);
   }
 
   void add(Shape& shape, Ref value, bool first) {
+    if (shape.kind == Shape::Remote) {
+      const bool fits = value->kind == Value::Remote && value->origin == shape.same->origin;
+      return fits ? absorb(shape.fields[0], value->fields[0]) : set(shape.kind, Shape::Clash);
+    }
     const bool null_list = shape.kind == Shape::List && b_.is_null(value);
     const Mode mode = b_.mode(value);
     if (!null_list && (shape.kind == Shape::List ? mode != Mode::List : mode >= Mode::List)) {
@@ -156,14 +223,21 @@ class Absorber {
   void add_attributes(Shape& shape, Ref value, bool first) {
     for (const auto& attribute : value->attributes) {
       const auto [entry, added] = shape.attributes.emplace(attribute.first, nested(shape));
+      const Temporarily<bool> varies(may_vary_, may_vary(attribute.first));
       if (added && !first) absorb(entry->second, attribute_or_default(b_, b_.null(), entry->first));
     }
     for (auto& [name, part] : shape.attributes) {
+      const Temporarily<bool> varies(may_vary_, may_vary(name));
       absorb(part, attribute_or_default(b_, value, name));
       // Methods and fields are chosen now, so these can't wait until run time.
       const bool fixed = name == "class" || (name == "names" && shape.kind == Shape::List);
       if (fixed && part.kind != Shape::Same) set(shape.kind, Shape::Clash);
     }
+  }
+
+  // The compiler and the library take the kind of most attributes for granted.
+  bool may_vary(const std::string& attribute) const {
+    return may_vary_ && attribute == "condition";
   }
 
   static Shape nested(const Shape& parent) {
@@ -174,13 +248,49 @@ class Absorber {
 
   Builder& b_;
   bool in_loop_;
+  bool may_vary_;
   bool changed_ = false;
   int depth_ = 0;
 };
 
 }  // namespace
 
+std::string kind_of(Builder& b, Ref x) {
+  const auto address = [](const void* p) { return std::to_string(reinterpret_cast<uintptr_t>(p)); };
+  const auto spelled = [&](const char* attribute) {
+    Ref strings = b.attribute(x, attribute);
+    std::string all;
+    for (size_t i = 0;
+         strings != nullptr && strings->kind == Value::Host && i < b.host.length(strings->object);
+         ++i)
+      all += b.host.text(strings->object, i) + "\n";
+    return all + ";";
+  };
+  const Mode mode = b.mode(x);
+  if (b.is_null(x)) return "NULL";
+  if (mode < Mode::List) {
+    const bool numerals = x->text == Text::Numeral;
+    return (numerals ? "numerals" : mode == Mode::String ? "labels" : "numbers") + spelled("class");
+  }
+  if (mode == Mode::List) {
+    const size_t count = x->kind == Value::Host ? b.host.length(x->object) : x->fields.size();
+    return "list" + spelled("class") + spelled("names") + std::to_string(count);
+  }
+  if (x->kind == Value::Host) return address(x->object);
+  if (x->kind == Value::Closure) return address(x->definition->body) + " " + address(x->frame);
+  if (x->kind == Value::Remote) return "in R " + std::to_string(x->origin);
+  if (x->kind == Value::Scope) return "scope " + address(x->frame);
+  if (x->kind == Value::Builtin) return "function " + x->name;
+  return x->kind == Value::Withheld ? "withheld" : "";
+}
+
 void reopen(Shape& shape) {
+  shape.seen.clear();
+  if (shape.kind == Shape::Either) {
+    shape.kind = Shape::Empty;
+    shape.fields.clear();
+    shape.kinds.clear();
+  }
   const bool lasts = shape.kind == Shape::Same && shape.has_gap && shape.same->kind == Value::Host;
   if (shape.kind == Shape::Same && !lasts) shape.kind = Shape::Empty;
   shape.reopened = !shape.has_gap && (shape.kind == Shape::Atomic || shape.kind == Shape::List);

@@ -6,7 +6,31 @@ namespace {
 using ir::Type;
 
 bool has_slots(const Shape& shape) {
-  return shape.kind == Shape::Atomic || shape.kind == Shape::List;
+  return shape.kind != Shape::Empty && shape.kind != Shape::Same && shape.kind != Shape::Clash;
+}
+
+// What `x` brings to alternative `k` of an Either. That is Bottom if it is of another kind.
+Ref alternative(Builder& b, const Shape& shape, size_t k, Ref x) {
+  for (Ref one : x->kind == Value::Either ? x->fields : std::vector<Ref>{x}) {
+    if (kind_of(b, one) == shape.kinds[k]) return one;
+  }
+  return b.marker(Value::Bottom);
+}
+
+Expr selector_for(Builder& b, const Shape& shape, Ref x) {
+  const auto number = [&](auto k) {
+    return b.program.constant(Type::Integer, static_cast<double>(k));
+  };
+  if (x->kind != Value::Either) {
+    return number(std::find(shape.kinds.begin(), shape.kinds.end(), kind_of(b, x)) -
+                  shape.kinds.begin());
+  }
+  Expr selector = selector_for(b, shape, x->fields[0]);
+  for (size_t k = 1; k < x->fields.size(); ++k) {
+    selector = b.program.select(b.call("==", {x->selector, number(k)}),
+                                selector_for(b, shape, x->fields[k]), selector);
+  }
+  return selector;
 }
 
 // Calls `visit` with each field and attribute of the shape, and a function that gets that part of a
@@ -14,8 +38,10 @@ bool has_slots(const Shape& shape) {
 template <typename SomeShape, typename Visit>
 void for_each_part(Builder& b, SomeShape& shape, const Visit& visit) {
   for (size_t i = 0; i < shape.fields.size(); ++i) {
-    visit(shape.fields[i],
-          [&b, i](Ref x) { return x->kind == Value::List ? x->fields[i] : b.null(); });
+    visit(shape.fields[i], [&b, &shape, i](Ref x) {
+      if (shape.kind == Shape::Either) return alternative(b, shape, i, x);
+      return x->kind == Value::List || x->kind == Value::Remote ? x->fields[i] : b.null();
+    });
   }
   for (auto& entry : shape.attributes) {
     visit(entry.second, [&b, &entry, &shape](Ref x) {
@@ -58,8 +84,9 @@ void gather(Builder& b, const Shape& shape, Ref value, Moves& moves) {
     return for_each_part(
         b, shape, [&](const Shape& part, const auto& /*get*/) { gather(b, part, value, moves); });
   }
-  value = b.lower(value);
-  moves.assign(shape.tag_slot, value->tag);
+  const bool varies = shape.kind == Shape::Either;
+  if (!varies) value = b.lower(value);
+  moves.assign(shape.tag_slot, varies ? selector_for(b, shape, value) : value->tag);
   if (shape.scalar_slot != nullptr) {
     moves.assign(shape.scalar_slot, b.program.convert(value->scalar, shape.type));
   } else if (shape.array_slot != nullptr) {
@@ -79,10 +106,12 @@ void gather(Builder& b, const Shape& shape, Ref value, Moves& moves) {
 void open_slots(Builder& b, Shape& shape, const std::vector<Arrival>& arrivals,
                 std::set<const ir::TaskArray*>& taken) {
   if (!has_slots(shape)) return;
+  const bool varies = shape.kind == Shape::Either;
   std::vector<Arrival> lowered;
   for (const auto& [value, state] : arrivals) {
-    if (value->kind != Value::Bottom) lowered.emplace_back(b.lower(value), state);
+    if (value->kind != Value::Bottom) lowered.emplace_back(varies ? value : b.lower(value), state);
   }
+  if (varies) shape.tag_range = {0, static_cast<double>(shape.kinds.size() - 1), false};
   shape.scalar_slot = shape.length_slot = shape.tag_slot = nullptr;
   if (shape.tag == nullptr) shape.tag_slot = b.program.variable(Type::Integer, shape.tag_range);
   if (shape.kind == Shape::Atomic && shape.is_scalar) {
@@ -113,8 +142,20 @@ void move_to_slots(Builder& b, const std::vector<std::pair<const Shape*, Ref>>& 
 
 Ref read_slots(Builder& b, const Shape& shape) {
   if (shape.kind == Shape::Same) return shape.same;
+  b.met_clash = b.met_clash || shape.kind == Shape::Clash;
   if (!has_slots(shape)) return b.marker(shape.kind == Shape::Empty ? Value::Bottom : Value::Clash);
   Value value;
+  for (const Shape& field : shape.fields) value.fields.push_back(read_slots(b, field));
+  if (shape.kind == Shape::Remote) {
+    Value remote = *shape.same;
+    remote.fields = {b.lower(value.fields[0])};
+    return b.keep(remote);
+  }
+  if (shape.kind == Shape::Either) {
+    value.kind = Value::Either;
+    value.selector = shape.tag_slot;
+    return b.keep(value);
+  }
   value.kind = shape.kind == Shape::List ? Value::List : Value::Atomic;
   value.tag = shape.tag != nullptr ? shape.tag : shape.tag_slot;
   value.text = shape.text.value_or(Text::None);
@@ -123,7 +164,6 @@ Ref read_slots(Builder& b, const Shape& shape) {
     Expr length = shape.length != nullptr ? shape.length : shape.length_slot;
     value.vector = b.fresh_view(shape.array_slot, length, shape.range);
   }
-  for (const Shape& field : shape.fields) value.fields.push_back(read_slots(b, field));
   for (const auto& [name, part] : shape.attributes) value.attributes[name] = read_slots(b, part);
   return b.keep(value);
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "compiler/host.h"
+#include "compiler/refusal.h"
 
 namespace clmonte::compiler {
 
@@ -14,6 +14,13 @@ struct Frame;
 struct Promise;
 struct Value;
 using Ref = const Value*;
+
+// Names one place in the inlined program, the same in every attempt to compile it.
+using Site = size_t;
+
+inline Site within(Site outer, const void* inner) {
+  return (outer ^ std::hash<const void*>()(inner)) * 0x9E3779B97F4A7C15 + 1;
+}
 
 // A character vector holds either the host's numbers for its strings, or the numbers that the
 // strings spell, as the names of a table do.
@@ -30,7 +37,10 @@ struct Value {
     Missing,   // an empty argument
     Unset,     // a variable that only some paths assign, and that nothing was yet seen to read
     Bottom,    // such a variable that is read, on a path that has not assigned it
-    Clash,     // of different kinds on different paths
+    Either,    // the one of `fields` that `selector` numbers from 0. See variants.h
+    Clash,     // of different kinds on different paths, and no Either
+    Remote,    // the result of a call in R, whose number is the only field. See host_calls.h
+    Scope,     // the environment of `frame`
     Withheld   // the part `name` of a fit or test, which R has and the library does not compute
   };
 
@@ -49,6 +59,9 @@ struct Value {
   Text text = Text::None;
   std::vector<Ref> fields;
   std::map<std::string, Ref> attributes;
+  Expr selector = nullptr;
+  Site origin = 0;                 // of a Remote
+  const Syntax* source = nullptr;  // the user's call that made a Remote or Withheld value
 
   const Definition* definition = nullptr;
   Frame* frame = nullptr;
@@ -70,12 +83,14 @@ inline bool is_open(Ref x) { return x->kind == Value::List && x->attributes.coun
 inline const std::string kState = ".state";
 inline const std::string kOrder = ".order";
 
-// Names one place in the inlined program, the same in every attempt to compile it.
-using Site = size_t;
-
-inline Site within(Site outer, const void* inner) {
-  return (outer ^ std::hash<const void*>()(inner)) * 0x9E3779B97F4A7C15 + 1;
-}
+// How a method came to be called.
+struct Dispatch {
+  std::string generic;
+  std::vector<std::string> rest;  // the classes that NextMethod() is to try
+  std::string builtin = {};       // R's own function, if that is the generic
+  Object home = nullptr;          // any function or environment of the generic's package
+  const Syntax* call = nullptr;   // of the generic
+};
 
 // One call of a function.
 struct Frame {
@@ -86,8 +101,12 @@ struct Frame {
   const Definition* definition = nullptr;
   std::string name;
   bool in_library = false;
-  Frame* caller = nullptr;  // null if the call came from the compiler itself
-  Named<Ref> args;          // as they were passed, for UseMethod()
+  bool by_user = false;          // a definition of the library that the user's code has called
+  Frame* caller = nullptr;       // null if the call came from the compiler itself
+  const Syntax* call = nullptr;  // null unless the user's code calls it directly
+  std::optional<Dispatch> dispatch = {};
+  size_t loop_depth = 0;
+  Named<Ref> args;  // as they were passed, for UseMethod()
   Named<Ref> dots;
   std::map<std::string, bool> supplied;  // the formals that were matched, and if not to nothing
   std::set<std::string> assigned;        // the user's formals that are no longer missing()
@@ -132,6 +151,8 @@ struct State {
   std::set<const ir::Vector*> current;
   // Elements and reductions that have been computed on every way here.
   std::map<std::pair<const void*, const void*>, Ref> known;
+  // By an Either's selector: a bit for each value that it may still have.
+  std::map<Expr, unsigned> possible;
 };
 
 // Thrown where a path ends: after an error, `return`, `break` or `next`.
@@ -139,6 +160,10 @@ struct Unreachable {};
 
 // Thrown to compile again, after a change to the Decisions.
 struct Restart {};
+
+// How far R may help the device. In a survey it only pretends to, so that the compiler gets past
+// one obstacle and finds the next.
+enum class Help : uint8_t { None, Survey, Given };
 
 // What earlier attempts to compile or run a task have taught.
 struct Decisions {
@@ -151,6 +176,17 @@ struct Decisions {
   // Whether .all_known() has refused a value, and whether it is therefore false throughout.
   bool met_unknown = false;
   bool all_known = true;
+  bool variants = false;         // a value may be of different kinds on different paths
+  bool spells_messages = false;  // handlers need the text of messages that depend on the task
+  bool has_journal = false;
+  bool keeps_going = false;  // a task that is refused while it runs is handed over to R
+  Help help = Help::None;
+  std::set<const Syntax*> left;     // the calls that R makes
+  std::vector<Obstacle> obstacles;  // and why
+  // The calls whose results the device needs, each with those that R has given so far, or null.
+  std::vector<std::pair<Site, Object>> answers;
+  // By function body: whether it runs on a stack. False once that has proved impossible.
+  std::map<const Syntax*, bool> recursive;
 };
 
 // What the library may know of the plan, to choose between methods that give the same result.
@@ -170,7 +206,10 @@ struct Failure {
   // "task" is an error that R would give too. "unsupported" is a refusal and "step_limit" a limit,
   // where R would have gone on.
   std::string kind = "task";
-  std::optional<Site> assumption = {};  // if set, no error: compile again without it
+  std::optional<Site> assumption = {};    // if set, no error: compile again without it
+  std::vector<std::string> classes = {};  // if it is no simpleError
+  Ref condition = nullptr;                // for handlers, if the message alone does not make it
+  bool is_exact = true;                   // no part of the message is left out
   const Syntax* call = nullptr;
   std::string place = {};
 };

@@ -31,6 +31,7 @@ Frame& Variables::new_frame(Ref closure, Site site) {
   const bool nested = frame.parent != nullptr;
   frame.environment = nested ? frame.parent->environment : frame.definition->environment;
   frame.in_library = nested ? frame.parent->in_library : frame.definition->in_library;
+  frame.by_user = nested ? frame.parent->by_user : closure->public_use;
   if (nested && frame.name.empty()) frame.name = frame.parent->name;
   return frame;
 }
@@ -61,10 +62,53 @@ Ref Variables::read(const std::string& name, Frame& frame) {
     return e.promises.force(passed[number - 1].second);
   }
   Ref value = local(frame, name) != nullptr ? read_local(name, frame) : read_outer(name, frame);
-  if (value == nullptr && name == ".Generic") b.refuse("Only R can run a method for a group.");
+  for (const Frame* scope = &frame; value == nullptr && scope != nullptr; scope = scope->parent) {
+    if (name == ".Generic" && scope->dispatch) value = b.strings({scope->dispatch->generic});
+  }
+  if (value == nullptr && (name == ".Method" || name == ".Class"))
+    b.refuse("Only R has `" + name + "`.");
   if (value == nullptr) b.fail({"object '" + name + "' not found"});
+  value = e.variants.narrowed(value);
   b.refuse_if_withheld(value);
   return value;
+}
+
+Expr Variables::is_assigned(const std::string& name, const Frame& frame) {
+  Ref value = local(frame, name);
+  e.promises.note_read(frame, name, value);
+  if (value != nullptr && value->kind == Value::Unset) {
+    if (e.decisions.maybe_unset[frame.definition->body].insert(name).second) throw Restart{};
+    b.refuse("`" + name + "` is assigned on only some paths.");
+  }
+  Ref flag = local(frame, defined_flag(name));
+  const bool varies = flag != nullptr && local(frame, pending_argument(name)) == nullptr;
+  return b.lower(varies ? flag : b.logical(value != nullptr))->scalar;
+}
+
+std::vector<std::string> Variables::names_seen_from(const Frame& frame) const {
+  std::set<std::string> names;
+  const auto& all = b.state.variables;
+  for (const Frame* scope = &frame; scope != nullptr; scope = scope->parent) {
+    for (auto at = all.lower_bound({scope->id, ""}); at != all.lower_bound({scope->id + 1, ""});
+         ++at) {
+      const std::string& name = at->first.second;
+      if (name.find_first_of("\n\r") == std::string::npos) names.insert(name);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+Ref Variables::read_quietly(const std::string& name, Frame& frame) {
+  const Frame* owner = &frame;
+  while (local(*owner, name) == nullptr) owner = owner->parent;
+  const Value::Kind kind = local(*owner, name)->kind;
+  if (kind == Value::Unset || kind == Value::Missing || kind == Value::Bottom) return nullptr;
+  const Checkpoint start(b, e.paths);
+  const int draws = b.draws;
+  Ref value = read(name, frame);
+  if (b.draws == draws) return value;
+  start.restore();
+  return nullptr;
 }
 
 Ref Variables::read_outer(const std::string& name, Frame& frame) {
@@ -196,8 +240,20 @@ Ref Variables::find_own_function(const std::string& name, Frame& frame) {
     if (value == nullptr) continue;
     if (local(*scope, pending_argument(name)) != nullptr) value = read_local(name, *scope);
     const bool unknown = value->kind == Value::Unset || value->kind == Value::Clash;
-    if (unknown || b.mode(e.promises.force(value)) == Mode::Function) {
-      return e.calls.as_function(read_local(name, *scope), name);
+    const auto is_function = [&](Ref x) { return b.mode(x) == Mode::Function; };
+    if (Ref known = Promises::settled(value, b.state);
+        known != nullptr && known->kind == Value::Remote &&
+        b.host.lookup(frame.environment, name, true) == nullptr) {
+      return known;
+    }
+    if (!unknown) value = e.variants.narrowed(e.promises.force(value));
+    if (value->kind == Value::Either) {
+      if (std::none_of(value->fields.begin(), value->fields.end(), is_function)) continue;
+      if (!std::all_of(value->fields.begin(), value->fields.end(), is_function))
+        b.refuse("`" + name + "` is a function in only some tasks.");
+    }
+    if (unknown || value->kind == Value::Either || is_function(value)) {
+      return e.calls.as_function(e.variants.narrowed(read_local(name, *scope)), name);
     }
   }
   return nullptr;

@@ -16,15 +16,20 @@ class Variables : public Part {
   Frame& hidden_frame(Site site);
   // Frames are numbered from 1, in the order in which they were made.
   int frame_count() const { return static_cast<int>(frames_.size()); }
-  const Frame& frame_at(int id) const { return frames_[id - 1]; }
+  Frame& frame_at(int id) { return frames_[id - 1]; }
 
   // What the frame itself holds under that name, or null.
   Ref local(const Frame& frame, const std::string& name) const;
   Ref read(const std::string& name, Frame& frame);
+  Expr is_assigned(const std::string& name, const Frame& frame);
   // Whether the task has read this variable from outside itself.
   bool was_captured(const Frame& frame, const std::string& name) const {
     return captured_.count({frame.environment, name}) != 0;
   }
+  // The names of the task's variables that code in the frame can see.
+  std::vector<std::string> names_seen_from(const Frame& frame) const;
+  // One of those, or null if it may have no value yet, or computing it would have an effect.
+  Ref read_quietly(const std::string& name, Frame& frame);
   Named<Ref> dots(Frame& frame);
   Ref find_function(const std::string& name, Frame& frame);
   // Looks only among the functions that the task itself has made. Null if there is none.

@@ -228,9 +228,14 @@ Ref draw(const Call& x) {
   return b.vector(b.program.map(n, element));
 }
 
+// From the number that set.seed() takes, or from the six words of a state.
 Ref seed(const Call& x) {
+  std::vector<Expr> words;
+  for (size_t k = 0; k < x.args.size(); ++k) {
+    words.push_back(x.b.program.convert(scalar_of(x.b, whole(x.b, x[k])), Type::Integer));
+  }
   ++x.b.draws;
-  x.b.emit(Statement::Seed, {x.b.program.convert(scalar_of(x.b, whole(x.b, x[0])), Type::Integer)});
+  x.b.emit(Statement::Seed, words);
   return x.b.null();
 }
 

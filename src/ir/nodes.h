@@ -131,6 +131,7 @@ struct Statement {
   const Statement* scope = nullptr;
   int failure = 0;
   // Of a Loop: a round stays within its arrays even if it starts from what another round left.
+  // Of an If: it guards nothing that follows, so later reductions may come before it.
   bool any_order = false;
   // Of a Loop: the library promises that no round touches a cell that another writes.
   bool apart = false;

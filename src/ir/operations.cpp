@@ -34,6 +34,8 @@ void add_conversions(Table& table) {
        {".sort_code", "x", "r>x", "real_sort_code($0)", "", nullptr, 3, "task_sort"},
        {".sorted_real", "x", "x>r", "sorted_real($0)", "", nullptr, 3, "task_sort"},
        {".is_true", "x", "t>l", "$0 == 1", "$0", ranges::is_true}});
+  for (const std::string word : {"x0", "x1", "x2", "y0", "y1", "y2"})
+    table.push_back({".stream_" + word, "x", "s>i", "(int)$0." + word, ""});
 }
 
 void add_arithmetic(Table& table) {

@@ -4,7 +4,7 @@ expect_cases_as_in_r <- function(cases, ...) {
   local_quick_builds()
   code <- eval(substitute(alist(...)))
   FUN <- case_function(cases, code, parent.frame())
-  actual <- lapplyGpu(cases, FUN)
+  actual <- suppressWarnings(lapplyGpu(cases, FUN))
   expected <- suppressWarnings(lapply(cases, FUN))
   for (k in seq_along(code)) {
     testthat::expect_equal(described(lapply(actual, `[[`, k)), described(lapply(expected, `[[`, k)),

@@ -1,13 +1,14 @@
 # The device gives what R gives for a function that draws nothing: values, types and attributes.
 expect_as_in_r <- function(X, FUN, tolerance = 1e-12) {
-  testthat::expect_equal(typed(lapplyGpu(X, FUN)), typed(suppressWarnings(lapply(X, FUN))),
+  testthat::expect_equal(
+    typed(suppressWarnings(lapplyGpu(X, FUN))), typed(suppressWarnings(lapply(X, FUN))),
     tolerance = tolerance
   )
 }
 
 # The device gives what R's interpreter gives with the same draws.
 expect_as_replayed <- function(X, FUN, tasks = seq_along(X), tolerance = 1e-9) {
-  compiled <- withr::with_seed(1, lapplyGpu(X, FUN))[tasks]
+  compiled <- withr::with_seed(1, suppressWarnings(lapplyGpu(X, FUN)))[tasks]
   replayed <- withr::with_seed(1, suppressWarnings(lapplyGpu(X, FUN, .replay = tasks)))
   testthat::expect_equal(typed(compiled), typed(replayed), tolerance = tolerance)
 }

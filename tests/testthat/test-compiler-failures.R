@@ -7,8 +7,9 @@ test_that("a refusal gives the call, its helper, the line and a way out", {
   error <- expect_error(sapplyGpu(1:3, function(i) helper("a")), class = "clmonte_unsupported")
   expect_match(conditionMessage(error), "can't run `readLines(path)`", fixed = TRUE)
   expect_match(conditionMessage(error), "`helper()`, line 3", fixed = TRUE)
-  expect_match(conditionMessage(error), "Compute it before the call", fixed = TRUE)
+  expect_match(conditionMessage(error), "`.fallback = TRUE` leaves such code to R", fixed = TRUE)
   expect_identical(programs_built(), built)
+  expect_error(sapplyGpu(1:3, function(i) readLines("a")), "compute it before the call")
 })
 
 test_that("what a task can't do is refused", {
@@ -19,7 +20,6 @@ test_that("what a task can't do is refused", {
     "outside itself" = function(i) outside[2] <<- i,
     "environment|needs a list" = function(i) shared$x <- 1,
     "no function `absent`" = function(i) absent(i),
-    "different kind" = function(i) (if (i > 1) sum else prod)(i),
     "must return" = function(i) function() i,
     "class \"Date\"" = function(i) as.numeric(day + i)
   )

@@ -2,20 +2,19 @@ skip_without_device()
 
 task_of <- function(...) eval(str2lang(paste0("function(i) {", ..., "}")), globalenv())
 
-test_that("recursion works where it ends the same way in every task", {
+test_that("recursion needs no stack where it ends the same way in every task", {
   power <- function(x, n) if (n == 0) 1 else x * power(x, n - 1)
   anonymous <- function(x, n) if (n == 0) x else n + Recall(x, n - 1)
   expect_as_in_r(1:3, function(i) c(power(i, 12), anonymous(i, 4)))
+  expect_equal(explainGpu(1:3, function(i) power(i, 12))$scratch_bytes, 0)
   endless <- function(x) endless(x + 1)
-  for (fun in list(function(i) power(2, i), function(i) endless(i))) {
-    expect_error(explainGpu(1:3, fun), "can call itself only", class = "clmonte_unsupported")
-  }
+  expect_error(sapplyGpu(1:3, endless), "at most 5,000 deep", class = "clmonte_unsupported")
 })
 
 test_that("calls that multiply without bound are refused", {
   skip_on_cran()
-  wide <- function(x, n) if (n == 0) x else wide(x, n - 1) + wide(x + 1, n - 1)
-  expect_error(explainGpu(1:3, function(i) wide(i, 40)), "too large", class = "clmonte_unsupported")
+  wide <- function(x, f, n) if (n == 0) f(x) else wide(x, function(y) f(y), n - 1) + wide(x + 1, f, n - 1)
+  expect_error(explainGpu(1:3, function(i) wide(i, sqrt, 40)), class = "clmonte_unsupported")
 })
 
 test_that("code that is nested too deep is refused", {

@@ -1,4 +1,7 @@
-library_files <- list.files(system.file("library", package = "clmonte"), full.names = TRUE)
+library_files <- list.files(
+  system.file("library", package = "clmonte"),
+  full.names = TRUE, recursive = TRUE
+)
 
 test_that("no function is defined twice, since the second would be ignored", {
   defined <- unlist(lapply(library_files, function(file) {
@@ -6,12 +9,14 @@ test_that("no function is defined twice, since the second would be ignored", {
     vapply(code, function(code) as.character(code[[2]]), "")
   }))
   expect_equal(defined[duplicated(defined)], character())
+  expect_setequal(intersect(defined, native_functions()), c("$", ".real"))
 })
 
 test_that("every public function is declared once", {
   code <- do.call(c, lapply(library_files, parse, keep.source = FALSE))
   calls <- Filter(function(code) code[[1]] == "declare", code)
-  names <- unlist(lapply(calls, function(code) read_declaration(code)$names))
+  declared_in <- function(code) vapply(as.list(code)[!nzchar(names(code))][-1], as.character, "")
+  names <- unlist(lapply(calls, declared_in), use.names = FALSE)
   expect_equal(names[duplicated(names)], character())
   expect_equal(grep("^[^.]", functions_with("unknown"), value = TRUE), character())
 })
@@ -24,9 +29,11 @@ test_that("a lazy argument is one that the definition has", {
   }
 })
 
-test_that("every public name is a function of R", {
+test_that("every public name is a function of R or of a package, or a method", {
   table <- language()$table
-  expect_equal(table$name[lengths(table$own) == 0 & !startsWith(table$name, ".")], character())
+  rows <- setdiff(which(lengths(table$own) == 0 & !startsWith(table$name, ".")), table$in_package)
+  is_method <- function(row) any(endsWith(table$name[row], paste0(".", table$declaration[[row]]$classes)))
+  expect_equal(table$name[Filter(Negate(is_method), rows)], character())
 })
 
 test_that("the library calls no helper that does not exist", {
@@ -34,6 +41,6 @@ test_that("the library calls no helper that does not exist", {
     tokens <- utils::getParseData(parse(file, keep.source = TRUE))
     tokens$text[tokens$token == "SYMBOL_FUNCTION_CALL"]
   })))
-  helpers <- setdiff(used[startsWith(used, ".")], ls(baseenv(), all.names = TRUE))
+  helpers <- setdiff(used[grepl("^[.].", used)], ls(baseenv(), all.names = TRUE))
   expect_equal(setdiff(helpers, language()$table$name), character())
 })

@@ -5,8 +5,8 @@
 
 #include "exports_tasks.h"
 #include "glue/arrays/garray.h"
+#include "glue/tasks/journal.h"
 #include "glue/tasks/outputs.h"
-#include "glue/tasks/recording.h"
 
 namespace clmonte {
 namespace {
@@ -22,7 +22,8 @@ struct Settings {
         max_steps(job["max_steps"]),
         uses_double(context->uses_double() && Rcpp::as<bool>(job["double"])),
         layout(static_cast<codegen::Layout>(Rcpp::as<int>(job["layout"]))),
-        group_size(Rcpp::as<size_t>(job["group_size"])) {}
+        group_size(Rcpp::as<size_t>(job["group_size"])),
+        has_help(job.containsElementNamed("fallback") && Rcpp::as<bool>(job["fallback"])) {}
 
   compiler::Sharing sharing() const {
     const codegen::Target target = tasks::target_of(*context);
@@ -33,7 +34,7 @@ struct Settings {
   }
 
   auto all() const {
-    return std::tie(context, task_count, max_steps, uses_double, layout, group_size);
+    return std::tie(context, task_count, max_steps, uses_double, layout, group_size, has_help);
   }
 
   Context* context;
@@ -42,6 +43,7 @@ struct Settings {
   bool uses_double;
   codegen::Layout layout;
   size_t group_size;
+  bool has_help;
 };
 
 // Which tasks to run, and where their values go.
@@ -51,7 +53,10 @@ struct Order {
   StreamState seed;
   bool on_device;
   Rcpp::Function progress;
+  bool may_pause = false;  // the run may end early, with a full journal
 };
+
+struct JournalFull {};
 
 class TaskJob {
  public:
@@ -61,7 +66,18 @@ class TaskJob {
         request_{to_object(function), settings.task_count, settings.max_steps, settings.uses_double,
                  settings.sharing()},
         session_(language, context_, settings.uses_double, function) {
+    if (settings.has_help) decisions_.help = compiler::Help::Given;
     compile();
+  }
+
+  // Runs the tasks again, now that R has made the calls that they waited for.
+  SEXP resume(const Rcpp::List& answers, const Order& order) {
+    for (R_xlen_t k = 0; k < answers.size(); ++k) {
+      SEXP given = answers[k];
+      if (given != R_NilValue) decisions_.answers[k].second = session_.keep(given);
+    }
+    compile();
+    return run(order);
   }
 
   // Compiles again for as long as tasks break assumptions.
@@ -74,26 +90,48 @@ class TaskJob {
   // Null if a task broke an assumption.
   SEXP try_run(const Order& order) {
     TaskOutputs outputs(*task_, order.first, order.count, order.on_device);
+    JournalReader journal(*task_, session_);
     const auto start = std::chrono::steady_clock::now();
     int64_t done = 0;
     const auto deliver = [&](const tasks::Chunk& chunk) {
       outputs.add(chunk);
+      journal.add(chunk);
       done += chunk.count;
       // Setting up a progress bar would double the time of a quick call.
       const bool slow = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100);
       if (slow && chunk.count != order.count) order.progress(static_cast<double>(done));
+      if (order.may_pause && journal.is_full()) throw JournalFull{};
     };
-    const auto run_rest = [&] {
-      return tasks::TaskRunner(context_, plan_, request_.uses_double, order.seed, *learnt_)
-          .run(order.first + done, order.count - done, deliver);
+    const auto run_rest = [&](int64_t end) -> std::vector<tasks::FailureRecord> {
+      try {
+        return tasks::TaskRunner(context_, plan_, request_.uses_double, order.seed, *learnt_)
+            .run(order.first + done, end - order.first - done, deliver);
+      } catch (const JournalFull&) {
+        return {};
+      }
     };
-    std::vector<tasks::FailureRecord> failures = run_rest();
-    if (!failures.empty() && failures.front().number == codegen::kTooLong) {
+    const auto run_to = [&](int64_t end) {
+      std::vector<tasks::FailureRecord> failures = run_rest(end);
+      if (failures.empty() || failures.front().number != codegen::kTooLong) return failures;
       allow_pauses(plan_, task_->program, task_->task, tasks::target_of(context_));
-      failures = run_rest();
-    }
-    if (failures.empty()) return outputs.describe(task_->result);
-    return refute_assumptions(failures) ? nullptr : describe(failures.front());
+      return run_rest(end);
+    };
+    const std::vector<tasks::FailureRecord> failures = run_to(order.first + order.count);
+    if (!failures.empty() && learns_from(failures)) return nullptr;
+    // What the tasks before a failure have to say comes first.
+    if (!failures.empty() && !task_->events.empty()) run_to(failures.front().task);
+    const bool fails =
+        !failures.empty() && (task_->events.empty() || order.first + done == failures.front().task);
+    Rcpp::List result(fails ? describe(failures.front()) : outputs.describe(task_->result));
+    const Rcpp::List warnings = journal.warnings();
+    if (warnings.size() != 0) result["warnings"] = warnings;
+    if (task_->events.empty()) return result;
+    result["journal"] = journal.entries();
+    std::vector<std::string> left;
+    for (const compiler::Obstacle& obstacle : decisions_.obstacles) left.push_back(obstacle.code);
+    result["left"] = left;
+    result["count"] = static_cast<double>(done);
+    return result;
   }
 
   // Unlike run(), this goes on after a task fails: a span that holds a failure runs again task by
@@ -125,7 +163,8 @@ class TaskJob {
   size_t unshared_loops() const { return std::bitset<64>(learnt_->unshared).count(); }
 
   // If this is true, the job may run again wherever serves() is, but can't compile again.
-  bool retire() { return session_.finish(); }
+  bool retire() { return can_keep_events(*task_, session_) && session_.finish(); }
+  bool may_wait() const { return !decisions_.answers.empty(); }
   bool serves(const Settings& settings, SEXP function) {
     return settings.all() == settings_.all() && session_.matches(function);
   }
@@ -151,10 +190,39 @@ class TaskJob {
         Named("pieces") = pieces, Named("shares") = shares, Named("group_size") = plan_.group.size,
         Named("estimates") = estimates, Named("local_bytes") = 8 * plan_.placement.local_cells,
         Named("scratch_bytes") = 8 * plan_.scratch_cells, Named("result_bytes") = result_bytes,
-        Named("kernel") = plan_.source, Named("all_known") = decisions_.all_known);
+        Named("kernel") = plan_.source, Named("all_known") = decisions_.all_known,
+        Named("in_r") = obstacles(), Named("waits") = static_cast<int>(decisions_.answers.size()),
+        Named("may_refuse") = run_time_refusals());
   }
 
  private:
+  Rcpp::List obstacles() const {
+    Rcpp::List all;
+    for (const compiler::Obstacle& obstacle : decisions_.obstacles) {
+      all.push_back(Rcpp::CharacterVector::create(Named("call") = obstacle.code,
+                                                  Named("place") = obstacle.place,
+                                                  Named("reason") = obstacle.reason));
+    }
+    return all;
+  }
+
+  // Those that are still in the kernel.
+  Rcpp::List run_time_refusals() {
+    Rcpp::List all;
+    std::set<std::pair<const compiler::Syntax*, std::string>> seen;
+    ir::for_each_statement(task_->program.body, [&](const ir::Statement& statement) {
+      if (statement.kind != ir::Statement::Fail || statement.failure < 0) return;
+      const compiler::Failure& failure = task_->builder.failures[statement.failure];
+      if (failure.kind != "unsupported" || !seen.emplace(failure.call, failure.message).second)
+        return;
+      const std::string call =
+          failure.call != nullptr ? session_.deparse(failure.call->object) : "FUN";
+      all.push_back(Rcpp::CharacterVector::create(
+          Named("call") = call, Named("place") = failure.place, Named("reason") = failure.message));
+    });
+    return all;
+  }
+
   void compile() {
     task_ = compile_task(session_, request_, decisions_);
     std::vector<const ir::TaskArray*> outputs;
@@ -179,13 +247,16 @@ class TaskJob {
   }
 
   // False if the first failure is the task's own.
-  bool refute_assumptions(const std::vector<tasks::FailureRecord>& records) {
+  bool learns_from(const std::vector<tasks::FailureRecord>& records) {
     const std::vector<compiler::Failure>& failures = task_->builder.failures;
     for (const tasks::FailureRecord& record : records) {
       if (record.number < 0) continue;
       if (const auto& site = failures[record.number].assumption) decisions_.refuted.insert(*site);
     }
-    return failures[records.front().number].assumption.has_value();
+    const compiler::Failure& first = failures[records.front().number];
+    if (first.kind != "unsupported" || !settings_.has_help) return first.assumption.has_value();
+    decisions_.keeps_going = decisions_.has_journal = true;
+    return true;
   }
 
   SEXP describe(const tasks::FailureRecord& record) {
@@ -204,8 +275,8 @@ class TaskJob {
     }
     return Rcpp::List::create(
         Named("failed") = static_cast<double>(record.task + 1), Named("kind") = failure.kind,
-        Named("message") = failure.message, Named("values") = values,
-        Named("place") = failure.place,
+        Named("message") = failure.message, Named("shown") = values, Named("place") = failure.place,
+        Named("classes") = failure.classes, Named("is_exact") = failure.is_exact,
         Named("call") = failure.call != nullptr ? session_.deparse(failure.call->object) : "");
   }
 
@@ -227,16 +298,34 @@ SEXP run_task_job(const Rcpp::List& job, SEXP language, const Rcpp::Environment&
                   double skipped, double count, bool on_device, const Rcpp::Function& progress) {
   using namespace clmonte;
   const Settings settings(job);
-  const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
-                    state_of(Rcpp::IntegerVector(job["seed"]).begin()), on_device, progress};
+  const Order order{static_cast<int64_t>(skipped),
+                    static_cast<int64_t>(count),
+                    state_of(Rcpp::IntegerVector(job["seed"]).begin()),
+                    on_device,
+                    progress,
+                    true};
   const Rcpp::RObject last(memory.get("last_job"));
   if (!last.isNULL() && Rcpp::XPtr<TaskJob>(last)->serves(settings, job["fun"])) {
     if (SEXP result = Rcpp::XPtr<TaskJob>(last)->try_run(order)) return result;
   }
   auto fresh = std::make_unique<TaskJob>(settings, job["fun"], *Rcpp::XPtr<Language>(language));
-  const Rcpp::RObject result(fresh->run(order));
-  if (fresh->retire()) memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
+  Rcpp::List result(fresh->run(order));
+  if (fresh->may_wait()) {
+    result["compiled"] = Rcpp::XPtr<TaskJob>(fresh.release());
+  } else if (fresh->retire()) {
+    memory.assign("last_job", Rcpp::XPtr<TaskJob>(fresh.release()));
+  }
   return result;
+}
+
+// `compiled` is from the result of run_task_job(). R/task-calls.R makes the `answers`.
+SEXP resume_task_job(const Rcpp::List& job, SEXP compiled, const Rcpp::List& answers,
+                     double skipped, double count) {
+  using namespace clmonte;
+  const Order order{static_cast<int64_t>(skipped), static_cast<int64_t>(count),
+                    state_of(Rcpp::IntegerVector(job["seed"]).begin()), false,
+                    Rcpp::Function("invisible")};
+  return Rcpp::XPtr<TaskJob>(compiled)->resume(answers, order);
 }
 
 // For tests: a list of `tasks` and their `result`, whether they fail or not. The tasks run in spans

@@ -33,7 +33,7 @@ TaskOutputs::TaskOutputs(const compiler::CompiledTask& task, int64_t first, int6
       device_output_(on_device ? task.result.data : -1),
       vectors_(task.outputs.size()),
       ragged_(task.outputs.size()) {
-  for (size_t k = 0; k < task.outputs.size(); ++k) {
+  for (size_t k = 0; k < task.value_outputs; ++k) {
     const compiler::Output& output = task.outputs[k];
     if (output.length_output >= 0 && static_cast<int>(k) == device_output_) device_output_ = -1;
     if (output.length_output >= 0 || static_cast<int>(k) == device_output_) continue;
@@ -42,7 +42,7 @@ TaskOutputs::TaskOutputs(const compiler::CompiledTask& task, int64_t first, int6
 }
 
 void TaskOutputs::add(const tasks::Chunk& chunk) {
-  for (size_t k = 0; k < chunk.outputs.size(); ++k) {
+  for (size_t k = 0; k < task_.value_outputs; ++k) {
     const Array& part = chunk.outputs[k];
     const auto offset = static_cast<size_t>((chunk.first - first_) * chunk.rooms[k]);
     if (static_cast<int>(k) == device_output_ && chunk.count == count_) {

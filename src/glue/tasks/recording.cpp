@@ -176,7 +176,14 @@ bool Recording::matches(SEXP function) {
     const Rcpp::Shield<SEXP> safe(found.value == nullptr ? R_NilValue : found.value);
     same = found.active_in == nullptr && is_same(*read, found.value, environments);
   }
+  current_ = std::move(environments);
   return same;
+}
+
+SEXP Recording::current(Object environment) const {
+  const auto found = std::find(environments_.begin(), environments_.end(), home_of(environment));
+  const auto number = static_cast<size_t>(found - environments_.begin());
+  return number < current_.size() ? current_[number] : home_of(environment);
 }
 
 }  // namespace clmonte

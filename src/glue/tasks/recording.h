@@ -33,6 +33,10 @@ class Recording : public Session {
   bool finish();
   // Whether compiling `function` now would read the same code and values.
   bool matches(SEXP function);
+  // What stands for one of the compiler's environments in the call that last matched.
+  SEXP current(Object environment) const;
+  // The job is not to serve another call.
+  void note_hidden_read() override { checkable_ = false; }
 
  private:
   enum class Kind : uint8_t { Variable, Function, Method };
@@ -48,7 +52,6 @@ class Recording : public Session {
     std::optional<size_t> home = {};  // that environment
   };
 
-  void note_hidden_read() override { checkable_ = false; }
   Object record(Read read, SEXP environment, Object answer);
   void note(Read read, SEXP& value);
   bool is_users_closure(SEXP x) const;
@@ -56,6 +59,7 @@ class Recording : public Session {
 
   SessionSettings settings_;
   std::vector<SEXP> environments_;
+  std::vector<SEXP> current_;
   std::vector<Read> reads_;  // the first is the task's function
   std::map<std::tuple<Object, std::string, Kind>, Object> answers_;
   bool checkable_ = true;

@@ -113,6 +113,15 @@ bool Session::is_packaged(Object function) {
   return TYPEOF(f) != CLOSXP || R_IsNamespaceEnv(call_base("environment", f)) != FALSE;
 }
 
+std::set<std::string> Session::generics_for(const std::string& name, Object environment) {
+  const auto [entry, added] = generics_.try_emplace({name, environment});
+  if (!added) return entry->second;
+  note_hidden_read();
+  const auto found = Rcpp::as<std::vector<std::string>>(
+      package_function("generics_for")(name, home_of(environment)));
+  return entry->second = {found.begin(), found.end()};
+}
+
 const std::vector<std::string>& Session::workspace_methods() {
   if (!workspace_methods_) workspace_methods_ = find_workspace_methods();
   return *workspace_methods_;
@@ -169,9 +178,26 @@ Outcome Session::call(Object function, const compiler::Named<Object>& args, Obje
       compute_ahead_(wrapped, home_of(environment), purity == Purity::Unproved));
   Outcome outcome;
   outcome.varies = result.isNULL() || generator.has_moved();
-  if (!outcome.varies && TYPEOF(result) == STRSXP) outcome.error = Rcpp::as<std::string>(result);
-  if (!outcome.varies && TYPEOF(result) == VECSXP) outcome.value = keep(VECTOR_ELT(result, 0));
+  if (outcome.varies) return results_[key] = outcome;
+  const Rcpp::List parts(result);
+  using Strings = std::vector<std::string>;
+  outcome.warnings = Rcpp::as<Strings>(parts["warnings"]);
+  if (parts.containsElementNamed("value")) {
+    outcome.value = keep(parts["value"]);
+  } else {
+    outcome.error = Rcpp::as<std::string>(parts["error"]);
+    outcome.error_classes = Rcpp::as<Strings>(parts["classes"]);
+  }
   return results_[key] = outcome;
+}
+
+compiler::Leaving Session::leaving(Object function, Object code, Object environment) {
+  const auto [entry, added] = leavings_.try_emplace({function, code});
+  if (!added) return entry->second;
+  const Rcpp::List wrapped = Rcpp::List::create(code != nullptr ? to_sexp(code) : R_NilValue);
+  const auto how =
+      package_function("way_to_leave")(to_sexp(function), wrapped, home_of(environment));
+  return entry->second = static_cast<compiler::Leaving>(Rcpp::as<int>(how));
 }
 
 }  // namespace clmonte

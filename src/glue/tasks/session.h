@@ -27,6 +27,7 @@ class Session : public compiler::Host {
   Object method(const std::string& name, Object environment, Object generic) override;
   bool is_standard(Object method) override;
   bool is_packaged(Object function) override;
+  std::set<std::string> generics_for(const std::string& name, Object environment) override;
   std::string inner_method(Object function) override;
   const compiler::Syntax* syntax(Object expression) override {
     return code_.syntax(to_sexp(expression));
@@ -34,11 +35,13 @@ class Session : public compiler::Host {
   std::string deparse(Object expression) override;
   compiler::Outcome call(Object function, const compiler::Named<Object>& args, Object environment,
                          compiler::Purity purity) override;
+  compiler::Leaving leaving(Object function, Object code, Object environment) override;
   void check_interrupt() override { Rcpp::checkUserInterrupt(); }
 
   // session_values.cpp
   Mode mode(Object x) override;
   bool is_inert(Object x) override;
+  bool is_code(Object x) override;
   size_t length(Object x) override;
   bool identical(Object x, Object y) override;
   compiler::Named<Object> attributes(Object x) override;
@@ -50,6 +53,7 @@ class Session : public compiler::Host {
   compiler::Data data(Object x) override;
   Object make(Mode mode, double value) override;
   Object make(const std::vector<std::string>& strings) override;
+  Object keep(SEXP x);
 
  protected:
   const Language& language() const { return language_; }
@@ -63,7 +67,6 @@ class Session : public compiler::Host {
   double release_closures();
 
  private:
-  Object keep(SEXP x);
   compiler::Data host_data(SEXP x);
 
   Language& language_;
@@ -77,6 +80,8 @@ class Session : public compiler::Host {
   std::map<std::tuple<Object, compiler::Named<Object>, Object>, compiler::Outcome> results_;
   std::unordered_map<Object, std::string> builtin_names_;
   std::unordered_map<Object, std::string> inner_methods_;
+  std::map<std::pair<Object, Object>, compiler::Leaving> leavings_;
+  std::map<std::pair<std::string, Object>, std::set<std::string>> generics_;
   std::unordered_map<Object, bool> standard_;
   std::unordered_map<Object, bool> inert_;
   std::optional<std::vector<std::string>> workspace_methods_;

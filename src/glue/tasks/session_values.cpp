@@ -85,6 +85,10 @@ bool Session::is_inert(Object x) {
   return inert_[x] = inert;
 }
 
+bool Session::is_code(Object x) {
+  return TYPEOF(to_sexp(x)) == SYMSXP || TYPEOF(to_sexp(x)) == LANGSXP;
+}
+
 size_t Session::length(Object x) {
   return mode(x) == Mode::Device ? array_of(to_sexp(x)).length() : Rf_xlength(to_sexp(x));
 }

@@ -1,0 +1,146 @@
+# The calls that R makes for tasks on the device: see src/compiler/host_calls.h. None of them may have
+# an effect, so a task can always be run in R instead, from its start.
+
+# Each wait runs the tasks once more. Beyond these, R is the quicker way.
+most_passes <- 8
+
+# Makes the calls of some tasks, and runs them again for as long as they wait. The batch has the last
+# `result`, what each task's calls `made`, their `warnings`, and which tasks must run `in_r`.
+settled_batch <- function(result, job, skipped) {
+  batch <- list2env(list(
+    result = result, skipped = skipped, count = result$count, made = vector("list", result$count),
+    in_r = logical(result$count), causes = character(), warnings = list(), answers = list()
+  ))
+  for (pass in seq_len(most_passes)) {
+    make_calls(batch, job)
+    waiting <- entries_of(batch, "wait")
+    if (length(waiting) == 0 || pass == most_passes || !resumed(batch, job, result$compiled)) break
+  }
+  handed <- c(entries_of(batch, "wait"), entries_of(batch, "hand over"))
+  hand_over(batch, handed)
+  # What a task in R changes, the tasks after it would have to see.
+  if (any(batch$in_r) && has_effect(job$fun)) batch$in_r[which.max(batch$in_r):batch$count] <- TRUE
+  batch
+}
+
+# Leaves out the tasks that will run in R.
+entries_of <- function(batch, kind) {
+  journal <- batch$result$journal
+  found <- which((kinds_of(journal$events) == kind)[journal$event])
+  found[!batch$in_r[journal$task[found] - batch$skipped]]
+}
+
+hand_over <- function(batch, entries, tasks = journal$task[entries] - batch$skipped) {
+  journal <- batch$result$journal
+  batch$in_r[tasks] <- TRUE
+  calls <- vapply(journal$events[unique(journal$event[entries])], `[[`, "", "call")
+  batch$causes <- union(batch$causes, calls)
+}
+
+make_calls <- function(batch, job) {
+  journal <- batch$result$journal
+  batch$scopes <- lapply(journal$events, function(event) {
+    hiding_scope(event$environment, event$hidden, batch)
+  })
+  entries <- entries_of(batch, "call")
+  task <- journal$task[entries] - batch$skipped
+  entries <- entries[sequence(rle(task)$lengths) > lengths(batch$made)[task]]
+  if (length(entries) == 0) {
+    return()
+  }
+  events <- journal$events[unique(journal$event[entries])]
+  started <- seconds_now()
+  is_pure <- !any(vapply(events, function(event) has_effect(event$code, event$environment), NA)) &&
+    without_trace(make_each(batch, entries))
+  if (!is_pure) hand_over(batch, entries, seq_len(batch$count))
+  if (isTRUE(job$fallback) && length(batch$result$left) > 0) {
+    note_left_to_r(job, batch$result$left, seconds_now() - started)
+  }
+}
+
+# A call that fails, or that signals to a handler on the device, is made again within its whole task.
+make_each <- function(batch, entries) {
+  journal <- batch$result$journal
+  tasks <- journal$task - batch$skipped
+  at <- 0
+  on_warning <- function(condition) {
+    if (journal$events[[journal$event[entries[at]]]]$is_watched || getOption("warn") >= 2) stop("")
+    batch$warnings[[length(batch$warnings) + 1]] <- list(condition = condition, task = task)
+    tryInvokeRestart("muffleWarning")
+  }
+  batch$is_trapped <- FALSE
+  while (at < length(entries)) {
+    tryCatch(
+      withCallingHandlers(
+        while (at < length(entries)) {
+          k <- entries[at <- at + 1]
+          if (batch$in_r[task <- tasks[k]]) next
+          value <- entry_value(batch, k)
+          if (batch$is_trapped) stop("")
+          batch$made[[task]] <- c(batch$made[[task]], list(value))
+        },
+        warning = on_warning
+      ),
+      error = function(e) hand_over(batch, entries[at]),
+      message = function(m) hand_over(batch, entries[at])
+    )
+    batch$is_trapped <- FALSE
+  }
+}
+
+# Runs `code`, and says whether it neither drew nor printed. If it did, that is undone.
+without_trace <- function(code) {
+  seed <- globalenv()$.Random.seed
+  output <- rawConnection(raw(), "w")
+  sink(output)
+  on.exit({
+    sink()
+    close(output)
+    if (!is.null(seed)) assign(".Random.seed", seed, globalenv())
+  })
+  force(code)
+  identical(seed, globalenv()$.Random.seed) && length(rawConnectionValue(output)) == 0
+}
+
+# Runs the tasks again, with the values that they wait for. FALSE if the device can't take those.
+resumed <- function(batch, job, compiled) {
+  journal <- batch$result$journal
+  waiting <- entries_of(batch, "wait")
+  places <- vapply(journal$events, `[[`, 0L, "answers")[journal$event[waiting]]
+  for (place in unique(places)) {
+    tasks <- journal$task[waiting[places == place]] - batch$skipped
+    known <- if (place <= length(batch$answers)) batch$answers[[place]]
+    batch$answers[[place]] <- with_answers(known, batch, tasks)
+  }
+  result <- tryCatch(
+    resume_task_job(job, compiled, batch$answers, batch$skipped, batch$count),
+    clmonte_unsupported = function(refusal) NULL
+  )
+  if (is.null(result)) {
+    return(FALSE)
+  }
+  # A task that failed in an earlier pass is past the end of this one.
+  if (is.null(result$failed)) result[names(failure_of(batch$result))] <- failure_of(batch$result)
+  batch$result <- result
+  batch$count <- result$count
+  batch$in_r <- batch$in_r[seq_len(result$count)]
+  TRUE
+}
+
+failure_of <- function(result) {
+  fields <- c("failed", "kind", "message", "shown", "place", "classes", "is_exact", "call")
+  if (is.null(result$failed)) list() else result[fields]
+}
+
+# The table that .answer_at() in inst/library/journal.R reads, with the last calls of these tasks.
+with_answers <- function(table, batch, tasks) {
+  if (is.null(table)) {
+    table <- list(values = list(), index = integer(), first = batch$skipped, count = batch$count)
+  }
+  numbers <- lengths(batch$made)[tasks]
+  cells <- (numbers - 1) * table$count + tasks
+  table$index <- c(table$index, integer(max(max(numbers) * table$count - length(table$index), 0)))
+  table$index[cells] <- length(table$values) + seq_along(tasks)
+  table$values <- c(table$values, .mapply(`[[`, list(batch$made[tasks], numbers), NULL))
+  table
+}

@@ -1,0 +1,73 @@
+# Whether R may make a call apart from its task. It may not if the call draws or has an effect, as the
+# order of those matters. What reading the code misses, R/task-calls.R notices as it makes the call.
+
+# As compiler::Leaving numbers them. src/glue/tasks/session.cpp calls this, with the call in a list.
+way_to_leave <- function(f, wrapped, envir) {
+  as_code <- reads_its_call(f)
+  code <- if (as_code) c(f, wrapped) else list(f)
+  if (has_effect(code, envir, functions_with("draws"))) 0L else if (as_code) 2L else 1L
+}
+
+reads_its_call <- function(f) {
+  if (typeof(f) != "closure") {
+    return(FALSE)
+  }
+  generic <- dispatched_name(body(f))
+  default <- if (!is.null(generic)) signature_of(f, generic, "default")
+  words <- c(all.names(body(f)), if (!is.null(default)) all.names(body(default)))
+  any(c("substitute", "match.call", "sys.call", "enquo", "enquos", "enexpr") %in% words)
+}
+
+# R's own functions that act on the session, beside the `session_functions`.
+acting_functions <- c(
+  "cat", "print", "message", "set.seed", "RNGkind", "Sys.sleep", "Sys.setlocale", "rm", "remove",
+  "par", "close", "open", "flush", "scan", "readLines", "readBin", "readChar", "seek", "on.exit",
+  "sys.function", "parent.frame", "environment", "sys.frames", "sys.calls", "eval", "evalq", "stop",
+  "invokeRestart", "signalCondition", "delayedAssign", "makeActiveBinding", "list2env", "new.env",
+  "quit", "q", "dput", "capture.output", "gc", "proc.time", "system.time"
+)
+
+# Whether `x` may have an effect, or calls one of the functions `also`. It is a function, code that
+# runs in `envir`, or a list of those.
+has_effect <- function(x, envir = emptyenv(), also = character()) {
+  seen <- utils::hashtab("address")
+  check <- function(x, envir, depth) {
+    if (is.environment(x) || inherits(x, "connection")) {
+      return(TRUE)
+    }
+    if (is.language(x)) x <- as.function(list(x), envir)
+    if (is.list(x)) {
+      return(!is.null(Find(function(part) check(part, envir, depth), unclass(x))))
+    }
+    if (!is.function(x) || !is.null(utils::gethash(seen, x))) {
+      return(FALSE)
+    }
+    utils::sethash(seen, x, TRUE)
+    home <- environment(x)
+    if (is.null(home) || isNamespace(home)) {
+      return(packaged_effect(x, also, depth))
+    }
+    facts <- code_facts(x)
+    # A name such as `sample` or `lines` that is not called is most likely one of the task's variables.
+    values <- lapply(facts$values, variable_value, home)
+    is_packaged <- function(value) is.function(value) && isNamespace(environment(value))
+    used <- c(Filter(Negate(is_packaged), values), lapply(facts$called, function_value, home))
+    exported <- lapply(facts$exports, value_or_null, baseenv())
+    !is.null(reason_in_function(x)) || check(c(used, exported), home, depth + 1)
+  }
+  check(x, envir, 0)
+}
+
+# A package's function goes by its name. Within other code, printing and stopping do no harm, as they
+# are noticed, and reason_in_function() has seen to those with a file.
+packaged_effect <- function(f, also, depth) {
+  home <- if (is.primitive(f)) baseenv() else environment(f)
+  if (environmentName(home) == "graphics") {
+    return(TRUE)
+  }
+  names <- names(home)
+  acting <- c(also, session_functions, if (depth == 0) acting_functions else c("set.seed", "par", "rm"))
+  pattern <- if (depth == 0) "^(write|save|dev[.]|db[A-Z]|log_)" else "^(save|dev[.]|db[A-Z]|log_)"
+  suspects <- c(intersect(acting, names), grep(pattern, names, value = TRUE))
+  any(vapply(suspects, function(name) identical(home[[name]], f), NA))
+}

@@ -1,0 +1,24 @@
+# What R itself does with code, for scopes.R and src/compiler/scopes.cpp.
+
+.item_code <- function() quote(X[[i]])
+.is_expression <- function(x) is.expression(x)
+.in_braces <- function(expressions) as.call(c(as.name("{"), as.list(expressions)))
+.assigns <- function(code) any(c("<-", "=", "for") %in% all.names(code))
+
+# The arguments that come through `...` are code, and may be empty.
+.codes_in <- function(call) {
+  is_quoted <- function(x) is.call(x) && identical(x[[1]], quote(quote))
+  lapply(as.list(call)[-1], function(x) if (!missing(x) && is_quoted(x)) x[[2]] else x)
+}
+
+.with_full_names <- function(..., .formals, .callee, .expand) {
+  blank <- stats::setNames(rep(alist(x = ), length(.formals)), .formals) # nolint: spaces_inside_linter.
+  call <- as.call(c(list(.callee), .codes_in(substitute(list(...)))))
+  match.call(as.function(c(blank, list(NULL))), call, .expand)
+}
+
+.substituted <- function(..., .code, .values = .codes_in(substitute(list(...))), .dots = NULL) {
+  holder <- if (is.null(.dots)) function() environment() else function(...) environment()
+  scope <- eval(as.call(c(holder, .dots)))
+  do.call(substitute, list(.code, list2env(as.list(.values), scope)))
+}
