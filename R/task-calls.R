@@ -51,7 +51,7 @@ make_calls <- function(batch, job) {
   events <- journal$events[unique(journal$event[entries])]
   started <- seconds_now()
   is_pure <- !any(vapply(events, function(event) has_effect(event$code, event$environment), NA)) &&
-    without_trace(make_each(batch, entries))
+    without_trace(function(has_trace) make_each(batch, entries, has_trace))
   if (!is_pure) hand_over(batch, entries, seq_len(batch$count))
   if (isTRUE(job$fallback) && length(batch$result$left) > 0) {
     note_left_to_r(job, batch$result$left, seconds_now() - started)
@@ -59,10 +59,10 @@ make_calls <- function(batch, job) {
 }
 
 # A call that fails, or that signals to a handler on the device, is made again within its whole task.
-make_each <- function(batch, entries) {
+make_each <- function(batch, entries, has_trace) {
   journal <- batch$result$journal
   tasks <- journal$task - batch$skipped
-  at <- 0
+  at <- 0L
   on_warning <- function(condition) {
     if (journal$events[[journal$event[entries[at]]]]$is_watched || getOption("warn") >= 2) stop("")
     batch$warnings[[length(batch$warnings) + 1]] <- list(condition = condition, task = task)
@@ -73,11 +73,13 @@ make_each <- function(batch, entries) {
     tryCatch(
       withCallingHandlers(
         while (at < length(entries)) {
-          k <- entries[at <- at + 1]
+          k <- entries[at <- at + 1L]
           if (batch$in_r[task <- tasks[k]]) next
           value <- entry_value(batch, k)
           if (batch$is_trapped) stop("")
           batch$made[[task]] <- c(batch$made[[task]], list(value))
+          # A look after the first, second, fourth call and so on wastes at most half of the work.
+          if (bitwAnd(at, at - 1L) == 0L && has_trace()) at <- length(entries)
         },
         warning = on_warning
       ),
@@ -88,8 +90,9 @@ make_each <- function(batch, entries) {
   }
 }
 
-# Runs `code`, and says whether it neither drew nor printed. If it did, that is undone.
-without_trace <- function(code) {
+# Says whether `work` neither drew nor printed. If it did, that is undone. It is given a function that
+# tells whether it has so far.
+without_trace <- function(work) {
   seed <- globalenv()$.Random.seed
   output <- rawConnection(raw(), "w")
   sink(output)
@@ -98,8 +101,11 @@ without_trace <- function(code) {
     close(output)
     if (!is.null(seed)) assign(".Random.seed", seed, globalenv())
   })
-  force(code)
-  identical(seed, globalenv()$.Random.seed) && length(rawConnectionValue(output)) == 0
+  has_trace <- function() {
+    !identical(seed, globalenv()$.Random.seed) || length(rawConnectionValue(output)) > 0
+  }
+  work(has_trace)
+  !has_trace()
 }
 
 # Runs the tasks again, with the values that they wait for. FALSE if the device can't take those.

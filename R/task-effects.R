@@ -5,17 +5,24 @@
 way_to_leave <- function(f, wrapped, envir) {
   as_code <- reads_its_call(f)
   code <- if (as_code) c(f, wrapped) else list(f)
-  if (has_effect(code, envir, functions_with("draws"))) 0L else if (as_code) 2L else 1L
+  draws <- functions_with("draws")
+  # A function that the library defines draws only where it is declared to.
+  may_draw <- !is.null(wrapped[[1]]) && any(draws %in% words_of(f, called = TRUE))
+  if (may_draw || has_effect(code, envir, draws)) 0L else if (as_code) 2L else 1L
 }
 
 reads_its_call <- function(f) {
+  any(c("substitute", "match.call", "sys.call", "enquo", "enquos", "enexpr") %in% words_of(f))
+}
+
+# The names in the code of a function and of its default method, or only those that it calls.
+words_of <- function(f, called = FALSE) {
   if (typeof(f) != "closure") {
-    return(FALSE)
+    return(character())
   }
   generic <- dispatched_name(body(f))
-  default <- if (!is.null(generic)) signature_of(f, generic, "default")
-  words <- c(all.names(body(f)), if (!is.null(default)) all.names(body(default)))
-  any(c("substitute", "match.call", "sys.call", "enquo", "enquos", "enexpr") %in% words)
+  closures <- c(f, if (!is.null(generic)) signature_of(f, generic, "default"))
+  unlist(lapply(closures, function(g) if (called) code_facts(g)$heads else all.names(body(g))))
 }
 
 # R's own functions that act on the session, beside the `session_functions`.
