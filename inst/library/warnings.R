@@ -41,7 +41,9 @@
                                  log.p = FALSE, ...) {
   bad <- do.call(.bad, list(...))
   if (.kind == "r") {
-    return(.warn_if(.size(.value) > 0L & !.is_true(!bad), "NAs produced"))
+    # To look for NA in a long parameter takes a loop, which only a handler is worth.
+    if (.is_single(bad) || .has_warning_handler()) bad <- !.is_true(!bad)
+    return(.warn_if(.size(.value) > 0L & bad, "NAs produced"))
   }
   if (.kind == "q") bad <- bad | (if (log.p) .bare(p) > 0 else .bare(p) < 0 | .bare(p) > 1)
   .no_number(.size(.value) > 0L & bad)

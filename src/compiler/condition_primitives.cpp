@@ -272,6 +272,8 @@ const std::map<std::string, Primitive>& condition_primitives() {
       {".refuse_task", refuse_task},
       {"warning", warning},
       {".warn_if", warn_if},
+      {".has_warning_handler",
+       [](C x) { return x.b.logical(x.e.conditions.listens(Conditions::kWarning)); }},
       {".is_users_call", [](C x) { return x.b.logical(x.caller->by_user); }},
       {".message", message},
       {".signal", signal_condition},

@@ -1,5 +1,6 @@
 // The rows for probability distributions. Their device functions are in dist_<name>.cl.
 #include "ir/operations.h"
+#include "ir/ranges.h"
 
 namespace clmonte::ir {
 namespace {
@@ -47,7 +48,9 @@ Operation row(const Distribution& law, const std::string& letter, const std::str
           types + ">r",
           code + ")",
           "",
-          nullptr,
+          letter == "d"   ? ranges::density
+          : letter == "p" ? ranges::chance
+                          : nullptr,
           cost,
           law.header()};
 }

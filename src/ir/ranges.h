@@ -93,6 +93,10 @@ inline Range root(Operands x) { return {0, kInfinity, any_na(x) || x[0].lo < 0};
 inline Range logarithm(Operands x) { return {-kInfinity, kInfinity, any_na(x) || x[0].lo < 0}; }
 inline Range wave(Operands x) { return {-1, 1, any_na(x) || unbounded(x[0])}; }
 
+// The last operand says whether the result is a logarithm.
+inline Range density(Operands x) { return x.back().within(0, 0) ? Range{0, kInfinity} : Range{}; }
+inline Range chance(Operands x) { return x.back().within(0, 0) ? Range{0, 1} : Range{}; }
+
 // NA becomes a position that no vector has.
 inline Range position(Operands x) {
   const Range whole = truncate(x);
@@ -118,7 +122,7 @@ inline Range is_true(Operands x) { return truth(any_na(x) || x[0].lo < 1, x[0].h
 inline Range logical_and(Operands x) {
   return x[0].within(0, 0) || x[1].within(0, 0)
              ? Range::of(0)
-             : truth(x[0].lo < 1 || x[1].lo < 1, true, any_na(x));
+             : truth(x[0].lo < 1 || x[1].lo < 1, x[0].hi >= 1 && x[1].hi >= 1, any_na(x));
 }
 
 inline Range logical_or(Operands x) {
