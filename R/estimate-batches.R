@@ -26,13 +26,18 @@ part_moments <- function(job, skipped, count, step) {
     return(joined_parts(parts))
   }
   result <- run_anywhere(job, skipped, count, TRUE, report = invisible)
+  batch <- replicates_of(result, count)
+  values <- as_garray(batch$data, "expr")
+  c(take_part_moments(values, batch$length, step, job$double), list(names = batch$attributes$names))
+}
+
+replicates_of <- function(result, count) {
   in_r <- result[["values"]]
   batch <- if (is.null(in_r)) uniform_values(result, count) else joined_values(in_r)
   if (is.null(batch) || batch$length == 0 || is.character(batch$data) || is.complex(batch$data)) {
     abort_uneven()
   }
-  values <- as_garray(batch$data, "expr")
-  c(take_part_moments(values, batch$length, step, job$double), list(names = batch$attributes$names))
+  batch
 }
 
 # As uniform_values(), from a list of replicates. They are reduced on the device like any others, so

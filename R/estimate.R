@@ -4,8 +4,8 @@
 #' keeps only the running mean and variance. Memory does not grow with the number of replicates.
 #'
 #' A value that is 0 or 1, or logical, in every replicate is a proportion, and gets the exact
-#' interval of Clopper and Pearson, as in [binom.test()]. Any other gets the normal interval, which is
-#' too narrow if it rests on a rare event that has been seen only a few times. While no two
+#' interval of Clopper and Pearson, as in [binom.test()]. Any other gets the normal interval, which
+#' is too narrow if it rests on a rare event that has been seen only a few times. While no two
 #' replicates have differed, a run with `se` goes on for up to 1e9 of them, or `5 / se` if some of
 #' the work is left to R.
 #'
@@ -55,7 +55,7 @@ estimateGpu <- function(expr, n = NULL, se = NULL, level = 0.95, .type = NULL, .
     estimate = last$estimate, se = last$se, n = n,
     interval = interval_of(last$estimate, last$se, last$used, last$proportion, level),
     level = level, missing = named(n - last$used), proportion = named(last$proportion),
-    trace = list(n = counts, estimate = by_row("estimate"), se = by_row("se"), used = by_row("used"))
+    trace = c(list(n = counts), sapply(c("estimate", "se", "used"), by_row, simplify = FALSE))
   ))
 }
 
@@ -107,7 +107,8 @@ missing_lines <- function(x) {
   labels <- ifelse(nzchar(labels), sprintf("`%s`", labels), paste("value", seq_along(labels)))
   counts <- sprintf(
     "%s of the replicates %s NA%s.", format_count(x$missing[k]),
-    ifelse(x$missing[k] == 1, "was", "were"), if (length(labels) > 1) paste(" in", labels[k]) else ""
+    ifelse(x$missing[k] == 1, "was", "were"),
+    if (length(labels) > 1) paste(" in", labels[k]) else ""
   )
   some <- k[x$missing[k] < x$n]
   advice <- if (all(is.na(x$estimate[some]))) "`na.rm = TRUE` leaves" else "The estimate leaves"

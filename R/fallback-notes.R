@@ -110,7 +110,7 @@ fallback_message <- function(notes, failure) {
   calls <- ifelse(grepl("`", notes$calls), notes$calls, sprintf("`%s`", notes$calls))
   hints <- c(
     if (notes$whole > 0) "Whole tasks ran in R for that.",
-    if (!is.null(notes$stay)) sprintf("They ran in this process, not on workers, as %s.", notes$stay),
+    if (!is.null(notes$stay)) sprintf("They ran here, not on workers, as %s.", notes$stay),
     if (is.list(failure) && isTRUE(failure[["in_r"]])) {
       sprintf("The error came from task %s.", format(failure$task, scientific = FALSE))
     },

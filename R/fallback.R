@@ -14,58 +14,18 @@ run_anywhere <- function(job, skipped = 0, count = job$total, on_device = FALSE,
   if (!isTRUE(job$fallback)) {
     return(run_tasks(job, skipped, count, on_device, report))
   }
-  result <- result_or_refusal(job, skipped, count, on_device, report)
-  if (!inherits(result, "condition")) {
-    return(result)
-  }
-  list(values = values_around(result, job, skipped, count, report))
-}
-
-result_or_refusal <- function(job, ...) {
   memo <- job$memo
-  if (!is.null(memo$refusal)) {
-    return(memo$refusal)
-  }
-  tryCatch(run_tasks(job, ...), clmonte_unsupported = function(refusal) {
-    if (!inherits(refusal, "clmonte_task")) memo$refusal <- refusal
-    refusal
-  })
-}
-
-# The values of tasks that met a `refusal`. R runs only those that are refused, so where a task runs
-# does not depend on its neighbours. The device is given a stretch that doubles while it succeeds,
-# since it loses its work on a stretch that has a refusal.
-values_around <- function(refusal, job, skipped, count, report) {
-  values <- vector("list", count)
-  done <- 0
-  stretch <- 1
-  pace <- report_pacer(report)
-  while (done < count) {
-    first <- skipped + done
-    if (!is.null(refusal) && !inherits(refusal, "clmonte_task")) {
-      rest <- seq_len(count - done)
-      counted <- function(more) report(done + more)
-      values[done + rest] <- left_to_r(job, first + rest, refused_calls(refusal), counted)
-      break
+  if (is.null(memo$refusal)) {
+    result <- tryCatch(
+      run_tasks(job, skipped, count, on_device, report),
+      clmonte_unsupported = identity
+    )
+    if (!inherits(result, "condition")) {
+      return(result)
     }
-    size <- if (is.null(refusal)) min(stretch, count - done) else refusal$task - first - 1
-    if (size == 0) {
-      values[done <- done + 1] <- left_to_r(job, first + 1, refused_calls(refusal))
-      refusal <- NULL
-      stretch <- ceiling(stretch / 4)
-    } else {
-      result <- result_or_refusal(job, first, size, FALSE, invisible)
-      if (inherits(result, "condition")) {
-        refusal <- result
-      } else {
-        values[done + seq_len(size)] <- task_values(result, size)
-        done <- done + size
-        stretch <- 2 * max(stretch, size)
-      }
-    }
-    pace(done)
+    memo$refusal <- result
   }
-  values
+  list(values = left_to_r(job, skipped + seq_len(count), refused_calls(memo$refusal), report))
 }
 
 # The user's calls that a refusal names, as strings.
@@ -97,44 +57,17 @@ job_values <- function(job, skipped = 0, count = job$total, parallel = FALSE) {
 
 # tasks_in_r(), with a note that these `calls` were the cause.
 left_to_r <- function(job, numbers, calls, report = invisible) {
-  with_time_noted(job, calls, {
-    note_whole_tasks(job, length(numbers))
-    tasks_in_r(job, numbers, report)
-  })
-}
-
-with_time_noted <- function(job, calls, code) {
   check_worker_may_run(job)
   started <- seconds_now()
   on.exit(note_left_to_r(job, calls, seconds_now() - started))
-  code
-}
-
-# Makes one call of `fun` in the middle of each of these tasks, with the k-th list of `arguments`.
-# `streams` has a column with the state of each task's stream. `seeds` has the `.Random.seed` that
-# its earlier calls left, or NULL. The result has the `values`, and both of those after the call.
-calls_in_r <- function(job, fun, arguments, numbers, streams, calls,
-                       seeds = vector("list", length(numbers))) {
-  job$fun <- fun
-  workspace <- globalenv()
-  resume <- function(fun, k) {
-    if (!is.null(seeds[[k]])) workspace$.Random.seed <- seeds[[k]]
-    set_task_stream(streams[, k])
-    before <- workspace$.Random.seed
-    value <- do.call(fun, arguments[[k]], quote = TRUE)
-    streams[, k] <<- task_stream()
-    if (!identical(workspace$.Random.seed, before)) seeds[[k]] <<- workspace$.Random.seed
-    value
-  }
-  values <- with_time_noted(job, calls, tasks_in_r(job, numbers, run = resume))
-  list(values = values, streams = streams, seeds = seeds)
+  note_whole_tasks(job, length(numbers))
+  tasks_in_r(job, numbers, report)
 }
 
 # A list of the values of these tasks, which R runs in the order given. `report` is told now and
-# then how many are done. `run(fun, k)`, if given, makes the call for the k-th of them.
-tasks_in_r <- function(job, numbers, report = invisible, run = NULL) {
-  check_worker_may_run(job)
-  replay_tasks(job, numbers, report, run, function(condition, task) {
+# then how many are done.
+tasks_in_r <- function(job, numbers, report = invisible) {
+  replay_tasks(job, numbers, report, function(condition, task) {
     # With this option, R is to raise an error where the warning is.
     if (getOption("warn") < 2 && !is.null(findRestart("muffleWarning"))) {
       tally_warning(job, condition, task = task)
@@ -144,8 +77,7 @@ tasks_in_r <- function(job, numbers, report = invisible, run = NULL) {
 }
 
 # The same, but their warnings go to `on_warning(condition, task)` and on to the caller.
-replay_tasks <- function(job, numbers, report = invisible, run = NULL,
-                         on_warning = function(...) NULL) {
+replay_tasks <- function(job, numbers, report = invisible, on_warning = function(...) NULL) {
   values <- vector("list", length(numbers))
   if (length(numbers) == 0) {
     return(values)
@@ -158,7 +90,7 @@ replay_tasks <- function(job, numbers, report = invisible, run = NULL,
     withCallingHandlers(
       for (k in seq_along(numbers)) {
         start(task <- numbers[[k]])
-        values[k] <- list(if (is.null(run)) forceAndCall(1L, fun, task) else run(fun, k))
+        values[k] <- list(forceAndCall(1L, fun, task))
         if (k >= next_report) next_report <- pace(k)
       },
       warning = function(w) on_warning(w, task),

@@ -1,5 +1,5 @@
-# Which tasks in R must stay in the caller's process. What a worker changes is lost, and what several
-# of them write comes in any order. The user's code is read as it is packed, by R/parallel-packing.R.
+# Which tasks in R must stay in the caller's process. What a worker changes is lost, and what
+# several of them write comes in any order. R/parallel-packing.R reads the code as it packs it.
 
 # Stops a worker that is about to run such tasks. The caller then runs its share, in turn.
 check_worker_may_run <- function(job) {
@@ -21,6 +21,9 @@ reason_in_value <- function(name, value) {
 
 # The same for the user's function `f`.
 reason_in_function <- function(f) {
+  if (!is.function(f) || is_made_by_r(f)) {
+    return(NULL)
+  }
   facts <- code_facts(f)
   changed <- if ("<<-" %in% facts$words) outer_targets(facts$code)
   if (length(changed) > 0) {

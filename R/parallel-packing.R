@@ -52,9 +52,7 @@ portable <- function(x, mirrors) {
     wanted <- mentioned(code)
     strings <- unname(wanted[names(wanted) == "function"])
     mirrors$strings <- union(mirrors$strings, strings)
-    if (is.function(x) && !is_made_by_r(x)) {
-      mirrors$reasons <- c(mirrors$reasons, reason_in_function(x))
-    }
+    mirrors$reasons <- c(mirrors$reasons, reason_in_function(x))
     mirror_names(c(wanted, mentioned_in_text(strings)), home, mirrors)
     environment(x) <- mirror_of(home, mirrors)
   }
@@ -93,7 +91,7 @@ mirror_of <- function(scope, mirrors) {
   copy
 }
 
-# Copies the S3 methods that are `chosen(names)` in each mirrored scope, and those that they lead to.
+# Copies the S3 methods that are `chosen(names)` in each mirrored scope, and what they lead to.
 mirror_methods <- function(mirrors, chosen) {
   while (!is.na(k <- Position(function(names) length(chosen(names)) > 0, mirrors$methods))) {
     names <- chosen(mirrors$methods[[k]])

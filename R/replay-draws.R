@@ -41,7 +41,7 @@ random_stand_in <- function(own, redirection) {
 utils::globalVariables(c("definition", "has_short_cut", "is_on", "name"))
 
 # As in a compiled task, the arguments make their own draws first, from left to right.
-host_random_function <- function(...) {
+host_random_function <- function(...) { # nolint: cyclocomp_linter. Calls are too slow here.
   count <- nargs()
   if (count > 3L || missing(..1) || count > 1L && missing(..2) || count > 2L && missing(..3)) {
     arguments <- list(
@@ -60,7 +60,10 @@ host_random_function <- function(...) {
       return(do.call(definition, lapply(list(...), array_on_host), TRUE))
     }
   }
-  definition(...)
+  value <- definition(...)
+  # On the device, inst/library/warnings.R adds this.
+  if (is_on && startsWith(name, "r") && anyNA(value)) warning("NAs produced")
+  if (is.null(value)) invisible() else value
 }
 
 # The frame of the stand-in whose definition is running.
@@ -188,10 +191,10 @@ host_primitives <- function(double) {
 }
 
 select_on_host <- function(test, yes, no) {
-  if (length(test) == 1L && length(yes) == 1L && length(no) == 1L) {
+  sizes <- c(length(test), length(yes), length(no))
+  if (all(sizes == 1L)) {
     return(if (!is.na(test) && test) yes else no)
   }
-  sizes <- c(length(test), length(yes), length(no))
   n <- if (min(sizes) == 0L) 0L else max(sizes)
   value <- rep(yes, length.out = n)
   if (anyNA(test) || !all(test)) {

@@ -27,7 +27,8 @@ passes_draws <- function(node, reach) {
     return(FALSE)
   }
   noisy <- noisy_names(node, reach)
-  of_r <- Filter(function(link) reach$nodes[[link$to[1]]]$kind %in% c("other", "random"), node$links)
+  is_of_r <- function(link) reach$nodes[[link$to[1]]]$kind %in% c("other", "random")
+  of_r <- Filter(is_of_r, node$links)
   heads <- node$facts$heads
   lazy <- !heads %in% c(vapply(of_r, `[[`, "", "name"), primitive_names())
   any(lengths(lapply(node$facts$calls[lazy], noisy_arguments, noisy)) > 0)

@@ -286,17 +286,17 @@ special_needs <- function(reach, fresh) {
   by_field <- c(fields, if (any(fields %in% reach$strings)) "[[")
   lazy <- any(vapply(users, passes_draws, NA, reach))
   needs <- logical(length(reach$nodes))
-  for (node in of_kind(fresh, c("user", "package"))) {
-    if (node$kind == "user") {
-      words <- node$facts$words
-      node$open <- node$open || any(by_name %in% words)
-      node$reads_fields <- any(by_field %in% words) && any(c("$", "[[") %in% words)
-      node$unordered <- unordered_calls(node, reach, lazy)
-      needs[node$id] <- node$open || node$reads_fields || length(node$unordered) > 0 ||
-        any(c("environment", "parent.env") %in% words)
-    } else if (node$draws) {
-      node$unordered <- unordered_calls(node, reach, FALSE)
-    }
+  for (node in of_kind(fresh, "user")) {
+    uses <- function(names) any(names %in% node$facts$words)
+    node$open <- node$open | uses(by_name)
+    node$reads_fields <- uses(by_field) & uses(c("$", "[["))
+    node$unordered <- unordered_calls(node, reach, lazy)
+    needs[node$id] <- any(
+      node$open, node$reads_fields, length(node$unordered) > 0, uses(c("environment", "parent.env"))
+    )
+  }
+  for (node in of_kind(fresh, "package")) {
+    if (node$draws) node$unordered <- unordered_calls(node, reach, FALSE)
   }
   needs
 }

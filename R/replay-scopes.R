@@ -1,6 +1,6 @@
 # The scopes of R/replay.R. The copies of all functions with one home share these environments:
 #
-#   front -> names -> behind -> home
+#   `front`, whose parent is `names`, then `behind`, and then `home`
 #
 # `front` is empty, and leads straight home when the redirection is off. `behind` holds functions
 # that are hidden by data of the same name, which R skips when it looks for a function. Copies that
@@ -39,10 +39,11 @@ bind_links <- function(node, scope, redirection) {
   for (link in if (length(methods) > 0) node$links) bind_generic(link, methods, scope, redirection)
   for (site in node$unordered) bind_ordered(site, scope, redirection)
   if (node$open) bind_all(scope, node$kind, redirection)
-  for (own in Filter(Negate(is.null), list(
-    if ("environment" %in% node$facts$words) "environment",
-    if ("parent.env" %in% node$facts$words) "parent.env"
-  ))) {
+  bind_home_finders(node$facts$words, scope, redirection)
+}
+
+bind_home_finders <- function(words, scope, redirection) {
+  for (own in intersect(c("environment", "parent.env"), words)) {
     if (identical(get0(own, scope$home), baseenv()[[own]])) {
       scope$names[[own]] <- home_finders(redirection)[[own]]
     }
@@ -110,7 +111,7 @@ bind_generic <- function(link, methods, scope, redirection) {
   is_handed_on <- link$mode == "value" && typeof(link$value) == "closure"
   if (is_handed_on && length(with_prefix(methods, generic_name(link$value))) > 0) {
     call <- as.call(list(redirected(link$value, redirection), quote(...)))
-    caller <- as.function(c(alist(... = ), call), scope$front)
+    caller <- as.function(c(formals(function(...) NULL), call), scope$front)
     utils::sethash(redirection$originals, caller, link$value)
     set_name(link$name, caller, scope)
   }
@@ -178,7 +179,8 @@ field_accessors <- function(redirection) {
     `[[` = function(x, ...) {
       if (is.object(x)) {
         # The call is made from the caller's scope, where its methods are.
-        pick <- as.function(c(alist(x = , ... = ), as.call(c(`[[`, alist(x, ...)))), parent.frame())
+        code <- as.call(c(`[[`, alist(x, ...)))
+        pick <- as.function(c(formals(function(x, ...) NULL), code), parent.frame())
         return(taken(x, pick(x, ...), substitute(x)))
       }
       taken(x, x[[...]], substitute(x))

@@ -140,12 +140,14 @@ enclosed_copy <- function(node, front) {
   }
   # R compiles a loop ahead only in a function of the workspace, or in one that it has run before.
   has_loop <- node$kind == "user" && any(c("for", "while", "repeat") %in% facts$words)
-  if (has_loop && (identical(environment(f), globalenv()) || isTRUE(facts$copied_before))) {
-    if (is.null(facts$compiled) && compiler::enableJIT(-1) > 0) {
-      facts$compiled <- enclosed_in(compiler::cmpfun(f, list(suppressAll = TRUE)), baseenv())
-    }
-    if (!is.null(facts$compiled)) f <- `attributes<-`(facts$compiled, attributes(f))
-  }
+  is_hot <- identical(environment(f), globalenv()) || isTRUE(facts$copied_before)
   facts$copied_before <- TRUE
-  enclosed_in(f, front)
+  enclosed_in(if (has_loop && is_hot) with_byte_code(f, facts) else f, front)
+}
+
+with_byte_code <- function(f, facts) {
+  if (is.null(facts$compiled) && compiler::enableJIT(-1) > 0) {
+    facts$compiled <- enclosed_in(compiler::cmpfun(f, list(suppressAll = TRUE)), baseenv())
+  }
+  if (is.null(facts$compiled)) f else `attributes<-`(facts$compiled, attributes(f))
 }

@@ -37,7 +37,9 @@ saved_generators <- function() {
   }
 }
 
-drop_seed <- function() rm(list = intersect(".Random.seed", names(globalenv())), envir = globalenv())
+drop_seed <- function() {
+  if (exists(".Random.seed", globalenv(), inherits = FALSE)) rm(".Random.seed", envir = globalenv())
+}
 
 is_seed_watched <- function() {
   exists(".Random.seed", globalenv(), inherits = FALSE) &&

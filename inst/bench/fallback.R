@@ -1,8 +1,9 @@
 # Tasks that are left wholly to R, beside sapply(). The aim is 1.3 times its time for tasks of a
 # millisecond or more, and 3 times for those that mostly make single draws.
 
-# No device can do this, and it costs R next to nothing.
-stay_in_r <- function() Sys.getpid()
+# An effect keeps whole tasks in R, and this one costs next to nothing.
+tasks_run <- 0
+stay_in_r <- function() tasks_run <<- tasks_run + 1
 
 # The two take turns, and the least time of each counts, so that a busy machine slows both alike.
 beside_sapply <- function(work, count, task) {

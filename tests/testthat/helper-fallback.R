@@ -1,6 +1,9 @@
-# `x`, by way of something that no device can do.
+# `x`, by way of an effect, which keeps a whole task in R.
 # Helpers see a copy of the package's namespace, and this must pass for a function of the user's.
-through_r <- local(function(x) unserialize(serialize(x, NULL)), globalenv())
+through_r <- local(function(x) {
+  rm(list = character())
+  x
+}, globalenv())
 
 # The value of a call that may leave work to R, after `set.seed(1)`, and what it signalled.
 observed <- function(code) {

@@ -20,6 +20,8 @@ test_that("what is left to R has the value that R gives it", {
   as_in_r(mapply(function(x, y, z) through_r(x + y + z), c(a = 1, b = 2), 1:4, MoreArgs = list(3)))
   as_in_r(replicate(2, through_r(list(1, "a"))))
   expect_identical(h(observed(sapplyGpu(g(1:3), through_r, .output = "device"))$value), 1:3)
+  note <- observed(sapplyGpu(1:2, function(i) through_r(i) + 1))$notes[[1]]
+  expect_match(conditionMessage(note), "Whole tasks")
   expect_error(sapplyGpu(1:2, through_r), class = "clmonte_unsupported")
   expect_error(sapplyGpu(1:2, sqrt, .fallback = NA), "`.fallback`", class = "clmonte_argument")
 })
@@ -141,12 +143,9 @@ test_that("only the tasks that meet a refusal as they run are left to R", {
   expect_identical(expect_error(job_values(job), "no luck")$task, 45)
 })
 
-test_that("single calls draw what they would within the whole task", {
-  part <- function(n) c(rnorm(n), rsignrank(1, 1000))
-  job <- with_fallback(task_job(function(i) list(part(1), part(i)), 3), TRUE)
-  streams <- sapply(1:2, later_stream, seed = job$seed)
-  first <- calls_in_r(job, part, list(list(1), list(1)), 2:3, streams, "part(1)")
-  second <- calls_in_r(job, part, list(list(2), list(3)), 2:3, first$streams, "part(i)", first$seeds)
-  expect_identical(Map(list, first$values, second$values), tasks_in_r(job, 2:3))
-  expect_identical(job$notes$calls, c("part(1)", "part(i)"))
+test_that("a draw with invalid parameters warns in R as on the device", {
+  task <- function(i) tryCatch(rnorm(2, 0, 2 - i), warning = conditionMessage)
+  expect_identical(wholly_in_r(3, task), list("NAs produced"))
+  counted <- function(i) tryCatch(rpois(1, 2 - i), warning = function(w) -1L)
+  expect_identical(wholly_in_r(1:3, counted), withr::with_seed(1, lapplyGpu(1:3, counted)))
 })

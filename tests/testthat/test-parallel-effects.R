@@ -30,6 +30,7 @@ test_that("workers share the tasks that are left to R", {
   # Workers have the real namespace, without the helpers.
   through_r <- through_r
   task <- function(i) {
+    rm(list = character())
     if (i %% 2 == 0) warning("even")
     cat(i, "")
     model <- as.formula(paste("dist ~", "poly(speed, power) + twice(rnorm(50))"))
@@ -57,4 +58,27 @@ test_that("workers share the tasks that are left to R", {
   counting <- observed(sapplyGpu(1:6, function(i) length(seen <<- c(seen, i)), .parallel = TRUE))
   expect_identical(list(counting$value, seen), list(1:6, 1:6))
   expect_match(conditionMessage(counting$notes[[1]]), "not on workers, as they change `seen`")
+})
+
+test_that("what the device prints on workers comes in the order of the tasks", {
+  local_quick_builds()
+  local_workers(2)
+  task <- function(i) {
+    cat(i, "")
+    if (i %% 2 == 0) message("even ", i)
+    if (i > 2) warning("late")
+    i
+  }
+  said <- NULL
+  keep <- function(m) {
+    said <<- c(said, conditionMessage(m))
+    invokeRestart("muffleMessage")
+  }
+  expect_output(
+    run <- withCallingHandlers(observed(sapplyGpu(1:6, task, .parallel = TRUE)), message = keep),
+    "^1 2 3 4 5 6 $"
+  )
+  expect_identical(grep("even", said, value = TRUE), paste0("even ", c(2, 4, 6), "\n"))
+  expect_identical(lapply(run$warnings, conditionMessage), list("late (in 4 tasks)"))
+  expect_length(run$notes, 0)
 })

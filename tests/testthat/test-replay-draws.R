@@ -32,7 +32,7 @@ expect_same_draws <- function(...) {
 
 expect_same_calls <- function(calls, cases, tolerance, ...) {
   FUN <- drawing_task(calls)
-  compiled <- withr::with_seed(1, lapplyGpu(cases, FUN, ...))
+  compiled <- withr::with_seed(1, suppressWarnings(lapplyGpu(cases, FUN, ...)))
   replayed <- withr::with_seed(1, suppressWarnings(
     lapplyGpu(cases, FUN, ..., .replay = seq_along(cases))
   ))
