@@ -10,7 +10,9 @@
 #' its data through [saveRDS()], [save()] and [serialize()], and then goes to the device that is
 #' current when it is next used.
 #'
-#' The slots are internal.
+#' As in gmatrix, a script may read the slots `type` (0 for double, 1 single, 2 integer, 3 logical)
+#' and `device`; `length` of a vector; and `nrow`, `ncol`, `rownames` and `colnames` of a matrix.
+#' The other slots are internal.
 #'
 #' @param x,object A `gvector` or `gmatrix`.
 #' @examplesIf nrow(listContexts()) > 0

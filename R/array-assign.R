@@ -7,7 +7,7 @@
     # As in `[<-`(x, 1, 0), which gives the value no name.
     value <- if (subscripts == 2) ..1 else if (subscripts == 1) j else i
   }
-  if (subscripts <= 1) {
+  if (subscripts <= 1 || is_vector_row(x, subscripts, missing(j))) {
     assign_elements(x, if (subscripts == 0 || missing(i)) seq_len(length(x)) else i, value)
   } else if (subscripts == 2 && !is.null(x@shape)) {
     assign_block(x, margin_subscript(i, x, 1), margin_subscript(j, x, 2), value)
@@ -67,7 +67,7 @@ assign_block <- function(x, rows, columns, value) {
 }
 
 is_device_mask <- function(i, x) {
-  is_garray(i) && is_logical(i) && length(i) == length(x)
+  is_garray(i) && is.logical(i) && length(i) == length(x)
 }
 
 pad_names <- function(labels, count) {

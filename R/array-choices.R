@@ -52,6 +52,7 @@ any_garray <- function(values) {
 
 parallel_extreme <- function(name, values, na.rm) {
   check_flag(na.rm, "na.rm")
+  check_no_options(values)
   sizes <- vapply(values, length, 0)
   size <- if (any(sizes == 0)) 0 else max(sizes)
   if (size > 0 && any(size %% sizes != 0)) {

@@ -3,7 +3,8 @@
 #' These compute [dnorm()] and its kin elementwise, and are fused like any
 #' [other operation][garray-operators]. Each argument may be on the host or on a device.
 #'
-#' @param x,q,p,mean,sd,min,max,shape,rate,scale,shape1,shape2,size,prob,lambda As in R.
+#' @param x,q,p,mean,sd,min,max,shape,rate,scale,shape1,shape2,size,prob,lambda As in R. As in
+#'   gmatrix, `gpnorm()` also calls its first argument `p`, and `gqnorm()` calls it `q`.
 #' @param log,log.p,lower.tail As in R.
 #' @param ncp Must be 0.
 #' @param warn Ignored: the tails are as accurate as the rest.
@@ -19,13 +20,21 @@ gdnorm <- function(x, mean = 0, sd = 1, log = FALSE, type = "d") {
 
 #' @rdname gdnorm
 #' @export
-gpnorm <- function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE, warn = TRUE, type = "d") {
+gpnorm <- function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE, warn = TRUE, type = "d",
+                   p) {
+  if (!missing(p)) {
+    return(call_renamed("p", "q"))
+  }
   distribution("pnorm", list(q, mean, sd), list(lower.tail = lower.tail, log.p = log.p), type)
 }
 
 #' @rdname gdnorm
 #' @export
-gqnorm <- function(p, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE, warn = TRUE, type = "d") {
+gqnorm <- function(p, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE, warn = TRUE, type = "d",
+                   q) {
+  if (!missing(q)) {
+    return(call_renamed("q", "p"))
+  }
   distribution("qnorm", list(p, mean, sd), list(lower.tail = lower.tail, log.p = log.p), type)
 }
 
@@ -71,4 +80,12 @@ distribution <- function(name, operands, flags, type) {
   }
   operands <- lapply(operands, function(x) if (is_garray(x)) convertType(x, type) else x)
   apply_function(name, c(operands, flags))
+}
+
+# Calls the calling function again, with one argument under another name. None may have been used.
+call_renamed <- function(from, to) {
+  caller <- parent.frame(2)
+  call <- match.call(function(...) NULL, sys.call(sys.parent()), envir = caller)
+  names(call)[names(call) == from] <- to
+  eval(call, caller)
 }

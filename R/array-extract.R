@@ -7,7 +7,8 @@
 #' Arrays are values: after `y <- x; y[1] <- 0`, `x` is as it was. Each assignment takes one pass
 #' over the array, so assign many elements at once and not in a loop.
 #'
-#' A host vector can't take a device subscript; use [h()] on the subscript.
+#' As in gmatrix, `v[i, ]` is `v[i]` for a `gvector`. A host vector can't take a device subscript;
+#' use [h()] on the subscript.
 #'
 #' @return `[` returns a device array, except that `x[]` and `x[, ]` copy `x` to the host, as in
 #'   gpuR. `[[` returns a host value.
@@ -24,7 +25,7 @@ NULL
   subscripts <- nargs() - 1 - !missing(drop)
   if (missing(i) && missing(j)) {
     h(x)
-  } else if (subscripts == 1) {
+  } else if (subscripts == 1 || is_vector_row(x, subscripts, missing(j))) {
     extract_elements(x, i)
   } else if (subscripts == 2 && !is.null(x@shape)) {
     extract_block(x, margin_subscript(i, x, 1), margin_subscript(j, x, 2), drop)
@@ -98,4 +99,22 @@ subscript_at <- function(subscript, index) {
 dropped_names <- function(labels, shape) {
   candidates <- Filter(Negate(is.null), if (all(shape == 1)) labels else labels[shape != 1])
   if (length(candidates) == 1) candidates[[1]]
+}
+
+# Whether the subscripts are gmatrix's `v[i, ]`.
+is_vector_row <- function(x, subscripts, lacks_column) {
+  subscripts == 2 && is.null(x@shape) && lacks_column
+}
+
+#' @export
+subset.garray <- function(x, subset, ...) {
+  if (!is.null(x@shape)) {
+    call <- match.call()
+    call[[1]] <- quote(base::subset)
+    call$x <- h(x)
+    if (!missing(subset)) call$subset <- h(subset)
+    return(as_garray(eval(call, parent.frame()), "x", x))
+  }
+  if (!is.logical(subset)) abort("argument", "'subset' must be logical")
+  x[subset & !is.na(subset)]
 }

@@ -5,7 +5,8 @@
 #' device, and not copied there.
 #'
 #' @param data,x A numeric or logical vector or matrix, on the host or on a device.
-#' @param nrow,ncol,byrow,dimnames As in [matrix()].
+#' @param nrow,ncol,byrow,dimnames As in [matrix()]. Without them `as.gmatrix()` keeps the shape of
+#'   a matrix. It also takes the name of a type in place of `nrow`.
 #' @inheritParams g
 #' @param dup Ignored: arrays are values, so none needs copying.
 #' @param length,n The number of elements, or of rows and columns.
@@ -49,8 +50,18 @@ gvector <- function(length, type = "d") {
 
 #' @rdname gmatrix
 #' @export
-as.gmatrix <- function(x, type = NULL, dup = TRUE) {
-  as_column(g(x, type))
+as.gmatrix <- function(x = data, nrow, ncol, byrow = FALSE, dimnames = NULL, type = NULL,
+                       dup = TRUE, data) {
+  # The type and `dup` may come in place of the extents.
+  if (!missing(nrow) && !is.numeric(nrow)) {
+    return(as_column(g(x, if (is.logical(nrow)) type else nrow)))
+  }
+  extents <- c(if (!missing(nrow)) list(nrow = nrow), if (!missing(ncol)) list(ncol = ncol))
+  if (all(length(extents) == 0, missing(byrow), missing(dimnames))) {
+    return(as_column(g(x, type)))
+  }
+  if (length(extents) == 0) extents <- list(ncol = NCOL(x))
+  do.call("gmatrix", c(list(x, byrow = byrow, dimnames = dimnames, type = type), extents))
 }
 
 #' @rdname gmatrix

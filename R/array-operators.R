@@ -8,7 +8,8 @@
 #' the sum or the copy that needs it, and that kernel serves again for any other values and sizes.
 #'
 #' @section Methods:
-#' All of the groups [Ops] and [Math]; [is.na()], [is.nan()], [is.finite()] and [is.infinite()].
+#' All of the groups [Ops], [Math] and [Complex][groupGeneric];
+#' [is.na()], [is.nan()], [is.finite()] and [is.infinite()].
 #'
 #' @section Differences from R:
 #' * A `NaN` or an integer overflow comes without a warning.
@@ -137,4 +138,15 @@ is.infinite.garray <- function(x) {
   # Equal infinities have no difference.
   gap <- ifelse(e1 == e2, 0, abs(e1 - e2))
   log1p(exp(-gap)) + pmax(e1, e2)
+}
+
+#' @export
+Complex.garray <- function(z) {
+  z <- if (is_real_array(z)) z else convertType(z, "double")
+  switch(.Generic,
+    Im = z^0 * 0,
+    Mod = abs(z),
+    Arg = atan2(0, z + 0),
+    g(z)
+  )
 }

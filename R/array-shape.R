@@ -6,7 +6,8 @@
 #' @section Methods:
 #' * Attributes: `dim<-` (`NULL` or two extents), `names<-` (vectors only), `dimnames<-`, and
 #'   through that [rownames()] and [colnames()]; `length<-`, [drop()].
-#' * Rearranging: [t()], [rev()], [rep()], [head()], [tail()], [diff()], [diag()], `diag<-`.
+#' * Rearranging: [t()], [aperm()], [rev()], [rep()], [head()], [tail()], [diff()], [diag()],
+#'   `diag<-`.
 #' * Joining: [cbind()], [rbind()], and [c()] if its first argument is on the device.
 #'
 #' @param x A device array.
@@ -156,4 +157,17 @@ rep.garray <- function(x, times = 1, length.out = NA, each = 1, ...) {
   check_count(length.out, "length.out", max = max_length)
   labels <- if (!is.null(names(x))) rep(names(x), length.out = length.out, each = each)
   lazy_gather(x, lazy_positions(length.out, x) %/% each %% length(x), NULL, labels)
+}
+
+#' @export
+aperm.garray <- function(a, perm = NULL, ...) {
+  check_matrix(a, "a")
+  if (is.character(perm)) perm <- match(perm, names(dimnames(a)))
+  if (...length() > 0) {
+    return(by_copy("aperm", a, perm, ...))
+  }
+  if (!is.null(perm) && !(length(perm) == 2 && setequal(perm, 1:2))) {
+    abort_argument("perm", "`1:2` or `2:1`", perm)
+  }
+  if (is.null(perm) || perm[1] == 2) t(a) else g(a)
 }

@@ -15,7 +15,7 @@ resolve_subscript <- function(i, x, extent, labels) {
     run_subscript(0, 0, x)
   } else if (is_run(i) && i[1] >= 1) {
     run_subscript(i[1] - 1, length(i), x)
-  } else if (is_logical(i)) {
+  } else if (is.logical(i)) {
     logical_subscript(i, x, extent)
   } else {
     numeric_subscript(i, x, extent)
@@ -37,13 +37,9 @@ bare_subscript <- function(i, labels) {
   }
 }
 
-is_logical <- function(x) {
-  if (is_garray(x)) garray_type(x) == "logical" else is.logical(x)
-}
-
 # Whether `i` is on the host and counts up by one.
 is_run <- function(i) {
-  is.numeric(i) && isTRUE(i[length(i)] - as.double(i[1]) == length(i) - 1) &&
+  is.atomic(i) && is.numeric(i) && isTRUE(i[length(i)] - as.double(i[1]) == length(i) - 1) &&
     (is.integer(i) || is_whole(i, -max_length, max_length)) &&
     isFALSE(is.unsorted(i, strictly = TRUE))
 }
@@ -58,10 +54,8 @@ run_subscript <- function(first, count, x) {
 
 # `positions` count from one.
 listed_subscript <- function(positions, x, top, has_na) {
-  if (is.double(positions) && top <= .Machine$integer.max) {
-    positions <- as.integer(positions)
-  }
   if (!is_garray(positions)) {
+    if (top <= .Machine$integer.max) positions <- as.integer(positions)
     positions <- to_device(positions, "i", NULL, garray_context(x))
   }
   list(at = as_index(positions) - 1, top = top, has_na = has_na)
@@ -121,7 +115,7 @@ margin_subscript <- function(i, x, margin) {
 
 # A matrix of two columns, each of whose rows names a cell, gives way to the cells' positions.
 flatten_cells <- function(i, x) {
-  if (is.null(x@shape) || length(dim(i)) != 2 || ncol(i) != 2 || is_logical(i)) {
+  if (is.null(x@shape) || length(dim(i)) != 2 || ncol(i) != 2 || is.logical(i)) {
     return(i)
   }
   rows <- cell_side(i[, 1], x, 1)

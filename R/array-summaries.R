@@ -8,7 +8,8 @@
 #' [sum()], [prod()], [min()], [max()], [range()], [any()], [all()], [mean()], [anyNA()],
 #' [which.min()], [which.max()] and [summary()], with R's arguments. R looks for a method only in
 #' the first argument, so write `max(x, 0)` and not `max(0, x)`. As in gmatrix, `retgpu = TRUE`
-#' makes the first eight return a `gvector`.
+#' makes the first eight return a `gvector`. An unknown option, such as `narm = TRUE`, is an error,
+#' where R would take it as data.
 #'
 #' @return As in base R.
 #' @examplesIf nrow(listContexts()) > 0
@@ -23,6 +24,7 @@ Summary.garray <- function(..., na.rm = FALSE, finite = FALSE, retgpu = FALSE) {
   check_flag(na.rm, "na.rm")
   # R's own function gets no `na.rm`: a NaN that the device made, as from Inf - Inf, must stay.
   parts <- NULL
+  if (!is.null(...names())) check_no_options(list(...))
   for (x in list(...)) {
     if (finite && .Generic == "range") {
       x <- ifelse(is.finite(x), x, NA)
@@ -76,7 +78,7 @@ anyNA.garray <- function(x, recursive = FALSE) {
 #' @export
 mean.garray <- function(x, trim = 0, na.rm = FALSE, ..., retgpu = FALSE) {
   check_flag(na.rm, "na.rm")
-  if (!is.numeric(trim) || length(trim) != 1 || is.na(trim)) {
+  if (!is_number(trim) || is.na(trim)) {
     abort_argument("trim", "one number", trim)
   }
   result <- if (trim > 0 && length(x) > 0) {

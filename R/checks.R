@@ -19,6 +19,11 @@ abort_argument <- function(name, expected, value, hints = character()) {
   abort("argument", sprintf("`%s` must be %s, not %s.", name, expected, describe(value)), hints)
 }
 
+# One number on the host.
+is_number <- function(x) {
+  is.atomic(x) && is.numeric(x) && length(x) == 1
+}
+
 is_whole <- function(x, min = 0, max = .Machine$integer.max) {
   is.numeric(x) && is.atomic(x) && !anyNA(x) && all(x >= min & x <= max & x == trunc(x))
 }
@@ -39,7 +44,7 @@ check_flag <- function(x, name) {
 }
 
 check_verbose <- function(verbose) {
-  if (length(verbose) != 1 || !(is.numeric(verbose) || is.logical(verbose)) || is.na(verbose)) {
+  if (length(verbose) != 1 || !is_host_data(verbose) || is.na(verbose)) {
     abort_argument("verbose", "`FALSE`, `TRUE` or 2", verbose)
   }
 }
@@ -52,12 +57,31 @@ type_spellings <- c(
   logical = "logical", l = "logical"
 )
 
+# gmatrix also numbers the types, from 0.
+numbered_types <- c("double", "single", "integer", "logical")
+
 # The package's own name for `type`, which must be one of `allowed`.
 match_type <- function(type, allowed = c("double", "single", "integer", "logical"), name = "type") {
-  matched <- if (is.character(type) && length(type) == 1) unname(type_spellings[type])
+  matched <- if (is.character(type) && length(type) == 1) {
+    unname(type_spellings[type])
+  } else if (is_whole(type, 0, 3)) {
+    numbered_types[type + 1]
+  }
   if (!isTRUE(matched %in% allowed)) {
     choices <- sub("\"single\"", "\"float\" (or \"single\")", dQuote(allowed, FALSE))
     abort_argument(name, paste("one of", toString(choices)), type)
   }
   matched
+}
+
+# A single host value under a name, such as `narm = TRUE`, is meant as an option and not as data.
+check_no_options <- function(values) {
+  for (name in setdiff(names(values), "")) {
+    if (!is_garray(values[[name]]) && length(values[[name]]) == 1) {
+      abort(
+        "argument", sprintf("there is no argument `%s` for device arrays.", name),
+        "If it is data, leave out its name."
+      )
+    }
+  }
 }

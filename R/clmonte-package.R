@@ -7,6 +7,7 @@
 # The shared library is never unloaded: live arrays and the driver's threads point into it.
 .onLoad <- function(libname, pkgname) {
   if (nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_"))) confine_drivers()
+  register_copying_methods()
   # A driver that is still building or running a kernel crashes when the process exits under it.
   reg.finalizer(topenv(), function(namespace) try(drain_devices(), silent = TRUE), onexit = TRUE)
 }

@@ -9,7 +9,7 @@
 #' large matrices and a card on a fast bus. Below about 100,000 values, or on a CPU device, it gains
 #' little or loses. The large gain comes when the data is on the device already, or is made there.
 #'
-#' @param a A numeric matrix, on the host or on a device.
+#' @param a A numeric matrix, on the host or on a device. Two vectors give one dot product.
 #' @param b A matrix of the same shape, or one vector for all rows or columns.
 #' @param margin 1 for a product with each row, 2 for one with each column.
 #' @param type `"double"` or `"single"`: the precision in which host data is sent and multiplied.
@@ -22,6 +22,9 @@
 #' dotGpu(g(points), g(points))
 #' @export
 dotGpu <- function(a, b, margin = 1, type = NULL) {
+  if (length(dim(a)) < 2) {
+    return(dot_with_vector(a, b, margin, type))
+  }
   check_dot_operands(a, b, margin)
   is_shared <- length(dim(b)) != 2
   beside <- Find(is_garray, list(a, b))
@@ -38,6 +41,17 @@ dotGpu <- function(a, b, margin = 1, type = NULL) {
     return(garray_reshaped(dot_products(a, b, margin), NULL, labels))
   }
   stats::setNames(streamed_dot_products(a, b, margin, type, context), labels)
+}
+
+dot_with_vector <- function(a, b, margin, type) {
+  if (!is_garray(a)) check_host_data(a, "a")
+  if (length(dim(b)) == 2) {
+    return(dotGpu(b, a, margin, type))
+  }
+  if (length(b) != length(a)) {
+    abort("shape", sprintf("`b` must have %s values, as `a` has.", format_count(length(a))))
+  }
+  dotGpu(if (is_garray(a)) as_column(plain(a)) else matrix(a), b, 2, type)
 }
 
 check_dot_operands <- function(a, b, margin) {

@@ -36,7 +36,7 @@ fisher.sim <- function(x, N, streams = NULL, Nglobal = getOption("clrng.Nglobal"
   data_name <- deparse1(substitute(x))
   counts <- occupied_counts(x)
   check_count(N, "N", min = 1, max = min(max_length, 2^62 %/% length(counts)))
-  check_nglobal(Nglobal)
+  Nglobal <- checked_nglobal(Nglobal)
   type <- resolve_draw_type(type)
   check_flag(returnStatistics, "returnStatistics")
   check_verbose(verbose)

@@ -31,17 +31,21 @@ setMethod("show", "garray", function(object) print(object))
 #' @param ... Passed on to [print()] for the values shown. Only those are fetched.
 #' @export
 print.garray <- function(x, ...) {
-  size <- if (is.null(dim(x))) length(x) else dim(x)
-  cat(sprintf(
-    "<%s: %s %s on context %d>\n", class(x),
-    paste(format_count(size), collapse = " x "), garray_type(x), garray_context(x)
-  ))
+  cat(headline(x), "\n", sep = "")
   shown <- corner(x)
   print(shown, ...)
   if (length(shown) < length(x)) {
     cat("... and", format_count(length(x) - length(shown)), "more values\n")
   }
   invisible(x)
+}
+
+headline <- function(x) {
+  size <- if (is.null(dim(x))) length(x) else dim(x)
+  sprintf(
+    "<%s: %s %s on context %d>", class(x),
+    paste(format_count(size), collapse = " x "), garray_type(x), garray_context(x)
+  )
 }
 
 # The first few values, or rows and columns, as a host object.
@@ -54,3 +58,12 @@ corner <- function(x, most_values = 100, most_shape = c(10, 12)) {
   values <- garray_runs(x, (seq_len(shape[2]) - 1) * nrow(x), shape[1])
   array(values, shape, if (!is.null(dimnames(x))) Map(utils::head, dimnames(x), shape))
 }
+
+#' @export
+is.numeric.garray <- function(x) garray_type(x) != "logical"
+
+#' @export
+is.matrix.garray <- function(x) !is.null(x@shape)
+
+#' @export
+is.array.garray <- is.matrix.garray

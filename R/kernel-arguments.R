@@ -97,7 +97,20 @@ prepare_value <- function(x, parameter, build) {
     expected <- if (width == 1) "one value" else paste(width, "values")
     abort_argument(parameter$name, sprintf("%s for `%s`", expected, parameter$type), x)
   }
-  list(value = host_numbers(x, parameter))
+  list(value = host_numbers(if (is.raw(x)) byte_values(x, parameter) else x, parameter))
+}
+
+# Raw bytes as the numbers that have their bits in the parameter's type.
+byte_values <- function(x, parameter) {
+  type <- parameter$layout$type
+  if (!type %in% c("char", "uchar")) {
+    abort(
+      "argument",
+      sprintf("%s is raw, but the kernel takes `%s`.", parameter$label, parameter$type),
+      "Raw vectors go to `uchar` and `char`. Use `as.integer()` or `readBin()` for other types."
+    )
+  }
+  readBin(as.vector(x), "integer", length(x), size = 1, signed = type == "char")
 }
 
 prepare_records <- function(x, parameter, build, earlier) {
@@ -129,16 +142,52 @@ prepare_host_records <- function(x, parameter, build) {
   list(value = records, finish = if (parameter$kind == "writable") function() h(records))
 }
 
-# How many elements of the parameter's type the values of `x` make.
-element_count <- function(x, parameter) {
-  each <- parameter$layout$size / scalar_sizes[[parameter$layout$type]]
-  if (length(x) %% each != 0) {
+holds_triples <- function(layout) {
+  layout$width * scalar_sizes[[layout$type]] != layout$size
+}
+
+# How many values of `x` make an element of the parameter's type.
+values_per_element <- function(x, parameter) {
+  layout <- parameter$whole
+  room <- layout$size / scalar_sizes[[layout$type]]
+  if (holds_triples(layout)) {
+    return(values_per_triple(x, parameter, layout$width, room))
+  }
+  if (length(x) %% room != 0) {
     abort("argument", sprintf(
       "%s has %s values, but each `%s` takes %d.",
-      parameter$label, format_count(length(x)), parameter$type, each
+      parameter$label, format_count(length(x)), parameter$type, room
     ))
   }
-  length(x) / each
+  room
+}
+
+# A 3-vector takes the room of four, and R's data may or may not have a value for the gap. The shape
+# must leave no doubt.
+values_per_triple <- function(x, parameter, used, room) {
+  sizes <- c(used, room)
+  shape <- dim(x)
+  fits <- if (length(shape) < 2) {
+    length(x) %% sizes == 0 & (length(x) > 0 | sizes == used)
+  } else {
+    # With three columns and four rows, each row might be meant as a vector.
+    shape[1] == sizes & c(TRUE, shape[2] != used)
+  }
+  if (sum(fits) != 1) {
+    abort(
+      "argument",
+      sprintf("can't tell which values of %s make each `%s`.", parameter$label, parameter$type),
+      sprintf("Pass a matrix of %d rows, with a column for each element.", used)
+    )
+  }
+  sizes[fits]
+}
+
+# An argument of `count` elements that lie in the device array `words`. Where those hold 3-vectors,
+# the layout gets a name, which keeps later calls from passing a device array unchecked.
+as_elements <- function(words, count, parameter) {
+  if (holds_triples(parameter$layout)) parameter$layout$name <- parameter$type
+  new_records(words, parameter$layout, list(count = count))
 }
 
 prepare_array <- function(x, parameter, build) {
@@ -157,24 +206,53 @@ prepare_array <- function(x, parameter, build) {
       }
     )
   }
-  element_count(x, parameter)
-  list(value = x)
+  each <- values_per_element(x, parameter)
+  if (holds_triples(parameter$layout)) prepare_triples(x, each, parameter) else list(value = x)
+}
+
+# The kernel gets a copy with the gaps, unless `x` has them.
+prepare_triples <- function(x, each, parameter) {
+  count <- length(x) / each
+  if (each != parameter$layout$width) {
+    return(list(value = as_elements(x, count, parameter)))
+  }
+  place <- lazy_positions(length(x) / 3 * 4, x)
+  spread <- lazy_gather(x, place %/% 4 * 3 + pmin(place %% 4, 2))
+  finish <- function() {
+    if (parameter$kind == "writable") {
+      value <- lazy_positions(length(x), x)
+      overwrite(x, garray_store(lazy_gather(spread, value + value %/% 3)))
+    }
+    x
+  }
+  list(value = as_elements(spread, count, parameter), finish = finish)
 }
 
 # Device arrays have few types, so host values travel as records of one field.
 prepare_host_array <- function(x, parameter, build) {
   layout <- use_number_layout(x, parameter, build)
+  values <- host_numbers(if (is.raw(x)) byte_values(x, parameter) else x, parameter)
+  each <- values_per_element(x, parameter)
+  has_gaps <- holds_triples(layout) && each == layout$width
+  if (has_gaps) values <- rbind(matrix(values, 3), logical(length(x) / 3))
   scalar <- natural_layout("", layout$type, 1)
-  bytes <- encode_records(list(host_numbers(x, parameter)), scalar, length(x), parameter$label)
+  count <- length(values)
+  bytes <- encode_records(list(values), scalar, count, parameter$label)
   words <- bytes_to_device(bytes, build$context)
   fetch <- function() {
-    values <- decode_values(bytes_to_host(words), scalar, 1, length(x), parameter$label)
+    bytes <- bytes_to_host(words)
+    values <- if (is.raw(x)) {
+      bytes[seq_len(count)]
+    } else {
+      decode_values(bytes, scalar, 1, count, parameter$label)
+    }
+    if (has_gaps) values <- matrix(values, 4)[1:3, ]
     if (reads_as_logical(values, scalar$type, x)) values <- as.logical(values)
     attributes(values) <- attributes(x)[names(attributes(x)) %in% c("dim", "dimnames", "names")]
     values
   }
   list(
-    value = new_records(words, layout, list(count = element_count(x, parameter))),
+    value = as_elements(words, length(x) / each, parameter),
     finish = if (parameter$kind == "writable") fetch
   )
 }

@@ -3,6 +3,7 @@
 
 # The text, the files that it came from, and the options that are left for the compiler.
 read_kernel_source <- function(file, code, options, folder) {
+  options <- with_plain_spaces(options)
   include_option <- "(^|\\s)-I\\s*(?|\"([^\"]*)\"|'([^']*)'|(\\S+))"
   found <- regmatches(options, gregexpr(include_option, options, perl = TRUE))[[1]]
   folders <- sub(include_option, "\\2", found, perl = TRUE)
@@ -10,7 +11,8 @@ read_kernel_source <- function(file, code, options, folder) {
   reader$folders <- vapply(folders, path_from, "", folder = folder)
   reader$files <- character()
   text <- if (is.null(file)) {
-    inline_headers(unlist(strsplit(paste0(code, "\n"), "\r?\n")), "code", folder, reader)
+    lines <- strsplit(paste0(as_utf8(code), "\n"), "\r?\n", useBytes = TRUE)
+    inline_headers(unlist(lines), "code", folder, reader)
   } else {
     inline_file(file, reader)
   }
@@ -34,6 +36,7 @@ inline_file <- function(path, reader, open = character()) {
   }
   reader$files <- union(reader$files, path)
   guard <- paste0("CLMONTE_READ_", match(path, reader$files))
+  check_narrow_encoding(path)
   lines <- readLines(path, warn = FALSE)
   text <- inline_headers(lines, basename(path), dirname(path), reader, c(open, path))
   once <- "(?m)^[ \t]*#[ \t]*pragma[ \t]+once\\b"
@@ -41,8 +44,34 @@ inline_file <- function(path, reader, open = character()) {
   paste0("#ifndef ", guard, "\n", text, "\n#endif\n")
 }
 
+# In UTF-16 and UTF-32, with or without a byte-order mark, ASCII characters have zero bytes.
+check_narrow_encoding <- function(path) {
+  if (any(readBin(path, "raw", 1024) == 0)) {
+    abort(
+      "argument", sprintf("`%s` is in UTF-16 or UTF-32, or is not text.", path),
+      "Save it with the encoding UTF-8."
+    )
+  }
+}
+
+# What is not UTF-8 is taken for Latin-1.
+as_utf8 <- function(text) {
+  is_latin1 <- !validUTF8(text)
+  text[is_latin1] <- iconv(text[is_latin1], "latin1", "UTF-8")
+  Encoding(text) <- "UTF-8"
+  text
+}
+
+# Web pages and word processors put in spaces that a compiler doesn't know, some of them invisible.
+# Those in string literals stay.
+with_plain_spaces <- function(text) {
+  outside_strings <- "\"(?:\\\\.|[^\"\\\\])*\"(*SKIP)(*FAIL)|"
+  text <- gsub(paste0(outside_strings, "\\p{Cf}"), "", as_utf8(text), perl = TRUE)
+  gsub(paste0(outside_strings, "\\p{Z}"), " ", text, perl = TRUE)
+}
+
 inline_headers <- function(lines, name, folder, reader, open = character()) {
-  lines <- without_comments(lines)
+  lines <- without_comments(with_plain_spaces(lines))
   mark <- function(line) sprintf("#line %d \"%s\"", line, gsub("[\"\\\\[:cntrl:]]", "_", name))
   include <- "^\\s*#\\s*include\\s*[\"<]([^\">]+)[\">].*"
   for (i in grep(include, lines, useBytes = TRUE)) {
@@ -61,9 +90,9 @@ inline_headers <- function(lines, name, folder, reader, open = character()) {
   paste(c(mark(1), lines), collapse = "\n")
 }
 
-# Blanks comments, which may hold directives, and a byte-order mark. Lines and columns stay.
+# Blanks comments, which may hold directives. Lines and columns stay.
 without_comments <- function(lines) {
-  text <- sub("^\\xEF\\xBB\\xBF", "", paste(lines, collapse = "\n"), perl = TRUE, useBytes = TRUE)
+  text <- paste(lines, collapse = "\n")
   literal <- "\"(?:\\\\.|[^\"\\\\\n])*\"|'(?:\\\\.|[^'\\\\\n])*'"
   comment <- sprintf("(?s)(?:%s)(*SKIP)(*FAIL)|//(?:\\\\\n|[^\n])*+|/\\*.*?\\*/", literal)
   found <- gregexpr(comment, text, perl = TRUE, useBytes = TRUE)

@@ -14,6 +14,8 @@
 #' | `float4 v` | as many numbers |
 #' | `options o`, a struct | a named list, or a data frame of one row |
 #' | `__global float* x` | a device array of that type, or a host vector or matrix |
+#' | `__global float3* p` | the same, as a matrix of three rows |
+#' | `__global uchar* b` | a raw vector, or host numbers |
 #' | `__global cell* c` | [records][grecords-class], a data frame, or a list of records |
 #' | `__local float* tile` | the number of elements |
 #' | `__global Stream* s` | streams from [createStreamsGpu()], one or more for each work item |
@@ -23,7 +25,11 @@
 #' floating-point type; any other change, such as a fraction or an overflow, is an error.
 #'
 #' Every field of a struct needs a column of its name, in any order. An array or vector field takes
-#' a matrix column. Field `x` of an inner struct `pos` takes the column `pos.x`.
+#' a matrix column. Field `x` of an inner struct `pos` takes the column `pos.x`. If `pos` is an
+#' array of structs, `pos.x` is a matrix column, with the values of each of them in turn.
+#'
+#' A `float3`, or any other 3-vector, takes the room of four values. The package adds and removes
+#' the gaps, which for a device array is a copy. A matrix of four rows goes as it is.
 #'
 #' @section Work items:
 #' By default there is one work item for each element of the first array, and no more, so the kernel
@@ -45,8 +51,8 @@
 #'
 #' Whatever else the header defines is internal and may change.
 #'
-#' @param file The path of a source file. When it or a header is edited, the next call builds the
-#'   kernel again.
+#' @param file The path of a source file, in UTF-8 or Latin-1. When it or a header is edited, the
+#'   next call builds the kernel again.
 #' @param name The kernel's name. It may be left out if the source has only one.
 #' @param code Source text, in place of `file`.
 #' @param options Options for the compiler, such as `"-DSIZE=8"`. Headers are looked for beside the

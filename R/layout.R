@@ -1,8 +1,12 @@
 # Where values lie in a type of OpenCL C, as the device's compiler reports it.
 #
 # A layout is a list of the type's `size` in bytes and, for each field, its `name`, scalar `type`,
-# `offset` and `width` in scalars. A type that is no struct has one field, named "". Saved records
-# hold a layout, so this form can't change.
+# `offset` and `width` in scalars. A type that is no struct has one field, named "". If the values
+# of some field have gaps between them, as in an array of structs, `places` follows, with the offset
+# of every value of every field. Saved records hold a layout, so this form can't change.
+#
+# The compiler describes a field such as `links.id` in steps, one for each part of its name. A step
+# has an `offset` in the struct before it, and a `count` of elements of one `size`.
 
 # In the order of kernels/layout.cl.
 scalar_sizes <- c(
@@ -43,7 +47,8 @@ value_layout <- function(build, type) {
   if (type %in% names(scalar_sizes)) {
     return(natural_layout("", type, 1))
   }
-  probe_layout(build, type, "", sprintf("CLMONTE_DESCRIBE_TYPE(%s)", type))$layout
+  probe <- probe_steps(build, type, sprintf("CLMONTE_DESCRIBE_TYPE(%s)", type), 1)
+  layout_of_steps(probe$size, "", list(probe$steps), NA)
 }
 
 # The layout of the struct `type`, whose fields must be the columns of `records`, in any order.
@@ -51,34 +56,50 @@ struct_layout <- function(build, type, records, argument) {
   name <- records$name
   not_c <- !grepl("^[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*$", name, perl = TRUE)
   if (any(not_c)) abort_extra_columns(name[not_c], type, argument)
+  steps <- field_steps(type, name)
   probe <- tryCatch(
-    probe_layout(build, type, name, struct_statements(type, name, records$width)),
+    probe_steps(build, type, struct_statements(type, steps, records$width), nrow(steps)),
     clmonte_build = function(error) {
       extra <- setdiff(name, fields_among(build, type, name))
       if (length(extra) == 0) stop(error)
       abort_extra_columns(extra, type, argument)
     }
   )
-  check_field_shapes(probe$layout, records, type, argument)
+  layout <- layout_of_steps(probe$size, name, split(probe$steps, steps$field), records$width)
+  check_field_shapes(layout, records, type, argument)
   if (probe$has_other_field) abort_missing_columns(build, type, name, argument)
-  probe$layout
+  layout
 }
 
-# The statements that describe the fields `name` of a struct, and look for others.
-struct_statements <- function(type, name, width) {
-  known <- paste(sprintf("CLMONTE_VALUES(%s, %s)", type, name), collapse = " + ")
+# A row for each step: the number of its `field`, and its `arguments` for kernels/layout.cl.
+field_steps <- function(type, name) {
+  parts <- strsplit(name, ".", fixed = TRUE)
+  field <- rep(seq_along(name), lengths(parts))
+  element <- paste0("clmonte_step_", seq_along(field))
+  within <- ifelse(duplicated(field), c(NA, element)[seq_along(field)], paste("__global", type))
+  data.frame(field, arguments = paste(within, unlist(parts), element, sep = ", "))
+}
+
+# `macro` of each step, joined by `separator` for each field.
+for_each_step <- function(steps, macro, separator = " ") {
+  calls <- sprintf("%s(%s)", macro, steps$arguments)
+  vapply(split(calls, steps$field), paste, "", collapse = separator)
+}
+
+# The statements that describe the fields of a struct, and look for others.
+struct_statements <- function(type, steps, width) {
+  known <- paste(for_each_step(steps, "CLMONTE_COUNT", " * "), collapse = " + ")
   zeros <- sum(width) + 2
   c(
-    sprintf("CLMONTE_DESCRIBE_FIELD(%s, %s)", type, name),
-    sprintf(
-      "CLMONTE_HAS_OTHER_FIELD(clmonte_out[1], %s, %s, %d, %s)",
-      type, known, zeros, strrep("0,", zeros)
-    )
+    for_each_step(steps, "CLMONTE_ENTER"),
+    for_each_step(steps, "CLMONTE_DESCRIBE_FIELD"),
+    paste("#define CLMONTE_ZEROS", strrep("0,", zeros)),
+    sprintf("CLMONTE_HAS_OTHER_FIELD(clmonte_out[1], %s, %s, %d)", type, known, zeros)
   )
 }
 
-# Runs `statements` in a kernel after the user's source.
-probe_layout <- function(build, type, name, statements) {
+# Runs `statements`, which describe `count` steps, in a kernel after the user's source.
+probe_steps <- function(build, type, statements, count) {
   source <- c(
     build$text,
     "#include <clmonte/layout.cl>",
@@ -91,28 +112,58 @@ probe_layout <- function(build, type, name, statements) {
   kernel <- kernel_build(
     paste(source, collapse = "\n"), build$options, "clmonte_probe", character(), build$context
   )
-  out <- to_device(integer(2 + 4 * length(name)), "out", context = build$context)
+  facts <- c("offset", "count", "size", "code", "is_triple")
+  out <- to_device(integer(2 + length(facts) * count), "out", context = build$context)
   parameter <- list2env(list(layout = natural_layout("", "int", 1)))
   kernel_call(kernel, list(parameter), list(out), 1, NULL, TRUE)
   out <- h(out)
-  facts <- matrix(out[-(1:2)], 4, dimnames = list(c("offset", "size", "code", "is_triple"), NULL))
-  scalar <- c(NA, names(scalar_sizes))[facts["code", ] + 1]
-  width <- facts["size", ] / scalar_sizes[scalar] - facts["is_triple", ]
-  list(
-    layout = new_layout(out[1], name, scalar, facts["offset", ], width),
-    has_other_field = out[2] == 1
-  )
+  steps <- matrix(out[-(1:2)], count, byrow = TRUE, dimnames = list(NULL, facts))
+  list(size = out[1], has_other_field = out[2] == 1, steps = as.data.frame(steps))
+}
+
+# `steps` has those of each field, and `given` the number of values that R has for it.
+layout_of_steps <- function(size, name, steps, given) {
+  code <- vapply(steps, function(path) path$code[nrow(path)], 0L)
+  type <- c(NA, names(scalar_sizes))[code + 1]
+  places <- unname(Map(value_places, steps, scalar_sizes[type], given))
+  layout <- new_layout(size, name, type, vapply(places, `[`, 0L, 1), lengths(places))
+  if (!identical(places, field_places(layout))) layout$places <- places
+  layout
+}
+
+# The offsets of a field's values, in C's order.
+value_places <- function(steps, scalar_size, given) {
+  places <- 0L
+  for (k in seq_len(nrow(steps))) {
+    places <- outer(steps$offset[k] + steps$size[k] * (seq_len(steps$count[k]) - 1L), places, "+")
+  }
+  if (is.na(scalar_size)) {
+    return(places[1])
+  }
+  last <- steps[nrow(steps), ]
+  room <- last$size %/% scalar_size
+  # An array of 3-vectors may come with a value for each gap as well.
+  fills_gaps <- last$count > 1 && isTRUE(given == room * length(places))
+  used <- room - (last$is_triple && !fills_gaps)
+  as.vector(outer(scalar_size * (seq_len(used) - 1L), places, "+"))
+}
+
+field_places <- function(layout) {
+  if (!is.null(layout$places)) {
+    return(layout$places)
+  }
+  run <- function(offset, width, size) offset + max(size, 0L, na.rm = TRUE) * (seq_len(width) - 1L)
+  Map(run, layout$offset, layout$width, scalar_sizes[layout$type])
 }
 
 # Those of `candidates` that are fields of `type`. C can't ask that without an error, so each gets a
 # line of its own and the log says which lines failed. A compiler may stop after some errors.
 fields_among <- function(build, type, candidates) {
   repeat {
-    tests <- sprintf(
-      "#undef %1$s\n#line %2$d \"clmonte_field\"\nenum { clmonte_%2$d = %3$s };",
-      sub("[.].*", "", candidates), seq_along(candidates),
-      sprintf("__builtin_offsetof(%s, %s)", type, candidates)
-    )
+    tests <- c("#include <clmonte/layout.cl>", sprintf(
+      "#undef %s\n#line %d \"clmonte_field\"\n%s", sub("[.].*", "", candidates),
+      seq_along(candidates), for_each_step(field_steps(type, candidates), "CLMONTE_ENTER")
+    ))
     log <- tryCatch(
       program_kernels(paste(c(build$text, tests), collapse = "\n"), build$options, build$context),
       clmonte_build = conditionMessage
@@ -156,7 +207,7 @@ check_field_shapes <- function(layout, records, type, argument) {
     if (is.na(layout$type[i])) {
       abort(
         "argument", sprintf("%s is no number, vector or array of numbers.", field),
-        "For a struct `pos` inside another, name the columns `pos.x`, `pos.y` and so on."
+        "For an inner struct `pos`, or an array of them, name the columns `pos.x` and so on."
       )
     }
     abort(
@@ -168,9 +219,12 @@ check_field_shapes <- function(layout, records, type, argument) {
       "An array field takes a matrix column, with one row for each record."
     )
   }
-  by_offset <- select_fields(layout, order(layout$offset))
-  ends <- by_offset$offset + by_offset$width * scalar_sizes[by_offset$type]
-  for (i in which(by_offset$offset[-1] < ends[-length(ends)])) {
-    abort("argument", sprintf("fields %s of `%s` overlap.", quoted(by_offset$name[i + 0:1]), type))
+  places <- field_places(layout)
+  field <- rep(seq_along(places), lengths(places))[order(unlist(places))]
+  starts <- sort(unlist(places))
+  ends <- starts + scalar_sizes[layout$type[field]]
+  for (i in which(starts[-1] < ends[-length(ends)])) {
+    both <- quoted(layout$name[field[i + 0:1]])
+    abort("argument", sprintf("fields %s of `%s` overlap.", both, type))
   }
 }

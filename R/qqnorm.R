@@ -55,9 +55,9 @@ qqnormGpu <- function(y, ylim = NULL, mu = 0, sigma = 1, lower.tail = 1, main = 
 }
 
 check_normal <- function(mu, sigma, lower.tail) {
-  is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
-  if (!is_number(mu)) abort_argument("mu", "one finite number", mu)
-  if (!is_number(sigma) || sigma < 0) abort_argument("sigma", "one finite number from 0", sigma)
+  is_finite <- function(x) is_number(x) && is.finite(x)
+  if (!is_finite(mu)) abort_argument("mu", "one finite number", mu)
+  if (!is_finite(sigma) || sigma < 0) abort_argument("sigma", "one finite number from 0", sigma)
   if (!isTRUE(lower.tail %in% 0:1)) abort_argument("lower.tail", "1 or 0", lower.tail)
 }
 

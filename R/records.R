@@ -119,7 +119,7 @@ device_field <- function(x, field) {
   }
   run_own_kernel(
     "record_field.cl", c(FIELD = field$type, RESULT = result), size,
-    values, state$words, size[1], field$size, field$offset
+    values, state$words, size[1], field$size, as_garray(field_places(field)[[1]], "x", values)
   )
   if (reads_as_logical(values, field$type, template)) g(values, "logical") else values
 }

@@ -39,7 +39,7 @@ sort.garray <- function(x, decreasing = FALSE, na.last = NA, partial = NULL, ind
 
 sort_on_device <- function(x, decreasing = FALSE, na.last = NA, with_positions = FALSE) {
   check_flag(decreasing, "decreasing")
-  if (!is.logical(na.last) || length(na.last) != 1) {
+  if (!identical(typeof(na.last), "logical") || length(na.last) != 1) {
     abort_argument("na.last", "`TRUE`, `FALSE` or `NA`", na.last)
   }
   garray_sort(x, decreasing, na.last, with_positions)

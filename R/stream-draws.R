@@ -40,7 +40,7 @@ runifGpu <- function(n, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(1
 #' @export
 rnormGpu <- function(n, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(16, 8)),
                      type = getOption("clrng.type"), verbose = FALSE) {
-  check_nglobal(Nglobal)
+  Nglobal <- checked_nglobal(Nglobal)
   if (prod(Nglobal) %% 2 == 1) {
     abort_argument("Nglobal", "two numbers with an even product, since streams pair up", Nglobal)
   }
@@ -57,7 +57,7 @@ rnormGpu <- function(n, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(1
 #' @export
 rexpGpu <- function(n, rate = 1, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(16, 8)),
                     type = getOption("clrng.type"), verbose = FALSE) {
-  if (!is.numeric(rate) || length(rate) != 1 || !is.finite(rate) || rate <= 0) {
+  if (!is_number(rate) || !is.finite(rate) || rate <= 0) {
     abort_argument("rate", "one positive, finite number", rate)
   }
   draw_from_streams("exponential", n, streams, Nglobal, resolve_draw_type(type), verbose, rate)
@@ -91,7 +91,7 @@ check_draw_size <- function(n) {
 draw_from_streams <- function(distribution, n, streams, Nglobal, type, verbose, rate = 1,
                               target = NULL) {
   check_draw_size(n)
-  check_nglobal(Nglobal)
+  Nglobal <- checked_nglobal(Nglobal)
   check_verbose(verbose)
   streams <- resolve_streams(streams, prod(Nglobal), if (!is.null(target)) garray_context(target))
   shape <- if (length(n) == 2) as.integer(n)

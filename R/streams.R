@@ -63,10 +63,15 @@ hand_out_streams <- function(n, place) {
   streams
 }
 
-check_nglobal <- function(Nglobal) {
+# clrng sets its option as it loads, so its scripts pass on an option that may be unset here.
+checked_nglobal <- function(Nglobal) {
+  if (is.null(Nglobal)) {
+    return(c(16, 8))
+  }
   if (length(Nglobal) != 2 || !is_whole(Nglobal, 1) || prod(Nglobal) > .Machine$integer.max) {
     abort_argument("Nglobal", "two positive whole numbers with a product below 2^31", Nglobal)
   }
+  Nglobal
 }
 
 # `streams`, if it is a device matrix of at least `count` streams. For NULL, new streams that start

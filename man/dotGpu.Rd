@@ -7,7 +7,7 @@
 dotGpu(a, b, margin = 1, type = NULL)
 }
 \arguments{
-\item{a}{A numeric matrix, on the host or on a device.}
+\item{a}{A numeric matrix, on the host or on a device. Two vectors give one dot product.}
 
 \item{b}{A matrix of the same shape, or one vector for all rows or columns.}
 

@@ -16,9 +16,13 @@ density, probability or quantile function of a distribution.}
 A \link[=garray-class]{gvector or gmatrix}.
 }
 \description{
-Functions such as \code{\link[=dweibull]{dweibull()}}, \code{\link[=atan2]{atan2()}} and \code{\link[=lchoose]{lchoose()}} can't be given methods.
-\code{elementwiseGpu()} applies them to device arrays, fused like any
-\link[=garray-operators]{other operation}.
+\code{elementwiseGpu()} applies a function such as \code{\link[=dweibull]{dweibull()}}, \code{\link[=atan2]{atan2()}} or \code{\link[=lchoose]{lchoose()}} on the
+device, wherever its arguments are. For device arrays it is enough to call
+\link[=garray-masks]{the function itself}.
+}
+\details{
+Most are fused like any \link[=garray-operators]{other operation}. Those that need more than one
+formula, such as \code{\link[=phyper]{phyper()}}, run at once, with a \link[=sapplyGpu]{task} for each element.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

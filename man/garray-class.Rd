@@ -39,7 +39,9 @@ An object stays on the device where it was made, whatever \code{\link[=setContex
 its data through \code{\link[=saveRDS]{saveRDS()}}, \code{\link[=save]{save()}} and \code{\link[=serialize]{serialize()}}, and then goes to the device that is
 current when it is next used.
 
-The slots are internal.
+As in gmatrix, a script may read the slots \code{type} (0 for double, 1 single, 2 integer, 3 logical)
+and \code{device}; \code{length} of a vector; and \code{nrow}, \code{ncol}, \code{rownames} and \code{colnames} of a matrix.
+The other slots are internal.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

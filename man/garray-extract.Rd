@@ -16,7 +16,8 @@ new values may be on the host or on the device.
 Arrays are values: after \verb{y <- x; y[1] <- 0}, \code{x} is as it was. Each assignment takes one pass
 over the array, so assign many elements at once and not in a loop.
 
-A host vector can't take a device subscript; use \code{\link[=h]{h()}} on the subscript.
+As in gmatrix, \code{v[i, ]} is \code{v[i]} for a \code{gvector}. A host vector can't take a device subscript;
+use \code{\link[=h]{h()}} on the subscript.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -24,7 +24,8 @@ the sum or the copy that needs it, and that kernel serves again for any other va
 }
 \section{Methods}{
 
-All of the groups \link{Ops} and \link{Math}; \code{\link[=is.na]{is.na()}}, \code{\link[=is.nan]{is.nan()}}, \code{\link[=is.finite]{is.finite()}} and \code{\link[=is.infinite]{is.infinite()}}.
+All of the groups \link{Ops}, \link{Math} and \link[=groupGeneric]{Complex};
+\code{\link[=is.na]{is.na()}}, \code{\link[=is.nan]{is.nan()}}, \code{\link[=is.finite]{is.finite()}} and \code{\link[=is.infinite]{is.infinite()}}.
 }
 
 \section{Differences from R}{

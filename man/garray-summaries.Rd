@@ -18,7 +18,8 @@ a billion singles is still right to single precision.
 \code{\link[=sum]{sum()}}, \code{\link[=prod]{prod()}}, \code{\link[=min]{min()}}, \code{\link[=max]{max()}}, \code{\link[=range]{range()}}, \code{\link[=any]{any()}}, \code{\link[=all]{all()}}, \code{\link[=mean]{mean()}}, \code{\link[=anyNA]{anyNA()}},
 \code{\link[=which.min]{which.min()}}, \code{\link[=which.max]{which.max()}} and \code{\link[=summary]{summary()}}, with R's arguments. R looks for a method only in
 the first argument, so write \code{max(x, 0)} and not \code{max(0, x)}. As in gmatrix, \code{retgpu = TRUE}
-makes the first eight return a \code{gvector}.
+makes the first eight return a \code{gvector}. An unknown option, such as \code{narm = TRUE}, is an error,
+where R would take it as data.
 }
 
 \examples{

@@ -20,7 +20,8 @@ gpnorm(
   lower.tail = TRUE,
   log.p = FALSE,
   warn = TRUE,
-  type = "d"
+  type = "d",
+  p
 )
 
 gqnorm(
@@ -30,7 +31,8 @@ gqnorm(
   lower.tail = TRUE,
   log.p = FALSE,
   warn = TRUE,
-  type = "d"
+  type = "d",
+  q
 )
 
 gdunif(x, min = 0, max = 1, log = FALSE, type = "d")
@@ -44,7 +46,8 @@ gdbinom(x, size, prob, log = FALSE, type = "d")
 gdpois(x, lambda, log = FALSE, type = "d")
 }
 \arguments{
-\item{x, q, p, mean, sd, min, max, shape, rate, scale, shape1, shape2, size, prob, lambda}{As in R.}
+\item{x, q, p, mean, sd, min, max, shape, rate, scale, shape1, shape2, size, prob, lambda}{As in R. As in gmatrix,
+\code{gpnorm()} also calls its first argument \code{p}, and \code{gqnorm()} calls it \code{q}.}
 
 \item{log, log.p, lower.tail}{As in R.}
 

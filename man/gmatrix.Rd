@@ -21,7 +21,16 @@ gmatrix(
 
 gvector(length, type = "d")
 
-as.gmatrix(x, type = NULL, dup = TRUE)
+as.gmatrix(
+  x = data,
+  nrow,
+  ncol,
+  byrow = FALSE,
+  dimnames = NULL,
+  type = NULL,
+  dup = TRUE,
+  data
+)
 
 as.gvector(x, type = NULL, dup = TRUE)
 
@@ -32,7 +41,8 @@ gident(n, val = 1, type = "d")
 \arguments{
 \item{data, x}{A numeric or logical vector or matrix, on the host or on a device.}
 
-\item{nrow, ncol, byrow, dimnames}{As in \code{\link[=matrix]{matrix()}}.}
+\item{nrow, ncol, byrow, dimnames}{As in \code{\link[=matrix]{matrix()}}. Without them \code{as.gmatrix()} keeps the shape of
+a matrix. It also takes the name of a type in place of \code{nrow}.}
 
 \item{type}{\code{"double"}, \code{"single"} (or \code{"float"}), \code{"integer"} or \code{"logical"}, or a first letter.
 By default, the type of \code{x}. Doubles become singles where \code{\link[=deviceHasDouble]{deviceHasDouble()}} is \code{FALSE}.}

@@ -7,8 +7,8 @@
 kernelGpu(file = NULL, name = NULL, code = NULL, options = "")
 }
 \arguments{
-\item{file}{The path of a source file. When it or a header is edited, the next call builds the
-kernel again.}
+\item{file}{The path of a source file, in UTF-8 or Latin-1. When it or a header is edited, the next
+call builds the kernel again.}
 
 \item{name}{The kernel's name. It may be left out if the source has only one.}
 
@@ -38,6 +38,8 @@ C.
    \verb{float4 v} \tab as many numbers \cr
    \verb{options o}, a struct \tab a named list, or a data frame of one row \cr
    \verb{__global float* x} \tab a device array of that type, or a host vector or matrix \cr
+   \verb{__global float3* p} \tab the same, as a matrix of three rows \cr
+   \verb{__global uchar* b} \tab a raw vector, or host numbers \cr
    \verb{__global cell* c} \tab \link[=grecords-class]{records}, a data frame, or a list of records \cr
    \verb{__local float* tile} \tab the number of elements \cr
    \verb{__global Stream* s} \tab streams from \code{\link[=createStreamsGpu]{createStreamsGpu()}}, one or more for each work item \cr
@@ -49,7 +51,11 @@ device arrays are \code{int}, and \code{NA} there is \code{INT_MIN}. Host values
 floating-point type; any other change, such as a fraction or an overflow, is an error.
 
 Every field of a struct needs a column of its name, in any order. An array or vector field takes
-a matrix column. Field \code{x} of an inner struct \code{pos} takes the column \code{pos.x}.
+a matrix column. Field \code{x} of an inner struct \code{pos} takes the column \code{pos.x}. If \code{pos} is an array
+of structs, \code{pos.x} is a matrix column, with the values of each of them in turn.
+
+A \code{float3}, or any other 3-vector, takes the room of four values. The package adds and removes
+the gaps, which for a device array is a copy. A matrix of four rows goes as it is.
 }
 
 \section{Work items}{

@@ -35,43 +35,46 @@
 // clang-format on
 
 // A vector of three values takes the room of four.
-#define CLMONTE_IS_TRIPLE(x, type)                                                     \
-  (sizeof(x) == sizeof(type) &&                                                        \
-   (CLMONTE_IS(type, char3) || CLMONTE_IS(type, uchar3) || CLMONTE_IS(type, short3) || \
-    CLMONTE_IS(type, ushort3) || CLMONTE_IS(type, int3) || CLMONTE_IS(type, uint3) ||  \
-    CLMONTE_IS(type, long3) || CLMONTE_IS(type, ulong3) || CLMONTE_IS(type, float3) || \
-    CLMONTE_IS_WIDE_TRIPLE(type)))
+#define CLMONTE_IS_TRIPLE(type)                                                       \
+  (CLMONTE_IS(type, char3) || CLMONTE_IS(type, uchar3) || CLMONTE_IS(type, short3) || \
+   CLMONTE_IS(type, ushort3) || CLMONTE_IS(type, int3) || CLMONTE_IS(type, uint3) ||  \
+   CLMONTE_IS(type, long3) || CLMONTE_IS(type, ulong3) || CLMONTE_IS(type, float3) || \
+   CLMONTE_IS_WIDE_TRIPLE(type))
 #if CLMONTE_FP64
 #define CLMONTE_IS_WIDE_TRIPLE(type) CLMONTE_IS(type, double3)
 #else
 #define CLMONTE_IS_WIDE_TRIPLE(type) 0
 #endif
 
-// Appends a field's offset, size, scalar code and whether it is a triple to `clmonte_facts`.
-#define CLMONTE_DESCRIBE(x, offset)                           \
-  {                                                           \
-    typedef __typeof__(CLMONTE_ELEMENT(x)) clmonte_element;   \
-    *clmonte_facts++ = offset;                                \
-    *clmonte_facts++ = sizeof(x);                             \
-    *clmonte_facts++ = CLMONTE_SCALAR_CODE(clmonte_element);  \
-    *clmonte_facts++ = CLMONTE_IS_TRIPLE(x, clmonte_element); \
-  }
-#define CLMONTE_DESCRIBE_TYPE(type) CLMONTE_DESCRIBE(*(__global type*)0, 0)
-#define CLMONTE_DESCRIBE_FIELD(type, field) \
-  CLMONTE_DESCRIBE(((__global type*)0)->field, __builtin_offsetof(type, field))
+// Gives the name `element` to the type of a field, or of its elements if it is an array.
+#define CLMONTE_ENTER(type, field, element) \
+  typedef __typeof__(CLMONTE_ELEMENT(((type*)0)->field)) element;
 
-// How many values of an initialiser without inner braces a field takes. A vector takes one.
-#define CLMONTE_VALUES(type, field) \
-  (sizeof(((__global type*)0)->field) / sizeof(CLMONTE_ELEMENT(((__global type*)0)->field)))
+// How many of those elements the field has. Each takes one value of an initialiser without inner
+// braces, even if it is a vector.
+#define CLMONTE_COUNT(type, field, element) (sizeof(((type*)0)->field) / sizeof(element))
+
+// Appends to `clmonte_facts` what R/layout.R calls a step.
+#define CLMONTE_DESCRIBE(offset, count, element)   \
+  *clmonte_facts++ = offset;                       \
+  *clmonte_facts++ = count;                        \
+  *clmonte_facts++ = sizeof(element);              \
+  *clmonte_facts++ = CLMONTE_SCALAR_CODE(element); \
+  *clmonte_facts++ = CLMONTE_IS_TRIPLE(element);
+#define CLMONTE_DESCRIBE_TYPE(type)                                        \
+  typedef __typeof__(CLMONTE_ELEMENT(*(__global type*)0)) clmonte_element; \
+  CLMONTE_DESCRIBE(0, sizeof(type) / sizeof(clmonte_element), clmonte_element)
+#define CLMONTE_DESCRIBE_FIELD(type, field, element) \
+  CLMONTE_DESCRIBE(__builtin_offsetof(type, field), CLMONTE_COUNT(type, field, element), element)
 
 // Whether `type` takes more than `known` values, which shows even a field that could pass for
-// padding. The `count` zeros that follow are at least two too many, so a filler takes up the slack:
-// the last zero then starts a second element, unless the type has room for it.
-#define CLMONTE_HAS_OTHER_FIELD(result, type, known, count, ...)                \
-  {                                                                             \
-    typedef struct {                                                            \
-      char clmonte_filler[count - 1 > (known) ? count - 1 - (known) : 1];       \
-      type clmonte_record;                                                      \
-    } clmonte_filled;                                                           \
-    result = sizeof((clmonte_filled[]){__VA_ARGS__}) == sizeof(clmonte_filled); \
+// padding. The `count` CLMONTE_ZEROS are at least two too many, so a filler takes up the slack: the
+// last zero then starts a second element, unless the type has room for it.
+#define CLMONTE_HAS_OTHER_FIELD(result, type, known, count)                       \
+  {                                                                               \
+    typedef struct {                                                              \
+      char clmonte_filler[count - 1 > (known) ? count - 1 - (known) : 1];         \
+      type clmonte_record;                                                        \
+    } clmonte_filled;                                                             \
+    result = sizeof((clmonte_filled[]){CLMONTE_ZEROS}) == sizeof(clmonte_filled); \
   }

@@ -28,6 +28,6 @@ test_that("host data goes through in blocks of any size", {
 test_that("bad arguments are refused", {
   expect_error(dotGpu(a, t(b)), class = "clmonte_shape")
   expect_error(dotGpu(a, 1:3, 2), class = "clmonte_shape")
-  expect_error(dotGpu(1:3, 1:3), "`a`", class = "clmonte_argument")
+  expect_error(dotGpu(letters, 1:26), "`a`", class = "clmonte_argument")
   expect_error(dotGpu(a, b, 3), "`margin`", class = "clmonte_argument")
 })

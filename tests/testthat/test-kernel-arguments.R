@@ -65,3 +65,23 @@ test_that("records change layout between kernels, and may be passed twice", {
   expect_error(add(cells, 1), "`in`")
   expect_identical(h(cells), host)
 })
+
+test_that("3-vectors get their gaps, or are refused", {
+  turn <- kernelGpu(code = "__kernel void k(__global float3* p, __global uchar3* b) {
+    const int i = get_global_id(0);
+    p[i] = p[i].yzx;
+    b[i] = b[i].zyx;
+  }")
+  points <- matrix(as.double(1:12), 3)
+  bytes <- as.raw(c(1:5, 255))
+  turned <- turn(points[, 1:2], bytes)
+  expect_identical(turned$p, points[c(2, 3, 1), 1:2])
+  expect_identical(turned$b, bytes[c(3:1, 6:4)])
+  on_device <- g(points, "single")
+  for (round in 1:2) turn(on_device, points)
+  expect_identical(h(on_device), points[c(3, 1, 2), ])
+  expect_identical(turn(matrix(1:8, 4), bytes)$p[1:3, 2], c(6, 7, 5))
+  expect_error(turn(1:12, points), "float3", class = "clmonte_argument")
+  expect_error(turn(t(points), points), "float3", class = "clmonte_argument")
+  expect_error(turn(bytes, bytes), "raw", class = "clmonte_argument")
+})

@@ -44,3 +44,11 @@ test_that("a kernel whose arguments were edited asks to be made again", {
   Sys.setFileTime(write_source(folder, "k.cl", "__kernel void k(int b) {}"), Sys.time() + 5)
   expect_error(k(1), "have changed", class = "clmonte_argument")
 })
+
+test_that("a web page's spaces are read as spaces, and a wide encoding is named", {
+  code <- "\u00a0__kernel\u2003void k(__global int* x) {\n\u00a0\u200b x[0] = 1;\n}"
+  expect_identical(kernelGpu(code = code)(0L)$x, 1L)
+  path <- withr::local_tempfile(fileext = ".cl")
+  writeBin(iconv(code, "UTF-8", "UTF-16LE", toRaw = TRUE)[[1]], path)
+  expect_error(kernelGpu(path), "UTF-16", class = "clmonte_argument")
+})

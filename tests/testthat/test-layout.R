@@ -40,3 +40,22 @@ test_that("a field that could pass for padding is missed too", {
   cells <- new_cells()[-2]
   expect_error(test_kernel("add")(cells, cells), "the field `valuey` of `struct narrow_cell`")
 })
+
+test_that("a struct may hold an array of structs", {
+  cells <- data.frame(sum = c(0, 0))
+  cells$links.id <- matrix(1:4, 2)
+  cells$links.w <- matrix(c(1, 2, 4, 8), 2)
+  weigh <- kernelGpu(code = "
+    typedef struct { short id; float w; } link;
+    typedef struct { float sum; link links[2]; } cell;
+    __kernel void k(__global cell* all) {
+      __global cell* c = all + get_global_id(0);
+      for (int k = 0; k < 2; k++) c->sum += c->links[k].id++ * c->links[k].w;
+    }")
+  on_device <- g(cells)
+  weigh(on_device)
+  expect_identical(h(on_device)$sum, c(13, 36))
+  expect_identical(h(on_device$links.id), matrix(2:5, 2))
+  expect_identical(h(unserialize(serialize(on_device, NULL))), h(on_device))
+  expect_error(weigh(cells[c("sum", "links.w")]), class = "clmonte_argument")
+})

@@ -1,5 +1,7 @@
 #include "glue/arrays/garray.h"
 
+#include <climits>
+
 #include "exports_arrays.h"
 #include "glue/arrays/handle.h"
 #include "ops/stored_form.h"
@@ -12,6 +14,11 @@ struct Layout {
   SEXP handle = Rf_install("handle");
   SEXP shape = Rf_install("shape");
   SEXP labels = Rf_install("labels");
+  SEXP type = Rf_install("type");
+  SEXP device = Rf_install("device");
+  SEXP length = Rf_install("length");
+  SEXP extents[2] = {Rf_install("nrow"), Rf_install("ncol")};
+  SEXP side_names[2] = {Rf_install("rownames"), Rf_install("colnames")};
   SEXP gvector = class_attribute("gvector");
   SEXP gmatrix = class_attribute("gmatrix");
 
@@ -32,6 +39,18 @@ void require_garray(SEXP x) {
   if (!is_garray(x)) throw Error("argument", "expected a `gvector` or a `gmatrix`.");
 }
 
+void set_number(SEXP object, SEXP slot, size_t value) {
+  const Rcpp::Shield<SEXP> number(value <= INT_MAX ? Rf_ScalarInteger(static_cast<int>(value))
+                                                   : Rf_ScalarReal(static_cast<double>(value)));
+  R_do_slot_assign(object, slot, number);
+}
+
+// gmatrix's number for a type.
+size_t type_code(ElementType type) {
+  if (is_real(type)) return type == ElementType::kDouble ? 0 : 1;
+  return type == ElementType::kLogical ? 3 : 2;
+}
+
 // An object that was read from a file goes to the current device at its first use.
 SEXP live_handle(SEXP x) {
   require_garray(x);
@@ -45,6 +64,7 @@ SEXP live_handle(SEXP x) {
   }
   const Rcpp::Shield<SEXP> live(new_handle(std::move(restored)));
   R_do_slot_assign(x, layout().handle, live);
+  set_gmatrix_slots(x);
   return live;
 }
 
@@ -76,6 +96,21 @@ SEXP labels_of(SEXP x) {
   return R_do_slot(x, layout().labels);
 }
 
+void set_gmatrix_slots(SEXP x) {
+  const Array& array = array_of(x);
+  set_number(x, layout().type, type_code(array.type()));
+  set_number(x, layout().device, array.context().index());
+  SEXP shape = shape_of(x);
+  if (shape == R_NilValue) return set_number(x, layout().length, array.length());
+  SEXP labels = labels_of(x);
+  for (const int side : {0, 1}) {
+    set_number(x, layout().extents[side], INTEGER(shape)[side]);
+    const bool is_labelled = TYPEOF(labels) == VECSXP && XLENGTH(labels) > side;
+    R_do_slot_assign(x, layout().side_names[side],
+                     is_labelled ? VECTOR_ELT(labels, side) : R_NilValue);
+  }
+}
+
 SEXP new_garray(Array array, SEXP shape, SEXP labels) {
   const Rcpp::Shield<SEXP> handle(new_handle(std::move(array)));
   const Rcpp::Shield<SEXP> object(Rf_allocS4Object());
@@ -83,6 +118,7 @@ SEXP new_garray(Array array, SEXP shape, SEXP labels) {
   R_do_slot_assign(object, layout().shape, shape);
   R_do_slot_assign(object, layout().labels, labels);
   Rf_setAttrib(object, R_ClassSymbol, shape == R_NilValue ? layout().gvector : layout().gmatrix);
+  set_gmatrix_slots(object);
   return object;
 }
 

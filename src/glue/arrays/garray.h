@@ -24,6 +24,10 @@ SEXP labels_of(SEXP x);
 // A gvector if `shape` is NULL, else a gmatrix. The caller protects `shape` and `labels`.
 SEXP new_garray(Array array, SEXP shape = R_NilValue, SEXP labels = R_NilValue);
 
+// Brings up to date the slots that gmatrix's scripts read, such as `x@type`. Nothing else uses
+// them.
+void set_gmatrix_slots(SEXP x);
+
 // The values of a logical, integer or double vector, under its own type where the device has it.
 Array upload_vector(Context& context, SEXP values);
 

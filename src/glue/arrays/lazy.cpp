@@ -113,6 +113,9 @@ SEXP garray_store(SEXP x) {
 }
 
 // For in-place functions: `x` takes the elements of `value`, which are as many.
-void overwrite(SEXP x, SEXP value) { array_for_writing(x) = array_of(value); }
+void overwrite(SEXP x, SEXP value) {
+  array_for_writing(x) = array_of(value);
+  set_gmatrix_slots(x);
+}
 
 void force_wide_kernels(bool force) { lazy::force_wide(force); }

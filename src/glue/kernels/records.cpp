@@ -1,5 +1,6 @@
 #include "glue/kernels/records.h"
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
@@ -13,18 +14,23 @@ namespace {
 // Calls visit(position in R's column, position in the bytes) for every value of a field.
 template <typename Visit>
 void for_each_value(const RecordLayout& layout, R_xlen_t field, size_t count, Visit visit) {
-  const size_t stride = layout.size(), offset = layout.offset(field);
-  const size_t width = layout.width(field), size = layout.type(field).size;
+  const size_t stride = layout.size();
+  const std::vector<size_t> places = layout.places(field);
   for (size_t row = 0; row < count; ++row) {
-    for (size_t column = 0; column < width; ++column) {
-      visit(column * count + row, row * stride + offset + column * size);
+    for (size_t column = 0; column < places.size(); ++column) {
+      visit(column * count + row, row * stride + places[column]);
     }
   }
 }
 
 // The layout and the bytes may have come from a file.
 void check_extent(const RecordLayout& layout, R_xlen_t field, size_t count, SEXP bytes) {
-  if (layout.offset(field) + layout.width(field) * layout.type(field).size > layout.size() ||
+  const std::vector<size_t> places = layout.places(field);
+  const auto is_outside = [&](size_t place) {
+    return place > layout.size() || place + layout.type(field).size > layout.size();
+  };
+  if (places.size() != layout.width(field) ||
+      std::any_of(places.begin(), places.end(), is_outside) ||
       count * layout.size() > static_cast<size_t>(XLENGTH(bytes))) {
     throw Error("format", "the data of these records does not fit their layout.");
   }
@@ -46,6 +52,17 @@ void check_extent(const RecordLayout& layout, R_xlen_t field, size_t count, SEXP
 }
 
 }  // namespace
+
+std::vector<size_t> RecordLayout::places(R_xlen_t field) const {
+  if (XLENGTH(layout_) > 5) {
+    const Rcpp::IntegerVector listed(VECTOR_ELT(VECTOR_ELT(layout_, 5), field));
+    return {listed.begin(), listed.end()};
+  }
+  const size_t offset = INTEGER(VECTOR_ELT(layout_, 3))[field], size = type(field).size;
+  std::vector<size_t> run(width(field));
+  for (size_t k = 0; k < run.size(); ++k) run[k] = offset + k * size;
+  return run;
+}
 
 void store_column(SEXP column, const RecordLayout& layout, R_xlen_t field, size_t count,
                   unsigned char* bytes, const char* culprit) {

@@ -18,8 +18,10 @@ class RecordLayout {
   const ScalarType& type(R_xlen_t field) const {
     return scalar_type_named(CHAR(STRING_ELT(VECTOR_ELT(layout_, 2), field)));
   }
-  size_t offset(R_xlen_t field) const { return INTEGER(VECTOR_ELT(layout_, 3))[field]; }
   size_t width(R_xlen_t field) const { return INTEGER(VECTOR_ELT(layout_, 4))[field]; }
+
+  // The offset of each of a field's values in a record.
+  std::vector<size_t> places(R_xlen_t field) const;
 
  private:
   SEXP layout_;
