@@ -5,7 +5,9 @@
 tasks_run <- 0
 stay_in_r <- function() tasks_run <<- tasks_run + 1
 
-# The two take turns, and the least time of each counts, so that a busy machine slows both alike.
+processor_seconds <- function(run) sum(system.time(run())[c("user.self", "sys.self")])
+
+# They take turns, and the least processor time of each counts, so a busy machine matters little.
 beside_sapply <- function(work, count, task) {
   left <- function(i) {
     stay_in_r()
@@ -17,11 +19,11 @@ beside_sapply <- function(work, count, task) {
     `left to R` = function() suppressMessages(sapplyGpu(numbers, left, .fallback = TRUE)),
     `.replay` = function() sapplyGpu(numbers, task, .replay = numbers)
   )
-  first <- seconds_for(runs$`left to R`())
-  least <- apply(replicate(5, vapply(runs, function(run) seconds_for(run()), 0)), 1, min)
+  first <- processor_seconds(runs$`left to R`)
+  least <- apply(replicate(5, vapply(runs, processor_seconds, 0)), 1, min)
   for (who in names(runs)) record(work, who, least[[who]])
   record(work, "left to R, first", first)
-  record(work, "times sapply()", max(least[-1]) / least[[1]], unit = "s")
+  record(work, "times sapply()", max(least[-1]) / least[[1]], unit = "s") # a plain ratio
 }
 
 # The first task of a session also loads the library.
@@ -60,6 +62,11 @@ beside_sapply("single draws: counts", 50, function(i) {
   size <- 50
   for (k in 1:1000) size <- rbinom(1, size, 0.9) + rpois(1, 5)
   size
+})
+beside_sapply("single draws: rmultinom()", 50, function(i) {
+  counts <- c(30, 30, 40)
+  for (k in 1:1000) counts <- rmultinom(1, 100, counts + 1)[, 1]
+  counts
 })
 beside_sapply("single draws: sample()", 20, function(i) {
   place <- 0

@@ -1,5 +1,6 @@
 #include "host/plain_draws.h"
 
+#include <cfloat>
 #include <climits>
 #include <cmath>
 
@@ -64,6 +65,26 @@ bool draw_plainly(StreamState& stream, const PlainForm& form, double a, double b
     if (!std::isfinite(values[i]) || (form.gives_counts && values[i] > INT_MAX)) return false;
   }
   stream = moved;
+  return true;
+}
+
+bool draw_multinomial(StreamState& stream, double size, const double* weights, int* counts,
+                      size_t kinds) {
+  std::vector<double> shares(kinds);
+  long double remaining = 0;
+  for (size_t k = kinds; k-- > 0;) {
+    if (!(weights[k] >= 0)) return false;
+    remaining += weights[k];
+    shares[k] = weights[k] == 0 ? 0 : weights[k] / static_cast<double>(remaining);
+  }
+  if (!(size >= 0 && size <= INT_MAX && remaining > 0 && remaining <= DBL_MAX)) return false;
+  double left = std::trunc(size);
+  for (size_t k = 0; k < kinds; ++k) {
+    double count = left;
+    if (k + 1 < kinds) draw(stream, "binom", true, {&left, 1}, {&shares[k], 1}, &count, 1);
+    counts[k] = static_cast<int>(count);
+    left -= count;
+  }
   return true;
 }
 

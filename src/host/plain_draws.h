@@ -29,4 +29,9 @@ const std::vector<PlainForm>& plain_forms();
 bool draw_plainly(StreamState& stream, const PlainForm& form, double a, double b, double* values,
                   size_t count);
 
+// One column of rmultinom(), as in inst/library/sampling.R. False, with no draw, if that would
+// stop.
+bool draw_multinomial(StreamState& stream, double size, const double* weights, int* counts,
+                      size_t kinds);
+
 }  // namespace clmonte::host

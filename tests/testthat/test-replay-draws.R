@@ -139,7 +139,8 @@ test_that("the short cut for plain arguments gives what the definitions give", {
     runif(3, a, b), rnorm(sd = b, 3, a), rexp(1L, a), rbinom(2.5, a, b), rpois(1, a), rgamma(1, a),
     rgamma(2, a, b), rgamma(1, scale = b, a), rbeta(1, a, b), rchisq(1, a), rt(1, a), rf(1, a, b),
     rgeom(1, a), rnbinom(1, a, b), rnbinom(1, mu = b, a), rlnorm(1, a, b), rweibull(1, a, b),
-    rweibull(1, a), rcauchy(1, a, b), rlogis(1, a, b), runif(2), rnorm(1), rexp(1), rlogis(1)
+    rweibull(1, a), rcauchy(1, a, b), rlogis(1, a, b), runif(2), rnorm(1), rexp(1), rlogis(1),
+    rmultinom(1, a, c(u = b, v = 1, w = 0)), rmultinom(1, 9, prob = c(a, b))
   )
   drawn <- function(code) {
     set_task_stream(1:6)
@@ -153,6 +154,7 @@ test_that("the short cut for plain arguments gives what the definitions give", {
     full <- lapply(all[taken], function(arguments) drawn(do.call(library[[name]], arguments)))
     expect_true(any(taken), label = deparse(call))
     expect_equal(described(short[taken]), described(full), tolerance = 1e-14, label = deparse(call))
+    expect_identical(lapply(short[taken], lapply, attributes), lapply(full, lapply, attributes))
     expect_true(all(vapply(short[!taken], identical, NA, list(NULL, 1:6))))
   }
   expect_null(draw_plainly_on_host("rt", list(1, 3, 2)))

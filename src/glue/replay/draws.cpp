@@ -42,11 +42,10 @@ SEXP allocate(SEXPTYPE type, R_xlen_t length) {
   return Rcpp::unwindProtect([&] { return Rf_allocVector(type, length); });
 }
 
-// The count and both parameters, if the arguments are plain numbers that match the form.
-std::optional<std::array<double, 3>> plain_values(const clmonte::host::PlainForm& form,
-                                                  SEXP arguments) {
-  std::array<double, 3> values = {NAN, form.defaults[0], form.defaults[1]};
-  std::array<bool, 3> given = {};
+// The argument for each of the `formals`, or null. Nothing unless all are plain numbers and match.
+std::optional<std::array<SEXP, 3>> matched(const std::array<std::string_view, 3>& formals,
+                                           SEXP arguments) {
+  std::array<SEXP, 3> given = {};
   const Protected names(Rf_getAttrib(arguments, R_NamesSymbol));
   // As in R, those with names are matched first.
   for (const bool by_name : {true, false}) {
@@ -54,15 +53,37 @@ std::optional<std::array<double, 3>> plain_values(const clmonte::host::PlainForm
       const std::string_view name = names == R_NilValue ? "" : CHAR(STRING_ELT(names, k));
       if (name.empty() == by_name) continue;
       size_t at = 0;
-      while (at < 3 && (given[at] || (by_name && form.formals[at] != name))) ++at;
+      while (at < 3 && (given[at] != nullptr || (by_name && formals[at] != name))) ++at;
       SEXP value = VECTOR_ELT(arguments, k);
       const bool is_plain = Rf_isNumeric(value) != FALSE && Rf_isObject(value) == FALSE;
-      if (at == 3 || form.formals[at].empty() || !is_plain || Rf_xlength(value) != 1) return {};
-      given[at] = true;
-      values[at] = Rf_asReal(value);
+      if (at == 3 || formals[at].empty() || !is_plain) return {};
+      given[at] = value;
     }
   }
-  return values;
+  return given;
+}
+
+// NaN unless it is one number.
+double single(SEXP value, double if_absent = NAN) {
+  if (value == nullptr) return if_absent;
+  return Rf_xlength(value) == 1 ? Rf_asReal(value) : NAN;
+}
+
+SEXP plain_multinomial(SEXP arguments) {
+  const auto given = matched({"n", "size", "prob"}, arguments);
+  if (!given) return R_NilValue;
+  const auto [n, size, prob] = *given;
+  if (single(n) != 1 || prob == nullptr || Rf_isArray(prob) != FALSE) return R_NilValue;
+  const Protected weights(Rf_coerceVector(prob, REALSXP));
+  const Protected counts(Rf_allocMatrix(INTSXP, Rf_length(prob), 1));
+  if (!clmonte::host::draw_multinomial(stream, single(size), REAL(weights), INTEGER(counts),
+                                       static_cast<size_t>(Rf_length(prob)))) {
+    return R_NilValue;
+  }
+  const Protected margins(Rf_allocVector(VECSXP, 2));
+  SET_VECTOR_ELT(margins, 0, Rf_getAttrib(prob, R_NamesSymbol));
+  if (VECTOR_ELT(margins, 0) != R_NilValue) Rf_setAttrib(counts, R_DimNamesSymbol, margins);
+  return counts;
 }
 
 }  // namespace
@@ -86,10 +107,13 @@ SEXP draw_plainly_on_host(SEXP name, SEXP arguments) {
   // The longer the vector, the less the short cut saves.
   constexpr double kMostDraws = 1e6;
   const std::string_view function = CHAR(Rf_asChar(name));
+  if (function == "rmultinom") return plain_multinomial(arguments);
   for (const clmonte::host::PlainForm& form : clmonte::host::plain_forms()) {
-    const auto given = form.function == function ? plain_values(form, arguments) : std::nullopt;
+    const auto given = form.function == function ? matched(form.formals, arguments) : std::nullopt;
     if (!given) continue;
-    const auto [count, a, b] = *given;
+    const double count = single((*given)[0]);
+    const double a = single((*given)[1], form.defaults[0]);
+    const double b = single((*given)[2], form.defaults[1]);
     if (!(count >= 1 && count <= kMostDraws)) break;
     const auto length = static_cast<R_xlen_t>(count);
     const Protected values(allocate(REALSXP, length));
