@@ -96,6 +96,8 @@ size_t assumptions_in(const CompiledTask& task) {
 // would then save no build, and only add checks.
 std::unique_ptr<CompiledTask> fitting_task(Host& host, const Request& request,
                                            Decisions& decisions) {
+  // A task that waits for R is compiled in every call, so a second attempt would cost too much.
+  if (!decisions.answers.empty()) return settled_task(host, request, decisions, false);
   auto general = settled_task(host, request, decisions, true);
   if (general && (!general->builder.allows_for_na || assumptions_in(*general) == 0)) return general;
   auto fitted = settled_task(host, request, decisions, false);
