@@ -50,7 +50,9 @@ make_calls <- function(batch, job) {
   }
   events <- journal$events[unique(journal$event[entries])]
   started <- seconds_now()
-  is_pure <- !any(vapply(events, function(event) has_effect(event$code, event$environment), NA)) &&
+  # The compiler lets a clock through only where it is printed.
+  acts <- function(event) has_effect(Filter(Negate(is_clock), event$code), event$environment)
+  is_pure <- !any(vapply(events, acts, NA)) &&
     without_trace(function(has_trace) make_each(batch, entries, has_trace))
   if (!is_pure) hand_over(batch, entries, seq_len(batch$count))
   if (isTRUE(job$fallback) && length(batch$result$left) > 0) {
@@ -62,32 +64,40 @@ make_calls <- function(batch, job) {
 make_each <- function(batch, entries, has_trace) {
   journal <- batch$result$journal
   tasks <- journal$task - batch$skipped
-  at <- 0L
+  # Within `batch`, each of these would be copied at every change.
+  made <- batch$made
+  raised <- batch$warnings
+  failed <- integer()
+  at <- task <- last_failed <- 0L
   on_warning <- function(condition) {
     if (journal$events[[journal$event[entries[at]]]]$is_watched || getOption("warn") >= 2) stop("")
-    batch$warnings[[length(batch$warnings) + 1]] <- list(condition = condition, task = task)
+    raised[[length(raised) + 1]] <<- list(condition = condition, task = task)
     tryInvokeRestart("muffleWarning")
   }
-  batch$is_trapped <- FALSE
+  on_failure <- function(condition) {
+    failed[length(failed) + 1] <<- entries[at]
+    last_failed <<- task
+  }
   while (at < length(entries)) {
+    batch$is_trapped <- FALSE
     tryCatch(
       withCallingHandlers(
         while (at < length(entries)) {
           k <- entries[at <- at + 1L]
-          if (batch$in_r[task <- tasks[k]]) next
-          value <- entry_value(batch, k)
+          if ((task <- tasks[k]) == last_failed) next
+          earlier <- made[[task]]
+          made[[task]] <- c(earlier, list(entry_value(batch, journal, k, earlier)))
           if (batch$is_trapped) stop("")
-          batch$made[[task]] <- c(batch$made[[task]], list(value))
           # A look after the first, second, fourth call and so on wastes at most half of the work.
           if (bitwAnd(at, at - 1L) == 0L && has_trace()) at <- length(entries)
         },
         warning = on_warning
       ),
-      error = function(e) hand_over(batch, entries[at]),
-      message = function(m) hand_over(batch, entries[at])
+      error = on_failure, message = on_failure
     )
-    batch$is_trapped <- FALSE
   }
+  list2env(list(made = made, warnings = raised), batch)
+  hand_over(batch, failed)
 }
 
 # Says whether `work` neither drew nor printed. If it did, that is undone. It is given a function that

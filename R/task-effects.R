@@ -31,7 +31,7 @@ acting_functions <- c(
   "par", "close", "open", "flush", "scan", "readLines", "readBin", "readChar", "seek", "on.exit",
   "sys.function", "parent.frame", "environment", "sys.frames", "sys.calls", "eval", "evalq", "stop",
   "invokeRestart", "signalCondition", "delayedAssign", "makeActiveBinding", "list2env", "new.env",
-  "quit", "q", "dput", "capture.output", "gc", "proc.time", "system.time"
+  "quit", "q", "dput", "capture.output", "gc", "proc.time", "system.time", "Sys.time"
 )
 
 # Whether `x` may have an effect, or calls one of the functions `also`. It is a function, code that
@@ -78,3 +78,5 @@ packaged_effect <- function(f, also, depth) {
   suspects <- c(intersect(acting, names), grep(pattern, names, value = TRUE))
   any(vapply(suspects, function(name) identical(home[[name]], f), NA))
 }
+
+is_clock <- function(f) identical(f, Sys.time)

@@ -71,7 +71,8 @@ played <- function(batch, job, output) {
 show_entry <- function(batch, k, output) {
   output$room <- output$room - 1
   if (output$room >= 0) {
-    entry_value(batch, k)
+    journal <- batch$result$journal
+    entry_value(batch, journal, k, batch$made[[journal$task[k] - batch$skipped]])
   } else if (output$room == -1) {
     message("The tasks' output after the first ", format_count(most_prints), " calls is not shown.")
   }
@@ -88,23 +89,22 @@ device_warning <- function(message, classes) {
   structure(list(message = message, call = NULL), class = classes)
 }
 
-# Makes the call of an entry. An argument that was a variable is one here too, for the sake of
-# functions that label their results.
-entry_value <- function(batch, k) {
-  journal <- batch$result$journal
+# Makes the call of an entry, whose task has `made` others. An argument that was a variable is one
+# here too, for the sake of functions that label their results.
+entry_value <- function(batch, journal, k, made) {
   event <- journal$events[[journal$event[k]]]
   parts <- journal$values[[k]]
-  if (event$is_packed) parts <- unpacked(parts, batch$made[[journal$task[k] - batch$skipped]], batch)
+  if (event$is_packed) parts <- unpacked(parts, made, batch)
   args <- parts[[2]]
   scope <- new.env(FALSE, batch$scopes[[journal$event[k]]])
-  for (a in seq_along(args)) {
-    if (identical(args[[a]], quote(expr = ))) next # nolint: spaces_inside_linter.
-    if (length(event$symbols) > 0 && nzchar(symbol <- event$symbols[a]) && !startsWith(symbol, "..")) {
-      scope[[symbol]] <- args[[a]]
-      args[[a]] <- as.name(symbol)
-    } else if (is.language(args[[a]])) {
-      args[[a]] <- call("quote", args[[a]])
-    }
+  for (a in event$variables) {
+    name <- event$symbols[a]
+    scope[[name]] <- args[[a]]
+    args[[a]] <- as.name(name)
+  }
+  if (event$may_hold_code) {
+    is_code <- vapply(args, function(x) is.call(x) || is.name(x) && nzchar(x), NA)
+    for (a in setdiff(which(is_code), event$variables)) args[[a]] <- call("quote", args[[a]])
   }
   eval(as.call(c(parts[1], args)), scope)
 }

@@ -22,3 +22,5 @@
   scope <- eval(as.call(c(holder, .dots)))
   do.call(substitute, list(.code, list2env(as.list(.values), scope)))
 }
+
+.is_attached <- function(package) paste0("package:", as.character(package)[1]) %in% search()

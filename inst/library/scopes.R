@@ -87,3 +87,15 @@ hasArg <- function(name) {
   label <- as.character(substitute(name))
   label %in% names(.matched_call(.caller(), TRUE))
 }
+
+# Code for a cluster often starts by attaching its packages.
+declare(library, require, effects = "control", lazy = "package")
+require <- function(package, quietly = FALSE, warn.conflicts = TRUE) {
+  if (!.is_attached(substitute(package))) .refuse("Attach the package before the call.")
+  TRUE
+}
+
+library <- function(package, quietly = FALSE, warn.conflicts = TRUE) {
+  if (!.is_attached(substitute(package))) .refuse("Attach the package before the call.")
+  .withheld("the attached packages")
+}

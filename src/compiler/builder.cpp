@@ -256,7 +256,8 @@ void Builder::fail(Failure failure) {
 }
 
 void Builder::refuse(const std::string& reason, const Syntax* culprit) const {
-  Obstacle obstacle{trail.empty() ? "FUN" : host.deparse(trail.back().first->object), place(),
+  const Syntax* call = trail.empty() ? culprit : trail.back().first;
+  Obstacle obstacle{call == nullptr ? "FUN" : host.deparse(call->object), place(),
                     reason};
   if (culprit != nullptr) obstacle.calls.push_back(culprit);
   // The outermost frame belongs to the apply family.

@@ -47,6 +47,7 @@ void HostCalls::leave_if_text(const Promise& argument) {
     return;
   }
   e.decisions.left.insert(code);
+  printed_.insert(code);
   for (const auto& arg : code->args) {
     Promise inner = argument;
     inner.syntax = arg.second;
@@ -79,7 +80,7 @@ Ref HostCalls::leave(const Syntax* code, Frame& frame) {
                                                      : function->object;
   const std::string name = object != nullptr ? b.host.builtin_name(object) : "";
   const Leaving how = object == nullptr || (forms().count(name) != 0 && name != "$")
-                          ? Leaving::Never
+                          ? Leaving::Never : printed_.count(code) != 0 ? Leaving::WithValues
                           : b.host.leaving(object, code->object, frame.environment);
   if (how == Leaving::Never || (how == Leaving::AsCode && steers(code))) {
     if (e.decisions.help != Help::Survey) b.refuse("");

@@ -35,6 +35,7 @@ class HostCalls : public Part {
   Ref answered(Ref number, size_t place, Site site);
   Ref code_of(const Syntax* code, Frame& frame);
 
+  std::set<const Syntax*> printed_;  // calls that make text for printing, and so may read a clock
   std::map<Site, size_t> loop_depths_;  // of the calls
 };
 

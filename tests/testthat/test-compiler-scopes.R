@@ -60,3 +60,12 @@ test_that("a task can't change an environment from outside", {
   expect_case_refused(numbers, eval(quote(y <- 1), outside), "outside itself")
   expect_length(ls(outside), 0)
 })
+
+test_that("a task may ask for a package that is attached", {
+  attaching <- function(i) {
+    library(stats)
+    i + require("utils")
+  }
+  expect_as_in_r(1:2, attaching)
+  expect_case_refused(numbers, library(splines), "Attach the package")
+})

@@ -118,3 +118,9 @@ test_that("a refusal lists every obstacle, and explainGpu() what runs where", {
   expect_match(split$may_refuse$reason, "na.rm", all = FALSE)
   expect_output(print(split, kernel = FALSE), "R makes these calls.*besselJ.*only when a task")
 })
+
+test_that("a task that times itself runs in R, but a clock may be printed", {
+  timed <- function(i) Sys.time() - Sys.time() <= 0
+  expect_split(timed, "Sys.time", whole = TRUE)
+  expect_output(sapplyGpu(1:2, function(i) cat(format(Sys.time(), "%Y"))), "^[0-9]{8}$")
+})

@@ -194,8 +194,16 @@ SEXP JournalReader::read(const Parcel& parcel) {
 SEXP JournalReader::describe(const Event& event) {
   Rcpp::List code;
   bool is_packed = false;
+  bool may_hold_code = false;
+  std::vector<int> variables;
+  for (size_t a = 0; a < event.symbols.size(); ++a) {
+    const std::string& name = event.symbols[a];
+    if (!name.empty() && name.rfind("..", 0) != 0) variables.push_back(static_cast<int>(a) + 1);
+  }
   for_each_parcel(event, [&](const Parcel& parcel) {
     is_packed = is_packed || parcel.kind == Parcel::Remote || parcel.kind == Parcel::Code;
+    may_hold_code = may_hold_code || is_packed ||
+ (parcel.kind == Parcel::Constant && parcel.object != nullptr && session_.is_code(parcel.object));
     if (is_function(parcel)) code.push_back(to_sexp(parcel.object));
     if (parcel.kind == Parcel::Code) code.push_back(to_sexp(parcel.code->body->object));
   });
@@ -205,7 +213,7 @@ SEXP JournalReader::describe(const Event& event) {
       Named("call") = event.call != nullptr ? session_.deparse(event.call->object) : "",
       Named("is_watched") = event.is_watched, Named("symbols") = event.symbols,
       Named("answers") = static_cast<int>(event.answers) + 1, Named("is_packed") = is_packed,
-      Named("code") = code);
+      Named("code") = code, Named("variables") = variables, Named("may_hold_code") = may_hold_code);
 }
 
 Rcpp::List JournalReader::warnings() const {
