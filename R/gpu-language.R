@@ -2,18 +2,28 @@
 #'
 #' The function given to [sapplyGpu()], and the expression given to [replicateGpu()] or
 #' [estimateGpu()], is ordinary R. It gives the value, type, shape and names that R would give,
-#' apart from the differences below, or else it is refused with an error of class
-#' `clmonte_unsupported` that names the call. A refusal that only the run can show has the class
-#' `clmonte_task` too. The commonest is a nested `sapply()` whose results differ in length: use
-#' `lapply()`.
+#' apart from the differences below. This page says what of it runs on the device. The rest is left
+#' to R, or with `.fallback = FALSE` refused by an error of class `clmonte_unsupported` that lists
+#' the calls. A refusal that only the run can show has the class `clmonte_task` too. The commonest
+#' is a nested `sapply()` whose results differ in length: use `lapply()`.
 #'
 #' @section Code:
-#' A task may call the functions listed below, and its own helpers, which may have defaults, named
-#' arguments and `...`. Names resolve as in R, so your own `mean` or `T` wins. A task can read
-#' variables outside itself but can't change them. What depends neither on the task nor on a draw
-#' is computed once, by R, unless it draws or is a loop in the task's own code. Your S3 methods are
-#' called as in R, or the call is refused. Input and output, `tryCatch()`, environments, and objects
-#' of classes other than factors, tables, data frames, time series and `I()` are refused.
+#' A task may call the functions listed below, its own helpers, and the plain R functions of
+#' packages. Names resolve as in R, so your own `mean` or `T` wins. A task can read variables
+#' outside itself, but one that changes them runs in R. What depends neither on the task nor on a
+#' draw is computed once, by R, unless it draws or is a loop in the task's own code.
+#' * **Conditions** are raised, caught and muffled as in R, with `tryCatch()`, `try()`,
+#'   `withCallingHandlers()`, restarts, `finally`, `on.exit()` and classes of your own. No handler
+#'   catches a refusal or a limit. A value may be of up to 8 kinds, such as a fit or else an error.
+#' * **S3 classes** of your own work with `UseMethod()`, `NextMethod()`, operators, and your methods
+#'   for R's generics. A task can't give an object a class that has methods in R or a package.
+#' * **Closures and environments** keep state within a task. The names of their variables, like
+#'   all code given to `substitute()`, `match.call()` or `eval()`, are the same in every task.
+#' * **Recursion** may go as deep as each task needs. Such a function can't print, call itself
+#'   within its own `tryCatch()`, or pass on a function that changes from call to call.
+#' * **Output** of `cat()`, `print()`, `message()` and `writeLines()` appears after the run, in the
+#'   order of the tasks. It may be formatted with `sprintf()`, `format()` and the like. Updates to a
+#'   `txtProgressBar()` or a bar of cli are dropped, as the package shows a bar of its own.
 #'
 #' @section Data:
 #' * **Vectors and matrices** are logical, integer, double or character, with `NA` and names. Their
@@ -36,7 +46,10 @@
 #' @eval function_sections()
 #'
 #' @section Differences from R:
-#' * There are no warnings, and `warning()` does nothing.
+#' * A condition that a task raises has no `call`, and the library's errors are all of class
+#'   `simpleError`. The string that `try()` returns has `...` for a value that depends on the task.
+#' * Unless a handler watches for it, there is no warning for an integer sum that overflows in a
+#'   loop, nor for an `NA` in a vector of a random function's parameters.
 #' * The random numbers are not those of R's generators. See [sapplyGpu()].
 #' * A result that is `NA` in R may be `NaN`, or the other way round, above all with
 #'   `.type = "float"`. `is.na()` is true of both.
@@ -74,7 +87,8 @@
 #' * With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
 #'   quantile functions and `trigamma()` may give the limit where R gives `NaN` or loses digits, and
 #'   `dweibull()` the reverse. `pbeta()` is 1 from `q = 1` on, whatever the shapes.
-#' * In an error message, a part that only R could put together appears as its code.
+#' * In a warning, a part that neither the device nor a formatting function can compute appears as
+#'   its code.
 #'
 #' The same holds for device arrays, and also:
 #' * `cumprod()` does not stick at `Inf` or 0 where R's would.
@@ -82,14 +96,15 @@
 #' * `chol(pivot = TRUE)`, `qr(LAPACK = TRUE)`, and a vector times a matrix with no rows are errors.
 #'
 #' @section Limits:
-#' * Calls nest at most 600 deep. Every call is inlined, so a function can call itself only where
-#'   that ends the same way in every task.
+#' * Calls nest at most 600 deep, and a function calls itself at most 5,000 deep.
+#' * One call shows the output of at most 10,000 calls of `cat()`, `print()` and their kin.
+#' * A task that leaves over 4,096 calls to R, or needs over 7 of their results in turn, runs in R.
 #' * A task's result has at most 100 parts. Each vector counts, and so does each of its attributes,
 #'   its length and its type where they depend on the task.
 #' * A `while` or `repeat` loop runs at most `getOption("clmonte.max_steps", 1e8)` rounds.
 #' * A task stores at most 2^31 - 1 elements. Vectors that are only summarised are not stored.
 #' * `sample()` draws from at most 2^31 - 1 values.
-#' * Arrays have at most two dimensions.
+#' * Device arrays have at most two dimensions.
 #' * Sorting, `which()` and linear algebra on device arrays take at most 2^31 - 1 elements.
 #'
 #' @name gpu_language
@@ -104,7 +119,7 @@
 #'   length(queue)
 #' }
 #' mean(sapplyGpu(1:1000, queue_length))
-#' try(sapplyGpu(1:10, function(i) readLines("data.txt")))
+#' try(sapplyGpu(1:10, function(i) readLines("data.txt"), .fallback = FALSE))
 NULL
 
 # The roxygen text of the lists of functions, from the table that the compiler uses.

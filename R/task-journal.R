@@ -11,7 +11,7 @@ journal_result <- function(result, job, skipped, count, report) {
   repeat {
     batch <- settled_batch(result, job, skipped)
     values <- c(values, played(batch, job, output))
-    check_result(batch$result, job)
+    check_result(without_tasks_in_r(batch), job)
     if (all(kinds_of(result$journal$events) %in% c("print", "warn"))) {
       return(result)
     }
@@ -33,6 +33,17 @@ next_result <- function(job, skipped, count, report) {
       list(values = left_to_r(job, skipped + seq_len(count), refused_calls(refusal)))
     }
   )
+}
+
+# The result, less the warnings of the tasks that R has run again, which have been counted there.
+without_tasks_in_r <- function(batch) {
+  result <- batch$result
+  bits <- result$journal$bits[!batch$in_r]
+  counted <- lapply(result$warnings, function(raised) {
+    replace(raised, "tasks", sum(bitwAnd(bits, raised$bit) != 0))
+  })
+  result$warnings <- Filter(function(raised) raised$tasks > 0, counted)
+  result
 }
 
 kinds_of <- function(events) event_kinds[vapply(events, `[[`, 0L, "kind")]

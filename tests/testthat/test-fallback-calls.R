@@ -124,3 +124,17 @@ test_that("a task that times itself runs in R, but a clock may be printed", {
   expect_split(timed, "Sys.time", whole = TRUE)
   expect_output(sapplyGpu(1:2, function(i) cat(format(Sys.time(), "%Y"))), "^[0-9]{8}$")
 })
+
+test_that("a task that runs again in R has its warning counted once", {
+  task <- function(i) {
+    if (i %% 2 == 0) warning("even")
+    r2dtable(1, c(9, 7), c(8, 8))[[1]][1]
+  }
+  expect_warning(suppressMessages(sapplyGpu(1:6, task, .fallback = TRUE)), "even \\(in 3 tasks")
+})
+
+test_that("many tiny tasks are not worth splitting", {
+  plan_for <- function(n) explainGpu(1:1e5, function(i) format(mean(runif(n))), .fallback = TRUE)$plan
+  expect_identical(plan_for(1), "R")
+  expect_false(plan_for(1000) == "R")
+})

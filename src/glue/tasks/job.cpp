@@ -14,6 +14,11 @@ namespace {
 using compiler::CompiledTask;
 using Rcpp::Named;
 
+// R runs a task of fewer instructions sooner than it makes one call for it. With many tasks that
+// shows.
+constexpr double kTinyWork = 500;
+constexpr double kManyTasks = 10000;
+
 // What decides the plan, beside the task's function.
 struct Settings {
   explicit Settings(const Rcpp::List& job)
@@ -230,6 +235,10 @@ class TaskJob {
     plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
                                 tasks::target_of(context_), request_.task_count,
                                 {settings_.layout, settings_.group_size});
+    const bool is_tiny = plan_.work < kTinyWork && plan_.stages.empty() && plan_.meters.empty();
+    if (is_tiny && request_.task_count >= kManyTasks && !decisions_.obstacles.empty() &&
+        !may_wait())
+      throw compiler::Refusal(decisions_.obstacles);
     learnt_.emplace(plan_, tasks::target_of(context_));
     for (const compiler::Output& output : task_->outputs) {
       learnt_->rooms.push_back(static_cast<int64_t>(output.length));

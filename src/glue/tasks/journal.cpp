@@ -80,6 +80,7 @@ void JournalReader::add(const tasks::Chunk& chunk) {
   if (task_.log_outputs.empty() || (!has_bits && task_.events.empty())) return;
   std::vector<int> bits(chunk.count);
   if (has_bits) download(chunk.outputs[task_.warning_output], 0, bits.size(), bits.data());
+  if (!task_.events.empty()) bits_.insert(bits_.end(), bits.begin(), bits.end());
   fetch(integers_, task_.log_outputs[0], chunk);
   fetch(reals_, task_.log_outputs[1], chunk);
   for (size_t k = 0; k < bits.size(); ++k) {
@@ -203,7 +204,8 @@ SEXP JournalReader::describe(const Event& event) {
   for_each_parcel(event, [&](const Parcel& parcel) {
     is_packed = is_packed || parcel.kind == Parcel::Remote || parcel.kind == Parcel::Code;
     may_hold_code = may_hold_code || is_packed ||
- (parcel.kind == Parcel::Constant && parcel.object != nullptr && session_.is_code(parcel.object));
+                    (parcel.kind == Parcel::Constant && parcel.object != nullptr &&
+                     session_.is_code(parcel.object));
     if (is_function(parcel)) code.push_back(to_sexp(parcel.object));
     if (parcel.kind == Parcel::Code) code.push_back(to_sexp(parcel.code->body->object));
   });
@@ -222,7 +224,7 @@ Rcpp::List JournalReader::warnings() const {
     if (warned_[k] == 0) continue;
     all.push_back(Rcpp::List::create(Named("message") = task_.warnings[k].message,
                                      Named("classes") = task_.warnings[k].classes,
-                                     Named("tasks") = warned_[k]));
+                                     Named("tasks") = warned_[k], Named("bit") = 1 << k));
   }
   return all;
 }
@@ -233,7 +235,8 @@ SEXP JournalReader::entries() {
   for (R_xlen_t k = 0; k < events.size(); ++k) SET_VECTOR_ELT(events, k, describe(task_.events[k]));
   values_ = Rf_xlengthgets(values_, static_cast<R_xlen_t>(events_.size()));
   return Rcpp::List::create(Named("events") = events, Named("task") = tasks_,
-                            Named("event") = events_, Named("values") = values_);
+                            Named("event") = events_, Named("values") = values_,
+                            Named("bits") = bits_);
 }
 
 }  // namespace clmonte

@@ -44,6 +44,7 @@ class JournalReader {
   Log<int> integers_;
   Log<double> reals_;
   std::vector<double> warned_;  // how many tasks gave each warning
+  std::vector<int> bits_;       // of each task, if there are events
   std::vector<double> tasks_;   // of each entry
   std::vector<int> events_;
   Rcpp::List values_;  // with room to grow
