@@ -2,6 +2,8 @@
 # the data set as `d`, and what the `fits` assign. One kernel computes them all, for all the `sets`.
 expect_fits_as_in_r <- function(sets, fits, ..., tolerance = 1e-8) {
   local_quick_builds()
+  # So few tasks would share their loops, in kernels that take far longer to build.
+  withr::local_options(clmonte.plan = "tasks")
   code <- eval(substitute(alist(...)))
   body <- call("{", substitute(fits), as.call(c(quote(list), code)))
   FUN <- eval(bquote(function(d) .(body)), parent.frame())
@@ -22,20 +24,23 @@ with_attributes <- function(x) {
   )
 }
 
-# The message of the first warning or error of `fit(d)` for each data set, or "".
-expect_conditions_as_in_r <- function(sets, fit) {
+# The message of the first condition of `fit(d)` is R's for each data set, and matches its `pattern`.
+# It is "" where there is none.
+expect_conditions_as_in_r <- function(sets, fit, patterns) {
   local_quick_builds()
+  withr::local_options(clmonte.plan = "tasks")
   FUN <- function(d) {
     tryCatch(
       {
         fit(d)
         ""
       },
-      warning = function(w) conditionMessage(w),
-      error = function(e) conditionMessage(e)
+      condition = function(condition) conditionMessage(condition)
     )
   }
-  testthat::expect_identical(sapplyGpu(sets, FUN), suppressMessages(sapply(sets, FUN)))
+  messages <- sapplyGpu(sets, FUN)
+  testthat::expect_identical(messages, sapply(sets, FUN))
+  testthat::expect_true(all(mapply(grepl, patterns, messages)))
 }
 
 expect_fit_refused <- function(sets, expr, pattern) {

@@ -57,3 +57,27 @@ test_that("negative binomial regression agrees with MASS", {
     tolerance = 1e-5
   )
 })
+
+test_that("fits of matrices agree with R", {
+  skip_without_device()
+  expect_fits_as_in_r(
+    sets, fit <- glm.fit(cbind(1, d$x), d$visits, d$w, offset = d$x / 2, family = poisson()),
+    names(fit), fit[c("coefficients", "fitted.values", "deviance", "null.deviance", "aic")],
+    lm.wfit(cbind(a = 1, d$x), d$score, d$w)[c(1:3, 5:6, 9)],
+    lm(score ~ group, d, model = FALSE, x = TRUE, y = TRUE)[c("x", "y")]
+  )
+})
+
+test_that("separation gives R's slope and R's warning", {
+  skip_without_device()
+  d <- data.frame(y = c(0, 0, 0, 1, 1, 1), x = c(1, 2, 3, 3, 4, 5))
+  hard <- list(d, transform(d, y = c(0, 1, 0, 1, 0, 1)), transform(d, y = 2 * y))
+  expect_fits_as_in_r(
+    hard[1:2], fit <- glm(y ~ x, binomial, d),
+    coef(fit), fit$converged,
+    tolerance = 1e-5
+  )
+  expect_conditions_as_in_r(
+    hard, function(d) coef(glm(y ~ x, binomial, d)), c("numerically 0 or 1", "^$", "y values")
+  )
+})

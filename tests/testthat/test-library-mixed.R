@@ -46,8 +46,8 @@ test_that("fits are compared as in lme4", {
 
 test_that("Satterthwaite's tests agree with lmerTest", {
   expect_fits_as_in_r(
-    sets, fit <- lmerTest::lmer(y ~ arm * visit + rater + (visit | id), d),
-    coef(summary(fit)), anova(fit), anova(fit, type = 1), drop1(fit),
+    sets, fit <- lmerTest::lmer(y ~ factor(yes) * rater + x + (visit | id), d),
+    coef(summary(fit)), anova(fit), anova(fit, type = 2),
     tolerance = 1e-3
   )
 })
@@ -83,4 +83,21 @@ test_that("lme() agrees with nlme", {
     coef(summary(small)), anova(small, large), nlme::ranef(small),
     tolerance = 1e-3
   )
+})
+
+test_that("a variance at zero, a repeated column and a single group give lme4's conditions", {
+  d <- sets[[1]]
+  hard <- list(
+    d, transform(d, y = y - ave(y, id), x = x - ave(x, id), w = w - ave(w, id)),
+    transform(d, w = 2 * x), transform(d, y = ifelse(id == 1, y, NA))
+  )
+  expect_conditions_as_in_r(
+    hard, function(d) lme4::fixef(lme4::lmer(y ~ x + w + (1 | id), d)),
+    c("^$", "singular", "rank deficient", "> 1 sampled level")
+  )
+})
+
+test_that("what is not built is refused", {
+  expect_fit_refused(sets, lme4::glmer(yes ~ (1 | id), d, binomial, nAGQ = 5)@beta, "nAGQ")
+  expect_fit_refused(sets, nlme::lme(y ~ x, d, ~ 1 | id, weights = ~w)$sigma, "weights")
 })

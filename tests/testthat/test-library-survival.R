@@ -66,3 +66,10 @@ test_that("parametric models agree with survreg()", {
     tolerance = 1e-6
   )
 })
+
+test_that("an arm without events gives survival's warning", {
+  hard <- list(sets[[1]], transform(sets[[1]], status = status * arm))
+  expect_conditions_as_in_r(
+    hard, function(d) coef(coxph(Surv(time, status) ~ arm, d)), c("^$", "may be infinite")
+  )
+})

@@ -183,6 +183,11 @@ model.matrix <- function(object, data = NULL, contrasts.arg = NULL) {
     code <- .formula_code(.code(object), names(data))
     design <- .design_for(model, code, contrasts.arg, drop = FALSE)
   }
+  .shown_design(design, model)
+}
+
+# A design with the attributes that R gives it.
+.shown_design <- function(design, model) {
   coded <- which(!as.logical(unlist(lapply(design$codings, .absent))))
   contrasts <- lapply(design$codings[coded], function(coding) {
     .contrast_as_kept(coding$contrast, if (.known(coding$levels)) coding$levels)

@@ -97,4 +97,7 @@ confint.default <- function(object, parm, level = 0.95) {
   reach <- qnorm((1 + level) / 2) * sqrt(.bare(diag(vcov(object)))[seq_along(beta)])
   .interval_table(.bare(beta) - reach, .bare(beta) + reach, names(beta), parm, level)
 }
-confint <- confint.default
+confint <- function(object, parm, level = 0.95) {
+  if (inherits(object, "nls")) .refuse("Use `confint.default()` on a fit of `nls()`.")
+  confint.default(object, parm, level)
+}

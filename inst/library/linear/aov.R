@@ -22,6 +22,9 @@ aov <- function(formula, data = NULL, contrasts = NULL, subset, weights, na.acti
   }
 }
 
+declare(coef.aovlist, effects = "none", classes = c(fits, "listof"))
+coef.aovlist <- function(object) .refuse("Use `summary()` on a model with `Error()`.")
+
 # Whether `test` holds, which must be the same in every task. `likely` is tried first.
 .same_in_all_tasks <- function(test, what, likely = TRUE) {
   if (.holds(test == likely)) {

@@ -160,7 +160,10 @@ declare(
   lazy = c("subset", "weights", "offset"), options = c("contrasts", "na.action")
 )
 glm <- function(formula, family = gaussian, data = NULL, weights, subset, na.action, start = NULL,
-                offset, control = list(...), singular.ok = TRUE, contrasts = NULL, ...) {
+                offset, control = list(...), model = TRUE, x = FALSE, y = TRUE, singular.ok = TRUE,
+                contrasts = NULL, ...) {
+  keeps <- .kept_fields(model, x, y)
+  if (!keeps$y) .refuse("`y = FALSE` is not supported.")
   family <- .glm_family(family)
   frame <- .model_frame(formula, data, list(
     subset = if (!missing(subset)) .thunk(subset), weights = if (!missing(weights)) .thunk(weights),
@@ -177,11 +180,37 @@ glm <- function(formula, family = gaussian, data = NULL, weights, subset, na.act
   .glm_record(
     frame, problem, response, found, .fitting_call("stats::glm"), c("glm", "lm"),
     list(
-      "model",
-      na.action = frame$omits,
+      model = keeps$model, na.action = frame$omits, x = keeps$x,
       c("call", "formula", "terms", "data", "offset", "control", "method", "contrasts", "xlevels")
-    )
+    ),
+    x = if (keeps$x) .shown_design(frame, frame$model)
   )
+}
+
+declare(glm.fit, effects = "calls", classes = c(vectors, "family"), dims = 2)
+glm.fit <- function(x, y, weights = NULL, start = NULL, offset = NULL, family = gaussian(),
+                    control = list(), intercept = TRUE) {
+  if (!inherits(family, "family") || !.known(intercept)) {
+    .refuse("It needs a family object, and one `intercept` for all tasks.")
+  }
+  family <- .glm_family(family)
+  x <- .real_matrix(as.matrix(x))
+  for (part in list(y, weights, offset)) {
+    if (!.absent(part) && (NROW(part) != nrow(x) || anyNA(part))) {
+      .refuse_task("each vector needs a value for each row of `x`")
+    }
+  }
+  frame <- list(
+    x = x, y = y, weights = .bare(weights), offset = .bare(offset), n = .nrow(x),
+    row_names = if (is.matrix(y)) rownames(y) else names(y), model = list(whole = list(y)),
+    layout = list(intercept = intercept), ignores_offset = if (intercept) TRUE
+  )
+  response <- .glm_response(frame, family)
+  problem <- .glm_problem(frame, response, family, .glm_control(control))
+  if (!.absent(start)) start <- .real(.numeric(start))
+  found <- .checked_fit(problem, .starting_predictor(problem, response, start), start)
+  if (family$name == "poisson" && .type(y) == "double") .warn_of_fractions(problem$y)
+  .set(.glm_record(frame, problem, response, found, NULL, NULL, list()), .state = NULL)
 }
 
 .warn_of_fractions <- function(y) {
@@ -195,19 +224,21 @@ glm <- function(formula, family = gaussian, data = NULL, weights, subset, na.act
   named <- function(values) .named(values, frame$row_names)
   rank <- sum(fit$kept)
   counted <- if (.absent(problem$prior)) length(problem$y) else sum(problem$prior != 0)
+  # glm.fit() leaves the offset out of a null model that has an intercept.
+  null <- if (!.absent(frame$ignores_offset)) modifyList(problem, list(offset = NULL)) else problem
   common <- c(
     "coefficients", "residuals", "fitted.values", "effects", "R", "rank", "qr", "family",
     "linear.predictors", "deviance", "aic", "null.deviance", "iter", "weights", "prior.weights",
-    "df.residual", "df.null", "y", "converged", "boundary"
+    "df.residual", "df.null", "y", "converged"
   )
   result <- .varying_record(
-    c(list(common), later),
+    c(list(common, boundary = TRUE), later),
     coefficients = .named(fit$beta, colnames(frame$x)),
     residuals = named(.working_model(problem, found$eta, found$mu)$residuals),
     fitted.values = named(found$mu), rank = rank, family = .family_record(family),
     linear.predictors = named(found$eta), deviance = found$deviance,
     aic = .glm_misfit(response, found$mu, found$deviance, family) + 2 * (rank + extra),
-    null.deviance = .null_deviance(problem, frame$layout$intercept, found$eta),
+    null.deviance = .null_deviance(null, frame$layout$intercept, found$eta),
     iter = found$rounds, weights = named(found$weights),
     prior.weights = named(.cycle(.either(problem$prior, 1), frame$n)),
     df.residual = counted - rank, df.null = counted - frame$layout$intercept, y = named(problem$y),

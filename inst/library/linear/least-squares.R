@@ -116,3 +116,20 @@ lm.fit <- function(x, y) {
     df.residual = nrow(x) - sum(fit$kept)
   )
 }
+
+declare(lm.wfit, effects = "none", classes = numbers, dims = 2)
+lm.wfit <- function(x, y, w) {
+  if (!is.matrix(x) || NCOL(y) != 1L) .refuse("It needs a matrix and a vector.")
+  if (.size(y) != .nrow(x) || .size(w) != .nrow(x)) stop("incompatible dimensions")
+  if (!isTRUE(all(w >= 0))) stop("missing or negative weights not allowed")
+  if (any(w == 0)) .refuse_task("the weights must be positive")
+  roots <- sqrt(.bare(w))
+  plain <- lm.fit(x * roots, y * roots)
+  fields <- c("coefficients", "residuals", "fitted.values", "effects", "weights", "rank", "assign")
+  .record(
+    c(fields, "qr", "df.residual"),
+    coefficients = plain$coefficients, residuals = plain$residuals / roots,
+    fitted.values = plain$fitted.values / roots, weights = w, rank = plain$rank,
+    df.residual = plain$df.residual
+  )
+}

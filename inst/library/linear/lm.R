@@ -6,16 +6,24 @@ declare(
   effects = "calls", classes = c(frames, "formula"), lazy = c("subset", "weights", "offset"),
   options = c("contrasts", "na.action")
 )
-lm <- function(formula, data = NULL, subset, weights, na.action, singular.ok = TRUE,
-               contrasts = NULL, offset) {
+lm <- function(formula, data = NULL, subset, weights, na.action, model = TRUE, x = FALSE, y = FALSE,
+               singular.ok = TRUE, contrasts = NULL, offset) {
   frame <- .model_frame(formula, data, list(
     subset = if (!missing(subset)) .thunk(subset), weights = if (!missing(weights)) .thunk(weights),
     offset = if (!missing(offset)) .thunk(offset), contrasts = contrasts,
     na.action = if (!missing(na.action)) .action_name(na.action)
   ))
-  result <- .linear_model(frame, .fitting_call("stats::lm"))
+  result <- .linear_model(frame, .fitting_call("stats::lm"), "lm", .kept_fields(model, x, y))
   if (!singular.ok && result$rank < .ncol(frame$x)) stop("singular fit encountered")
   result
+}
+
+# Which of the model frame, the design and the response a fit keeps.
+.kept_fields <- function(model = TRUE, x = FALSE, y = FALSE) {
+  if (!.known(model) || !.known(x) || !.known(y)) {
+    .refuse("`model`, `x` and `y` must be the same in every task.")
+  }
+  list(model = model, x = x, y = y)
 }
 
 .numeric_response <- function(frame) {
@@ -26,7 +34,7 @@ lm <- function(formula, data = NULL, subset, weights, na.action, singular.ok = T
 .less_offset <- function(values, offset) if (.absent(offset)) values else values - offset
 .plus_offset <- function(values, offset) if (.absent(offset)) values else values + offset
 
-.linear_model <- function(frame, call, class = "lm") {
+.linear_model <- function(frame, call, class, keeps = .kept_fields()) {
   y <- .numeric_response(frame)
   weighted <- !.absent(frame$weights)
   if (weighted && !isTRUE(all(frame$weights >= 0))) stop("missing or negative weights not allowed")
@@ -48,13 +56,15 @@ lm <- function(formula, data = NULL, subset, weights, na.action, singular.ok = T
       fitted.values = early, effects = !empty, weights = early, "rank", fitted.values = !early,
       assign = !empty, qr = !empty, "df.residual", na.action = frame$omits,
       offset = !.absent(frame$offset), contrasts = frame$has_factors,
-      xlevels = frame$has_predictors, c("call", "terms", "model")
+      xlevels = frame$has_predictors, c("call", "terms"), model = keeps$model, x = keeps$x,
+      y = keeps$y
     ),
     coefficients = .set(fit$beta, names = colnames(frame$x)),
     residuals = .set(residuals, names = frame$row_names),
     fitted.values = .set(y - residuals, names = frame$row_names),
     weights = frame$weights, offset = frame$offset, assign = frame$assign,
-    rank = sum(fit$kept),
+    x = if (keeps$x) .shown_design(frame, frame$model),
+    y = if (keeps$y) .named(frame$y, frame$row_names), rank = sum(fit$kept),
     df.residual = counted - sum(fit$kept)
   )
   state <- list(fit = fit, frame = frame, weights = frame$weights, call = call)

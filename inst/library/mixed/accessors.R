@@ -266,7 +266,7 @@ as.data.frame.VarCorr.merMod <- function(x) {
   .frame(lapply(columns, function(name) unlist(lapply(blocks, function(block) block[[name]]))))
 }
 
-confint.merMod <- function(object, parm, level = 0.95, method = "profile") {
+confint.merMod <- function(object, parm, level = 0.95, method = "profile", quiet = FALSE) {
   if (!.known(method) || !isTRUE(startsWith("Wald", method))) {
     .refuse("Only `method = \"Wald\"` is supported.")
   }

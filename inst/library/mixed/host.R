@@ -160,28 +160,13 @@
   min(control$maxIter, control$msMaxIter) >= 50 && !isTRUE(control$sigma > 0) && !control$msVerbose
 }
 
-# The rows whose product with the coefficients is 0 under the hypothesis of type III of term
-# `number`: its contrasts with the first level, averaged over the other factors (Kuznetsova,
-# Brockhoff and Christensen 2017, doi:10.18637/jss.v082.i13, appendix B). `widths` has the number of
-# columns of each numeric variable, and `...` the contrasts of each variable, or NULL.
-.marginal_hypothesis <- function(layout, widths, assign, number, ...) {
-  contrasts <- list(...)
-  own <- layout$terms[[number]]$variables
-  rows <- matrix(0, sum(assign == number), length(assign))
-  for (k in seq_along(layout$terms)) {
-    variables <- layout$terms[[k]]$variables
-    is_factor <- lengths(contrasts[variables]) > 0
-    if (!all(own %in% variables) || !all(is_factor | variables %in% own)) next
-    blocks <- lapply(variables, function(at) {
-      values <- contrasts[[at]]
-      if (is.null(values)) {
-        return(diag(widths[[at]]))
-      }
-      if (at %in% own) cbind(-1, diag(nrow(values) - 1)) %*% values else t(colMeans(values))
-    })
-    rows[, assign == k] <- Reduce(function(a, b) kronecker(b, a), blocks)
-  }
-  rows
+# Whether the column's term has the variables of the row's, and otherwise only factors. The
+# intercept comes first, and neither contains nor is contained.
+.containment <- function(layout, is_numeric) {
+  variables <- lapply(layout$terms, `[[`, "variables")
+  contains <- function(own, other) all(own %in% other) && all(!is_numeric[other] | other %in% own)
+  inner <- outer(variables, variables, Vectorize(contains))
+  rbind(FALSE, cbind(FALSE, inner, deparse.level = 0))
 }
 
 .slot_of_known <- function(object, name) methods::slot(object, name)

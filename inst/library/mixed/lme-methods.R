@@ -168,8 +168,10 @@ VarCorr.lme <- function(x) {
 }
 
 intervals.lme <- function(object, level = 0.95, which = "all") {
-  if (!.known(which) || !startsWith("fixed", which)) {
-    .refuse("Only `which = \"fixed\"` is supported.")
+  all <- .known_test(which, c("all", "fixed"), "var-cov") == "all"
+  # There R may fail to find the intervals of the variances.
+  if (all && .least_diagonal(.state_of(object)) < 0.01) {
+    .refuse_task("a variance is near 0: say `which = \"fixed\"`")
   }
   beta <- fixef.lme(object)
   reach <- qt((1 + level) / 2, .bare(object$fixDF$X)) * sqrt(.bare(diag(object$varFix)))
@@ -177,7 +179,11 @@ intervals.lme <- function(object, level = 0.95, which = "all") {
     c(.bare(beta) - reach, .bare(beta), .bare(beta) + reach), .size(beta), 3L,
     names(beta), c("lower", "est.", "upper")
   )
-  .set(list(fixed = .set(limits, label = "Fixed effects:")), level = level, class = "intervals.lme")
+  result <- .record(
+    c("fixed", if (all) c("reStruct", "sigma")),
+    fixed = .set(limits, label = "Fixed effects:")
+  )
+  .set(result, level = level, class = "intervals.lme")
 }
 
 .lme_table <- function(..., rows) {
@@ -188,7 +194,7 @@ intervals.lme <- function(object, level = 0.95, which = "all") {
   state <- .state_of(object)
   fit <- state$found$fit
   assign <- state$frame$assign
-  terms <- unique(assign)
+  terms <- .term_numbers(state$frame$layout)
   squares <- if (marginal) {
     covariance <- tcrossprod(.inverse_root(fit))
     .each(terms, 0, function(term) {
@@ -198,7 +204,7 @@ intervals.lme <- function(object, level = 0.95, which = "all") {
   } else {
     .each(terms, 0, function(term) sum(.select(assign == term, fit$effects^2, 0)))
   }
-  sizes <- tabulate(match(assign, terms))
+  sizes <- tabulate(match(assign, terms), length(terms))
   df <- .bare(object$fixDF$terms)
   f <- squares / sizes / .test_sigma(state, adjusts)^2
   table <- .lme_table(

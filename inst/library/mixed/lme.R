@@ -32,12 +32,14 @@ declare(lmeControl, intervals, getVarCov, package = "nlme", effects = "none", cl
   ifelse(slopes, df[levels], max(df))
 }
 
+# The numbers of the terms, with 0 for the intercept.
+.term_numbers <- function(layout) c(if (layout$intercept) 0L, seq_along(layout$labels))
+
 # A term is at the innermost level of its columns.
 .fixed_df <- function(frame) {
-  if (!.known(frame$assign)) .refuse("The fixed effects must be the same in every task.")
   levels <- .column_levels(frame)
-  terms <- unique(frame$assign)
-  of_terms <- .each_term(as.list(terms), function(term) max(levels[frame$assign == term]))
+  terms <- .term_numbers(frame$layout)
+  of_terms <- .each_term(as.list(terms), function(term) max(levels * (frame$assign == term)))
   list(
     X = setNames(.denominator_df(frame, levels), colnames(frame$x)),
     terms = setNames(

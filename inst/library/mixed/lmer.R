@@ -75,11 +75,18 @@ declare(lmerControl, glmerControl, .makeCC, package = "lme4", effects = "none", 
 
 .mixed_record <- function(state, class) {
   control <- state$control
+  kept <- state$found$fit$kept
+  if (control$rank && !.holds(kept) && !all(kept)) {
+    message(
+      "fixed-effect model matrix is rank deficient so dropping ", sum(!kept),
+      if (sum(!kept) == 1L) " column / coefficient" else " columns / coefficients"
+    )
+  }
   if (control$scales && .has_uneven_scales(unname(state$frame$x))) {
     warning("Some predictor variables are on very different scales: consider rescaling")
   }
-  if (control$singular == "warning" && .is_true(.least_diagonal(state) < control$tolerance)) {
-    warning(.singular_note())
+  if (control$singular != "ignore" && .is_true(.least_diagonal(state) < control$tolerance)) {
+    if (control$singular == "warning") warning(.singular_note()) else message(.singular_note())
   }
   if (control$convergence && !state$found$converged) warning("unable to evaluate scaled gradient")
   .set(.record("fit"), class = c(class, "merMod"), .state = state)
