@@ -1,0 +1,376 @@
+# Commits all the rounds of a batch at once, where each statement fills, appends to or adds to a
+# variable of its own. Every function here gives NULL where it can't be sure of R's result, and
+# then R takes the rounds in turn.
+
+# The new `values` of the variables, and the `rest` of the statements, which only print, with the
+# `rounds` in which those have something to do.
+bulk_commit <- function(loop, split, slots, count) {
+  if (has_call(block_of(split$commit), c("break", "next", "return"))) {
+    return(NULL)
+  }
+  steps <- guarded_steps(split$commit, split, list())
+  targets <- vapply(steps, function(step) step$target, "")
+  prints <- !nzchar(targets)
+  used <- lapply(steps, function(step) touched(step$code, targets[!prints], split))
+  is_alone <- all(vapply(seq_along(steps), function(k) all(used[[k]] == targets[k]), NA))
+  if (!is_alone || anyDuplicated(targets[!prints]) || any(targets %in% c(loop$states, names(loop$items))) ||
+    !all(vapply(steps[prints], function(step) head_name(step$code) %in% printing_heads, NA))) {
+    return(NULL)
+  }
+  batch <- list(loop = loop, slots = slots, count = count, start = loop$done)
+  values <- list()
+  for (step in steps[!prints]) {
+    value <- tryCatch(bulk_value(step, batch), error = function(e) NULL, warning = function(w) NULL)
+    if (is.null(value)) {
+      return(NULL)
+    }
+    values[step$target] <- value
+  }
+  list(
+    values = values, rest = lapply(steps[prints], guarded_code),
+    rounds = sort(unique(unlist(lapply(steps[prints], step_rounds, batch))))
+  )
+}
+
+# A *step* has the `code` of a statement, the variable that is its `target`, the `guards` that it is
+# under, and the `copies` of temporaries that come just before it.
+guarded_steps <- function(statements, split, guards) {
+  steps <- copies <- list()
+  for (code in statements) {
+    head <- head_name(code)
+    if (head == "if" && is.name(code[[2]]) && as.character(code[[2]]) %in% split$guards) {
+      yes <- guarded_steps(statements_of(code[[3]]), split, c(guards, code[[2]]))
+      no <- guarded_steps(statements_of(code[[4]]), split, c(guards, call("!", code[[2]])))
+      steps <- c(steps, yes, no)
+    } else if (plain_target(code) %in% split$temporaries) {
+      copies[[plain_target(code)]] <- code
+    } else {
+      target <- if (head %in% c("<-", "=")) assigned_name(code[[2]]) else ""
+      steps <- c(steps, list(list(code = code, target = target, guards = guards, copies = copies)))
+      copies <- list()
+    }
+  }
+  steps
+}
+
+guarded_code <- function(step) {
+  Reduce(function(guard, code) call("if", guard, code), step$guards, block_of(unname(step$copies), step$code), right = TRUE)
+}
+
+step_rounds <- function(step, batch) {
+  if (length(step$guards) == 0) {
+    return(seq_len(batch$count))
+  }
+  holds <- function(guard) {
+    column <- unlist(slot_column(batch$slots[[all.vars(guard)]], batch$count))
+    if (is.name(guard)) column else !column
+  }
+  which(Reduce(`&`, lapply(step$guards, holds)))
+}
+
+# The value of the step's variable after the batch, in a list.
+bulk_value <- function(step, batch) {
+  rounds <- step_rounds(step, batch)
+  old <- get(step$target, batch$loop$env)
+  form <- bulk_form(step)
+  if (is.null(form) || length(rounds) <= 4) {
+    return(if (length(rounds) <= 4) list(value_in_turn(step, batch, old, rounds)))
+  }
+  at_once <- function(old, rounds) {
+    operand <- function(code) operand_result(code, step, batch, rounds)
+    form(step$code, old, operand, length(rounds))
+  }
+  if (is.object(old) || identical(form, bulk_append) || is.call(step$code[[2]]) && is.call(step$code[[2]][[2]])) {
+    # R's methods settle the names and types in the first rounds, and the next ones are a test.
+    old <- value_in_turn(step, batch, old, rounds[1:2])
+    if (!identical(at_once(old, rounds[3:4]), value_in_turn(step, batch, old, rounds[3:4]))) {
+      return(NULL)
+    }
+    rounds <- rounds[-(1:2)]
+  }
+  value <- at_once(old, rounds)
+  if (!is.null(value)) list(value)
+}
+
+# The same for a few rounds, by running the step's own code aside.
+value_in_turn <- function(step, batch, old, rounds) {
+  scope <- new.env(parent = batch$loop$env)
+  scope[[step$target]] <- old
+  code <- block_of(unname(step$copies), step$code)
+  used <- batch$slots[intersect(names(batch$slots), all.names(code))]
+  for (round in rounds) {
+    list2env(round_items(batch$loop, batch$start + round), scope)
+    list2env(lapply(used, function(result) values_of(result_rows(result, batch$count, round), 1)[[1]]), scope)
+    eval(code, scope)
+  }
+  scope[[step$target]]
+}
+
+bulk_form <- function(step) {
+  target <- step$code[[2]]
+  value <- step$code[[3]]
+  head <- if (is.call(value)) head_name(value) else ""
+  is_update <- length(value) == 3 && identical(value[[2]], target) && !is.call(value[[3]]) &&
+    !step$target %in% all.vars(value[[3]])
+  if (!is.call(value) && is.call(target)) {
+    bulk_fill
+  } else if (is_update && head %in% c("+", "-")) {
+    bulk_total
+  } else if (is_update && is.name(target) && head %in% c("c", "append", "rbind", "cbind", "bind_rows")) {
+    bulk_append
+  }
+}
+
+# The result that a slot, a variable or a constant has in these rounds. A copy keeps its `label`.
+operand_result <- function(code, step, batch, rounds) {
+  name <- if (is.name(code)) as.character(code) else ""
+  loop <- batch$loop
+  slot <- if (name %in% names(step$copies)) as.character(step$copies[[name]][[3]]) else name
+  result <- if (slot %in% names(batch$slots)) {
+    result_rows(batch$slots[[slot]], batch$count, rounds)
+  } else if (name %in% names(loop$items)) {
+    d <- match(name, names(loop$items))
+    items <- loop$items[[d]][grid_places(loop, if (batch$start == 0) rounds else batch$start + rounds)[[d]]]
+    if (is.list(items)) list(values = items) else list(column = items)
+  } else {
+    stopifnot(!is.call(code), name != step$target)
+    list(constant = list(eval(code, loop$env)))
+  }
+  c(result, list(label = if (!startsWith(name, ".slot")) name))
+}
+
+# The result of some of the `count` tasks.
+result_rows <- function(result, count, rows) {
+  if (length(rows) == count || !is.null(result$constant)) {
+    return(result)
+  }
+  if (!is.null(result[["values"]])) {
+    return(list(values = result$values[rows]))
+  }
+  sizes <- result$lengths
+  if (!is.null(result$data)) {
+    starts <- if (length(sizes) == 1) (rows - 1) * sizes else (cumsum(as.double(sizes)) - sizes)[rows]
+    sizes <- if (length(sizes) == 1) rep(sizes, length(rows)) else sizes[rows]
+    result$data <- result$data[if (all(sizes == 1)) starts + 1 else rep(starts, sizes) + sequence(sizes)]
+  }
+  for (field in c("lengths", "tags")) {
+    kept <- if (length(result[[field]]) > 1) result[[field]][rows]
+    if (!is.null(kept)) result[[field]] <- if (all(kept == kept[1])) kept[1] else kept
+  }
+  for (field in intersect(c("fields", "attributes"), names(result))) {
+    result[field] <- list(lapply(result[[field]], result_rows, count, rows))
+  }
+  result
+}
+
+# As uniform_values(), for any of the results above, and only for vectors without a class.
+same_shape <- function(result, count) {
+  values <- result[["values"]]
+  same <- if (!is.null(result[["column"]])) {
+    list(data = result$column, length = 1)
+  } else if (is.null(values)) {
+    if (is.null(result$attributes$.complex)) uniform_values(result, count)
+  } else if (is.atomic(values[[1]]) && length(unique(lengths(values))) == 1 &&
+    length(unique(lapply(values, attributes))) == 1 && length(unique(vapply(values, typeof, ""))) == 1) {
+    list(data = unlist(values, use.names = FALSE), length = length(values[[1]]), attributes = attributes(values[[1]]))
+  }
+  if (isTRUE(same$length > 0) && is.null(same$attributes$class)) same
+}
+
+is_number <- function(x) is.numeric(x) || is.logical(x)
+
+# As same_shape(), unless the types differ among the rounds in a way that could show in `old`.
+shape_for <- function(old, result, count) {
+  same <- same_shape(result, count)
+  if (length(result$tags) < 2 || is_number(old) && is_number(same$data)) same
+}
+
+# One positive subscript for each round.
+subscripts_of <- function(result, count) {
+  same <- same_shape(result, count)
+  at <- same$data
+  stopifnot(same$length == 1, is.numeric(at), !anyNA(at), min(at) >= 1, min(result$tags, 2) >= 2)
+  at
+}
+
+# `x[i] <- value`, `x[[i]] <- value`, `x[i, , k] <- value` and the like, where `x` may be `y$name`.
+bulk_fill <- function(code, old, operand, count) {
+  target <- code[[2]]
+  if (is.call(target[[2]])) {
+    field <- target[[2]]
+    name <- if (length(field) == 3 && (head_name(field) == "$" || head_name(field) == "[[" && is.character(field[[3]]))) as.character(field[[3]])
+    stopifnot(is.name(field[[2]]), is.list(old), name %in% names(old), !is.object(old[[name]]))
+    code[[2]][[2]] <- field[[2]]
+    value <- bulk_fill(code, old[[name]], operand, count)
+    return(if (!is.null(value)) `[[<-`(old, name, value = value))
+  }
+  value <- operand(code[[3]])
+  stopifnot(head_name(target) %in% c("[", "[["), is.null(names(target)), !is.null(old) || head_name(target) == "[")
+  if (is.data.frame(old)) {
+    return(fill_frame(target, old, value, operand, count))
+  }
+  stopifnot(!is.object(old))
+  cells <- cells_in(target, old, operand, count)
+  if (is.list(old) && head_name(target) == "[[") {
+    values <- if (is.null(value[["column"]])) values_of(value, count) else as.list(value$column)
+    return(if (!any(vapply(values, is.null, NA)) && length(cells) == count) `[<-`(old, cells, values))
+  }
+  same <- shape_for(old, value, count)
+  width <- length(cells) / count
+  if (is.list(old) || is.null(same) || !same$length %in% c(1, width) || head_name(target) == "[[" && width != 1) {
+    return(NULL)
+  }
+  old[cells] <- if (same$length == width) same$data else rep(same$data, each = width)
+  old
+}
+
+# The positions in `x` that the target means, round after round.
+cells_in <- function(target, x, operand, count) {
+  if (length(target) == 3) {
+    return(subscripts_of(operand(target[[3]]), count))
+  }
+  shape <- dim(x)
+  stopifnot(length(shape) == length(target) - 2)
+  strides <- cumprod(c(1, shape))
+  first <- 1
+  offsets <- 0
+  for (d in seq_along(shape)) {
+    if (is_empty(target, d + 2)) {
+      offsets <- outer(offsets, (seq_len(shape[d]) - 1) * strides[d], `+`)
+    } else {
+      at <- margin_places(operand(target[[d + 2]]), count, dimnames(x)[[d]])
+      stopifnot(max(at) <= shape[d])
+      first <- first + (trunc(at) - 1) * strides[d]
+    }
+  }
+  stopifnot(length(first) == count)
+  if (length(offsets) == 1) first else rep(first, each = length(offsets)) + as.vector(offsets)
+}
+
+margin_places <- function(result, count, labels) {
+  same <- same_shape(result, count)
+  if (is.character(same$data) && same$length == 1) {
+    result <- list(column = match(same$data, labels, incomparables = c("", NA)))
+  }
+  subscripts_of(result, count)
+}
+
+# `frame[i, ] <- row` and `frame[i, j] <- value`, column by column.
+fill_frame <- function(target, frame, value, operand, count) {
+  stopifnot(length(target) == 4, head_name(target) == "[", !any(vapply(frame, is.object, NA)))
+  rows <- subscripts_of(operand(target[[3]]), count)
+  added <- rows[rows > nrow(frame)]
+  stopifnot(!anyDuplicated(rows), added == nrow(frame) + seq_along(added))
+  columns <- if (is_empty(target, 4)) seq_along(frame) else unique(margin_places(operand(target[[4]]), count, names(frame)))
+  parts <- columns_of(value, count)
+  stopifnot(length(parts) == length(columns), lengths(parts) == count, is_empty(target, 4) || length(columns) == 1, max(columns) <= ncol(frame))
+  frame[rows, columns] <- unname(parts)
+  frame
+}
+
+# For each element of a vector or of a list, its values in all rounds end to end.
+columns_of <- function(result, count) {
+  same <- if (length(result$tags) < 2) same_shape(result, count)
+  if (!is.null(same)) {
+    cells <- matrix(same$data, same$length)
+    return(lapply(seq_len(same$length), function(k) cells[k, ]))
+  }
+  stopifnot(length(result$fields) > 0, length(result$tags) == 1)
+  lapply(result$fields, function(field) {
+    attributes <- lapply(field$attributes, function(attribute) shared_value(attribute, count))
+    stopifnot(lengths(attributes) == 1, names(attributes) %in% c("levels", "class"), !is.list(field$constant[[1]]))
+    if (!is.null(field$constant)) {
+      return(rep(unname(field$constant[[1]]), count))
+    }
+    stopifnot(!is.null(field$data), length(field$tags) == 1, field$tags != 0)
+    `attributes<-`(widest_data(field), lapply(attributes, `[[`, 1))
+  })
+}
+
+# `x <- x + value` and `x[i] <- x[i] + value`. The terms are added in R's order and precision.
+bulk_total <- function(code, old, operand, count) {
+  terms <- operand(code[[3]][[3]])
+  same <- shape_for(old, terms, count)
+  stopifnot(is_number(old), is_number(same$data), !is.object(old))
+  data <- if (head_name(code[[3]]) == "-") -same$data else same$data
+  if (is.call(code[[2]])) {
+    stopifnot(is.name(code[[2]][[2]]), head_name(code[[2]]) %in% c("[", "[["), is.null(names(code[[2]])))
+    cells <- cells_in(code[[2]], old, operand, count)
+    stopifnot(same$length == 1, length(cells) == count, max(cells) <= length(old))
+    groups <- split(data, as.integer(cells))
+    cells <- as.integer(names(groups))
+    return(`[<-`(old, cells, unlist(Map(running_total, old[cells], groups), use.names = FALSE)))
+  }
+  # The sum has the attributes that it gets in the first round.
+  total <- old + `attributes<-`(data[seq_len(same$length)], same$attributes)
+  stopifnot(same$length %in% c(1, length(total)), length(old) %in% c(1, length(total)), length(total) < count)
+  rows <- if (same$length > 1) matrix(data, same$length)
+  total[] <- unlist(lapply(seq_along(total), function(k) {
+    running_total(old[[min(k, length(old))]], if (is.null(rows)) data else rows[k, ])
+  }))
+  total
+}
+
+running_total <- function(start, terms) {
+  total <- stats::diffinv(as.double(terms), xi = as.double(start))[[length(terms) + 1]]
+  if (is.double(start) || is.double(terms)) {
+    return(total)
+  }
+  stopifnot(abs(start) + sum(abs(as.double(terms))) <= .Machine$integer.max)
+  as.integer(total)
+}
+
+# `x <- c(x, value)`, `x <- rbind(x, value)` and their kin.
+bulk_append <- function(code, old, operand, count) {
+  head <- head_name(code[[3]])
+  value <- operand(code[[3]][[3]])
+  stopifnot(is.null(names(code[[3]])))
+  if (is.data.frame(old)) {
+    return(if (head %in% c("rbind", "bind_rows")) append_rows(code[[3]], old, value, count))
+  }
+  same <- shape_for(old, value, count)
+  if (head %in% c("c", "append")) {
+    return(if (!is.object(old)) append_elements(old, same, value, count))
+  }
+  is_by_rows <- head == "rbind"
+  stopifnot(head != "bind_rows", is.matrix(old), !is.object(old), same$length == dim(old)[1 + is_by_rows], is.null(same$attributes$dim))
+  labels <- if (isTRUE(nzchar(value$label))) rep(value$label, count)
+  block <- matrix(same$data, same$length, count, dimnames = list(same$attributes$names, labels))
+  if (is.null(labels) && is.null(same$attributes$names)) dimnames(block) <- NULL
+  if (is_by_rows) rbind(old, t(block)) else cbind(old, block)
+}
+
+append_elements <- function(old, same, value, count) {
+  if (!is.null(same)) {
+    return(c(old, `names<-`(same$data, rep(same$attributes$names, count))))
+  }
+  values <- values_of(value, count)
+  kinds <- unique(c(typeof(old), vapply(values, typeof, "")))
+  is_plain <- !any(vapply(values, is.object, NA))
+  if (is_plain && (all(kinds %in% c("NULL", "logical", "integer", "double")) || length(setdiff(kinds, "NULL")) == 1)) {
+    do.call(c, c(list(old), values), quote = TRUE)
+  }
+}
+
+append_rows <- function(call, old, value, count) {
+  is_frame <- isTRUE("data.frame" %in% shared_value(value$attributes$class, count)[[1]])
+  columns <- columns_of(value, count)
+  labels <- shared_value(value$attributes$names, count)[[1]]
+  # Rows with names of their own get numbers in them, round by round.
+  own_names <- value$attributes$row.names
+  stopifnot(
+    .row_names_info(old) < 0 || identical(attr(old, "row.names"), seq_len(nrow(old))), length(columns) == ncol(old), !is_frame || identical(labels, names(old)),
+    is.null(own_names$strings), !is.character(own_names$constant[[1]]), length(unique(lengths(columns))) == 1,
+    is_frame || length(columns[[1]]) == count, !is_frame || has_plain_rows(value, count)
+  )
+  rows <- list2DF(stats::setNames(columns, names(old)))
+  if (head_name(call) == "rbind") rbind(old, rows) else asNamespace("dplyr")$bind_rows(old, rows)
+}
+
+# Whether the rows of every round's data frame are numbered from 1.
+has_plain_rows <- function(result, count) {
+  rows <- result$attributes$row.names
+  numbers <- if (is.null(rows$constant)) rows$data else rows$constant[[1]]
+  sizes <- if (is.null(rows$constant)) rep_len(rows$lengths, count) else length(numbers)
+  all(sizes == 2) && all(is.na(numbers[c(TRUE, FALSE)])) || isTRUE(all(numbers == sequence(sizes)))
+}

@@ -1,0 +1,182 @@
+# Runs the tasks of a loop that R/loop-split.R has split, a batch at a time, and commits them.
+
+# Gives the refusal if rounds are left.
+run_side_by_side <- function(loop, split, help) {
+  if (is.null(split$fun)) make_task(loop, split)
+  if (help && has_effect(split$fun)) {
+    return(NULL)
+  }
+  job <- loop_job(loop, split$fun, loop$total, help)
+  # A loop that may break is not run far ahead.
+  size <- if (has_call(block_of(split$commit), c("break", "return"))) 1024 else 2^22
+  failures <- 0
+  start <- loop$done
+  on.exit({
+    leave_temporaries(loop, split, job)
+    note_side_by_side(loop, split, job, loop$done - start)
+  })
+  while (!is_over(loop) && failures < 20) {
+    failure <- run_batch(loop, split, job, min(size, loop$total - loop$done))
+    size <- min(4 * size, 2^22)
+    if (is.null(failure) || is_over(loop)) next
+    if (!is_failure(failure)) {
+      return(failure)
+    }
+    # R runs that round, for R's own error and for what the round does before it.
+    leave_temporaries(loop, split, job)
+    rounds_in_r(loop, loop$done + 1)
+    failures <- failures + 1
+  }
+  if (!is_over(loop)) "many of its rounds fail on the device, but not in R"
+}
+
+# Whether the condition is an error in a task's code, as opposed to a refusal.
+is_failure <- function(x) inherits(x, "clmonte_task") && !inherits(x, "clmonte_unsupported")
+
+attempt <- function(code) {
+  tryCatch(code, clmonte_task = identity, clmonte_unsupported = identity, clmonte_no_device = identity)
+}
+
+note_side_by_side <- function(loop, split, job, rounds) {
+  if (rounds > 0) {
+    if (!loop$drew) {
+      loop$drew <- surely_draws(loop$body, loop$found) || tasks_draw(job, loop$done)
+    }
+    note_tasks(loop$label, rounds, job$notes, if (!split$is_light) "with the rest of each round in R")
+  }
+}
+
+# Adds tasks to the summary, with what their `notes` say was left to R.
+note_tasks <- function(label, rounds, notes, more = NULL) {
+  calls <- toString(ifelse(grepl("`", notes$calls), notes$calls, sprintf("`%s`", notes$calls)))
+  if (notes$whole >= rounds) {
+    note_loop(label, rounds, "in R", paste("as the device can't run", calls))
+  } else {
+    note_loop(label, rounds, "side by side", toString(c(if (nzchar(calls)) paste("with", calls, "in R"), more)))
+  }
+}
+
+# The task's value is the list of its slots. Further slots say whether it assigned each temporary
+# that is not sure, and `flags` has their numbers.
+make_task <- function(loop, split) {
+  leaves_early <- has_exit(block_of(split$task))
+  unsure <- setdiff(split$temporaries, if (!leaves_early) loop$flow$sure)
+  split$flags <- stats::setNames(split$slots + seq_along(unsure), unsure)
+  slots <- sprintf(".slot%d", seq_len(split$slots + length(unsure)))
+  flags <- stats::setNames(slots[split$flags], unsure)
+  starts <- lapply(slots, function(slot) call("<-", as.name(slot), if (slot %in% c(split$guards, flags)) FALSE))
+  work <- with_flags(block_of(split$task), flags)
+  if (leaves_early) work <- call("repeat", block_of(work, quote(break)))
+  split$work <- c(unname(loop$helpers), item_statements(loop, quote(.round), quote(.items)), starts, work)
+  split$fun <- task_function(loop, split$work, as.call(c(quote(list), lapply(slots, as.name))))
+  split$last <- stats::setNames(numeric(length(split$temporaries)), split$temporaries)
+}
+
+task_function <- function(loop, ..., values = list()) {
+  home <- list2env(c(list(.items = unname(loop$items)), values), parent = loop$env)
+  as.function(c(formals(function(.round) NULL), block_of(...)), home)
+}
+
+# Runs and commits the next `count` rounds, or those before one that fails. Gives what stopped it.
+run_batch <- function(loop, split, job, count) {
+  start <- loop$done
+  failure <- NULL
+  repeat {
+    # Warnings and output count only for rounds that R would have come to.
+    job$notes <- new_notes()
+    held <- if (split$task_prints) {
+      with_output_held(attempt(task_results(job, start, count)))
+    } else {
+      list(value = attempt(task_results(job, start, count)), release = invisible)
+    }
+    if (!inherits(held$value, "condition")) break
+    failure <- held$value
+    count <- if (is_failure(failure)) failure$task - start - 1 else 0
+    if (count <= 0) {
+      return(failure)
+    }
+  }
+  if (job$fallback && returns_closures(held$value, loop)) {
+    return("its rounds keep functions that they define")
+  }
+  held$release()
+  on.exit({
+    if (loop$done < start + count && length(job$notes$warnings) > 0) {
+      job$notes <- new_notes()
+      attempt(task_results(job, start, loop$done - start))
+    }
+    add_notes(list(notes = loop$notes), packed_notes(job$notes))
+  })
+  for (share in held$value) {
+    if (!loop$ended) commit_rounds(loop, split, slot_results(share, split), share$count)
+  }
+  failure
+}
+
+# A list of the results of these tasks, one for each worker, and each with its `count`.
+task_results <- function(job, skipped, count) {
+  ends <- skipped + if (scripts$current$parallel) share_ends(count) else c(0, count)
+  results <- if (scripts$current$parallel) parallel_results(job, ends) else list(run_anywhere(job, skipped, count))
+  Map(function(result, count) list(result = result, count = count), results, diff(ends))
+}
+
+# In R, a function that a round defines sees the variables of later rounds.
+returns_closures <- function(shares, loop) {
+  "function" %in% all.names(loop$body) && any(vapply(shares, function(share) {
+    any(vapply(contents_of(share$result[["values"]], FALSE)$code, is_local_function, NA, loop))
+  }, NA))
+}
+
+is_local_function <- function(f, loop) {
+  is_users_function(f) && !is_made_by_r(f) && !identical(environment(f), loop$env)
+}
+
+# Each temporary becomes a promise to repeat, in R, the last round that assigned it. That costs
+# nothing unless it is used, and gives what the device can't return, such as a whole fit.
+leave_temporaries <- function(loop, split, job) {
+  last <- split$last[split$last > 0]
+  split$last[] <- 0
+  if (length(last) == 0) {
+    return()
+  }
+  task <- task_function(loop, split$work, as.call(list(function() parent.frame())))
+  job[c("fun", "notes", "memo")] <- list(frozen(task, names(last)), NULL, NULL)
+  for (round in unique(last)) {
+    variable <- round_variables(job, round)
+    for (name in names(last)[last == round]) {
+      do.call(delayedAssign, list(name, as.call(list(variable, name)), baseenv(), loop$env))
+    }
+  }
+}
+
+round_variables <- function(job, round) {
+  list(job, round)
+  delayedAssign("frame", quietly(replay_tasks(job, round))[[1]])
+  function(name) original(frame[[name]])
+}
+
+# A copy of the user's function that keeps the values which its variables have now. It can't see
+# the `hidden` variables, as a look at one of those would start its promise again.
+frozen <- function(f, hidden, copies = utils::hashtab("address")) {
+  if (!is_users_function(f) || is_made_by_r(f)) {
+    return(f)
+  }
+  copy <- utils::gethash(copies, f)
+  if (is.null(copy)) {
+    home <- environment(f)
+    functions <- list2env(stats::setNames(vector("list", length(hidden)), hidden), parent = home)
+    values <- new.env(parent = functions)
+    copy <- utils::sethash(copies, f, enclosed_in(f, values))
+    keep <- function(value) with_closures(value, function(f) frozen(f, hidden, copies))
+    part <- function_part(f)
+    flow <- function_flow(f)
+    for (name in c(flow$called, part$methods)) {
+      value <- function_value(name, home)
+      if (typeof(value) == "closure") functions[[name]] <- keep(value)
+    }
+    for (name in setdiff(intersect(flow$read, names(part$values)), "...")) {
+      values[[name]] <- keep(variable_value(name, home))
+    }
+  }
+  copy
+}
