@@ -1,18 +1,21 @@
 # Runs the commit of R/loop-split.R, for rounds whose slots have come from the device. Common forms
 # are done for all rounds at once, by R/loop-bulk.R.
 
-# A result for each slot, in the form of R/task-results.R, or with a list of `values`.
 slot_results <- function(share, split) {
-  result <- share$result
-  slots <- seq_len(split$slots + length(split$flags))
-  parts <- if (!is.null(result[["values"]])) {
-    lapply(slots, function(k) list(values = lapply(result$values, `[[`, k)))
+  count <- split$slots + length(split$flags)
+  stats::setNames(field_results(share$result, count), sprintf(".slot%d", seq_len(count)))
+}
+
+# Where each task gave a list of `count` fields, a result for each of those. It is in the form of
+# R/task-results.R, or has a list of `values`.
+field_results <- function(result, count) {
+  if (!is.null(result[["values"]])) {
+    lapply(seq_len(count), function(k) list(values = lapply(result$values, `[[`, k)))
   } else if (!is.null(result$constant)) {
     lapply(result$constant[[1]], function(value) list(constant = list(value)))
   } else {
     result$fields
   }
-  stats::setNames(parts, sprintf(".slot%d", slots))
 }
 
 # The values of a slot, in a vector or list to which `[[` gives each.

@@ -59,7 +59,7 @@ worth_moving <- function() getOption("clmonte.worth_moving", 2)
 # Starts a loop in which no draw is to be seen. R finishes it, unless it proves to draw or to be long.
 run_undrawn <- function(site, loop, generator) {
   words <- loop$found$words
-  if (any(endsWith(words, "Gpu"), c(".Random.seed", "RNGkind") %in% words)) {
+  if (any(c(family_names, ".Random.seed", "RNGkind") %in% words)) {
     put_seed(generator)
     loop$seed <- NULL
     why <- "as it uses the device or R's generator itself"

@@ -114,9 +114,9 @@ run_batch <- function(loop, split, job, count) {
 }
 
 # A list of the results of these tasks, one for each worker, and each with its `count`.
-task_results <- function(job, skipped, count) {
-  ends <- skipped + if (scripts$current$parallel) share_ends(count) else c(0, count)
-  results <- if (scripts$current$parallel) parallel_results(job, ends) else list(run_anywhere(job, skipped, count))
+task_results <- function(job, skipped, count, parallel = scripts$current$parallel) {
+  ends <- skipped + if (parallel) share_ends(count) else c(0, count)
+  results <- if (parallel) parallel_results(job, ends) else list(run_anywhere(job, skipped, count))
   Map(function(result, count) list(result = result, count = count), results, diff(ends))
 }
 

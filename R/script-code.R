@@ -8,8 +8,8 @@
 # The code in these is not run, or not in the environment of the call.
 quoting_heads <- c("function", "quote", "bquote", "substitute", "expression", "alist", "~")
 own_scope_heads <- c(
-  quoting_heads, "replicate", "replicateGpu", "future_replicate", "pbreplicate", "rerun", "%do%",
-  "%dopar%"
+  quoting_heads, "replicate", "replicateGpu", "estimateGpu", "future_replicate", "pbreplicate",
+  "rerun", "%do%", "%dopar%"
 )
 
 # These act on the frame that calls them, so a mask would come in their way.
@@ -130,11 +130,17 @@ switch_mask <- function(mask, on) `parent.env<-`(mask$front, if (on) mask$names 
 
 unmasked <- function(env) if (is.null(attr(env, "clmonte_home"))) env else attr(env, "clmonte_home")
 
+# These compile the user's functions, and so must see them as they are.
+family_names <- c(
+  "sapplyGpu", "lapplyGpu", "vapplyGpu", "mapplyGpu", "replicateGpu", "estimateGpu", "explainGpu",
+  "studyGpu"
+)
+
 # The variables of the mask for a call. Where no loop draws, only a function that is called once
 # gets a stand-in, so that code with nothing to move keeps its speed.
 stand_ins_for <- function(site, env) {
   found <- survey(site$code, env)
-  if (!has_loop(found)) {
+  if (!has_loop(found) || any(family_names %in% found$parts[[1]]$words)) {
     return(NULL)
   }
   names <- if (has_drawing_loop(found)) {

@@ -276,12 +276,12 @@ probe_map <- function(map, found, count) {
 
 # Whether running the code once more can do no harm. It may print, which can be hidden.
 is_surely_pure <- function(found) {
-  harmful <- c("<<-", "file", "con", session_functions, opaque_words, "Sys.sleep", "readLines", "scan", "readBin", "hist", "boxplot")
+  harmful <- c("<<-", "file", "con", session_functions, opaque_words, family_names, "Sys.sleep", "readLines", "scan", "readBin", "hist", "boxplot")
   is_foreign <- function(x) is.environment(x) || is_from_namespace(x) && !is_part_of_r(environment(x))
   in_part <- function(part) {
     called <- mget(setdiff(part$words, ""), parent.env(globalenv()), "function", list(NULL), TRUE)
     homes <- vapply(Filter(is_from_namespace, c(called, contents_of(part$values, FALSE)$code)), function(f) environmentName(environment(f)), "")
-    any(!homes %in% c("base", "stats")) || any(vapply(contents_of(part$values, FALSE)$code, is_foreign, NA)) ||
+    any(!homes %in% c("base", "stats", "clmonte")) || any(vapply(contents_of(part$values, FALSE)$code, is_foreign, NA)) ||
       any(vapply(part$values, inherits, NA, "connection"))
   }
   !any(found$words %in% c(harmful, "::"), grepl("^(write|save|file[.]|dir[.])", found$words)) && is.null(Find(in_part, found$parts)) &&

@@ -126,9 +126,10 @@ with_script <- function(fallback, type, parallel, code) {
 # Runs the rounds of one loop, during which all code means what it does without withGpu().
 within_loop <- function(code) {
   masks <- scripts$current$masks
+  was_in_loop <- scripts$in_loop
   on.exit({
-    scripts$in_loop <- FALSE
-    for (mask in masks) switch_mask(mask, TRUE)
+    scripts$in_loop <- was_in_loop
+    for (mask in masks) switch_mask(mask, !was_in_loop)
   })
   scripts$in_loop <- TRUE
   for (mask in masks) switch_mask(mask, FALSE)
