@@ -7,6 +7,12 @@ is_part_of_r <- function(namespace) {
   )
 }
 
+# The library stands in for these. Their own code soon comes to C, after seconds of compiling.
+is_never_inlined <- function(namespace) {
+  tidy <- c("broom", "dplyr", "purrr", "rlang", "tibble", "tidyr", "tidyselect", "vctrs")
+  is_part_of_r(namespace) || getNamespaceName(namespace) %in% tidy
+}
+
 quote_code <- function(wrapped) {
   lines <- deparse(wrapped[[1]], width.cutoff = 80L, nlines = 2L)
   paste0(trimws(lines[1]), if (length(lines) > 1) " ...")

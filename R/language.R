@@ -91,7 +91,7 @@ functions_with <- function(effects, table = language()$table) {
 packaged_function <- function(table, row) {
   name <- sub(".*::", "", table$name[[row]])
   for (package in Filter(isNamespaceLoaded, table$declaration[[row]]$package)) {
-    if (name %in% getNamespaceExports(package)) {
+    if (exists(name, getNamespaceInfo(package, "exports"), inherits = FALSE)) {
       return(getExportedValue(package, name))
     }
   }

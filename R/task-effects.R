@@ -8,7 +8,7 @@ way_to_leave <- function(f, wrapped, envir) {
   draws <- functions_with("draws")
   # A function that the library defines draws only where it is declared to.
   may_draw <- !is.null(wrapped[[1]]) && any(draws %in% words_of(f, called = TRUE))
-  if (may_draw || has_effect(code, envir, draws)) 0L else if (as_code) 2L else 1L
+  if (may_draw || has_effect(code, envir, draws, TRUE)) 0L else if (as_code) 2L else 1L
 }
 
 reads_its_call <- function(f) {
@@ -35,8 +35,9 @@ acting_functions <- c(
 )
 
 # Whether `x` may have an effect, or calls one of the functions `also`. It is a function, code that
-# runs in `envir`, or a list of those.
-has_effect <- function(x, envir = emptyenv(), also = character()) {
+# runs in `envir`, or a list of those. With `tidy`, so does a function that may compute its arguments
+# among the columns of a frame, since R would be given their values.
+has_effect <- function(x, envir = emptyenv(), also = character(), tidy = FALSE) {
   seen <- utils::hashtab("address")
   check <- function(x, envir, depth) {
     if (is.environment(x) || inherits(x, "connection")) {
@@ -52,7 +53,7 @@ has_effect <- function(x, envir = emptyenv(), also = character()) {
     utils::sethash(seen, x, TRUE)
     home <- environment(x)
     if (is.null(home) || isNamespace(home)) {
-      return(packaged_effect(x, also, depth))
+      return(tidy && uses_rlang(home) || packaged_effect(x, also, depth))
     }
     facts <- code_facts(x)
     # A name such as `sample` or `lines` that is not called is most likely one of the task's variables.
@@ -63,6 +64,10 @@ has_effect <- function(x, envir = emptyenv(), also = character()) {
     !is.null(reason_in_function(x)) || check(c(used, exported), home, depth + 1)
   }
   check(x, envir, 0)
+}
+
+uses_rlang <- function(home) {
+  !is.null(home) && "rlang" %in% c(getNamespaceName(home), names(getNamespaceImports(home)))
 }
 
 # A package's function goes by its name. Within other code, printing and stopping do no harm, as they

@@ -37,7 +37,7 @@ task_values <- function(result, count) {
     present <- tags != 0
     values[present] <- .mapply(`attributes<-`, list(values[present], attributes[present]), NULL)
   }
-  values
+  if (is.null(result$attributes$.group_keys)) values else grouped_tibbles(values)
 }
 
 # Turns a list of parts, each with a value for every task, inside out.

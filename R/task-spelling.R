@@ -43,3 +43,20 @@ complex_value <- function(parts) {
   }
   `attributes<-`(complex(real = parts[[1]], imaginary = parts[[2]]), attributes(parts[[1]]))
 }
+
+# A task gives only the names of the keys: see inst/library/tidy/groups.R. dplyr takes milliseconds
+# to make a table of groups, so tasks with the same keys share one.
+grouped_tibbles <- function(values) {
+  tables <- utils::hashtab()
+  lapply(values, function(x) {
+    keys <- unclass(x)[intersect(attr(x, ".group_keys"), names(x))]
+    attr(x, ".group_keys") <- NULL
+    if (length(keys) == 0) {
+      return(`oldClass<-`(x, setdiff(oldClass(x), "grouped_df")))
+    }
+    if (is.null(utils::gethash(tables, keys))) {
+      utils::sethash(tables, keys, attr(dplyr::grouped_df(list2DF(keys), names(keys)), "groups"))
+    }
+    `attr<-`(x, "groups", utils::gethash(tables, keys))
+  })
+}

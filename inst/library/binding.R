@@ -162,7 +162,7 @@ rbind.data.frame <- function(..., make.row.names = TRUE, stringsAsFactors = FALS
         column <- .longer_column(column, piece)
       }
     }
-    unname(column)
+    if (inherits(model, "tbl_df")) column else unname(column)
   })
   .frame(setNames(columns, labels), model)
 }

@@ -293,7 +293,7 @@ row.names <- function(x) rownames(x)
 .rows_of <- function(column, at) {
   if (.is_matrix_column(column)) {
     column[at, , drop = FALSE]
-  } else if (.known(column) && .known(at) || .may_be_1d(column)) {
+  } else if (.known(column) && .known(at) || !.absent(names(column)) || .may_be_1d(column)) {
     column[at]
   } else {
     .like_part_of(.take(column, at), column)

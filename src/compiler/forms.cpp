@@ -161,9 +161,12 @@ Ref thunk(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   return closure(e, *value->promise->frame, {{}, value->promise->syntax});
 }
 
-// .thunks(...): a list with .thunk() of each argument, or its value if it came without code.
+// .thunks(...): a list with .thunk() of each argument, or its value if it came without code. Empty
+// ones are left out.
 Ref thunks(Evaluator& e, const Syntax* call, Frame& frame, bool /*wanted*/) {
   Named<Ref> args = e.calls.arguments(call, frame);
+  const auto is_empty = [](const auto& arg) { return arg.second->kind == Value::Missing; };
+  args.erase(std::remove_if(args.begin(), args.end(), is_empty), args.end());
   for (auto& arg : args) {
     const Promise* promise = arg.second->promise;
     if (promise != nullptr) arg.second = closure(e, *promise->frame, {{}, promise->syntax});

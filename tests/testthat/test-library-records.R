@@ -57,7 +57,7 @@ test_that("a long list can hold tests", {
 
 test_that("a field that is not computed is refused, however it is reached", {
   expect_refusal(function(i) lm(y * i ~ x, d)[[3]], "`effects`")
-  expect_refusal(function(i) is.null(t.test(d$y * i)$meth), "`method`")
+  expect_refusal(function(i) is.null(t.test(d$y * i)$data.n), "`data.name`")
   expect_refusal(function(i) with(t.test(d$y * i), data.name), "`data.name`")
   expect_refusal(function(i) sapply(t.test(d$y * i), length), "`null.value`")
   expect_refusal(function(i) rev(integrate(sin, i, 4))[[1]], "`call`")

@@ -40,7 +40,7 @@
 }
 
 # The parameters with `f` applied to those of each of the `kinds`.
-.with_parts <- function(parameters, orders, kinds, f) {
+.with_kinds_changed <- function(parameters, orders, kinds, f) {
   for (at in orders$at[kinds]) {
     if (length(at) > 0L) parameters[at] <- f(parameters[at])
   }
@@ -50,7 +50,7 @@
 # The search for the exact likelihood sees atanh() of the partial autocorrelations, so that it can't
 # leave the stationary models (Jones 1980, doi:10.1080/00401706.1980.10486171).
 .from_free <- function(parameters, orders) {
-  .with_parts(parameters, orders, c("ar", "sar"), function(x) .coefficients_of(tanh(x)))
+  .with_kinds_changed(parameters, orders, c("ar", "sar"), function(x) .coefficients_of(tanh(x)))
 }
 
 .arima_misfit <- function(at) (log(at$squares / at$count) + at$logs / at$count) / 2
@@ -72,7 +72,7 @@
       stop("non-stationary ", if (kind == "sar") "seasonal ", "AR part from CSS")
     }
   }
-  .with_parts(parameters, orders, c("ar", "sar"), function(x) atanh(.partials_of(x)))
+  .with_kinds_changed(parameters, orders, c("ar", "sar"), function(x) atanh(.partials_of(x)))
 }
 
 # Pass 1 minimises the conditional squares, and pass 2 goes on to the exact likelihood. The result
@@ -93,7 +93,7 @@
     found <- .variable_metric(evaluator(pass == 2L), x, settings)
     code <- found$code
     if (code == 0L || pass == 2L || method == "CSS") x <- found$x
-    if (method != "CSS") x <- .with_parts(x, orders, c("ma", "sma"), .invertible)
+    if (method != "CSS") x <- .with_kinds_changed(x, orders, c("ma", "sma"), .invertible)
   }
   exact <- method != "CSS"
   if (exact && code > 0L) warning("possible convergence problem: optim gave code = ", code)

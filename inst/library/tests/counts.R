@@ -48,13 +48,18 @@ chisq.test <- function(x, y = NULL, correct = TRUE, p = rep(1 / length(x), lengt
     df <- length(x) - 1
   }
   .warn_if_sparse(.bare(expected))
-  statistic <- .pearson(x, expected, crossed && correct && df == 1L)
+  corrected <- crossed && correct && df == 1L
+  statistic <- .pearson(x, expected, corrected)
   .test_result(
     .test_fields(),
     more = c("observed", "expected", "residuals", "stdres"),
     statistic = .named(statistic, "X-squared"),
     parameter = .named(df, "df"),
     p.value = pchisq(statistic, df, lower.tail = FALSE),
+    method = c(
+      "Chi-squared test for given probabilities", "Pearson's Chi-squared test",
+      "Pearson's Chi-squared test with Yates' continuity correction"
+    )[[1L + crossed + (corrected & all(.is_true(.bare(x) != .bare(expected))))]],
     expected = expected
   )
 }
@@ -117,7 +122,11 @@ prop.test <- function(x, n, p = NULL, alternative = "two.sided", conf.level = 0.
       reach <- shift - qnorm(tail) * sqrt(sum(shares * (1 - shares) / n))
       c(max(effect - reach, -1), min(effect + reach, 1))
     }),
-    alternative = side
+    alternative = side,
+    method = paste(
+      rep(c("1-sample proportions test", "2-sample test for equality of proportions"), each = 2L),
+      c("without", "with"), "continuity correction"
+    )[[3L - 2L * single + .is_true(shift > 0)]]
   )
 }
 
@@ -151,7 +160,7 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
       qbeta(c(tail, 1 - tail), x + 0:1, n - x + 1:0)
     }),
     estimate = .named(x / n, "probability of success"),
-    alternative = side
+    alternative = side, method = "Exact binomial test"
   )
 }
 
@@ -176,7 +185,8 @@ mcnemar.test <- function(x, y = NULL, correct = TRUE) {
   shift <- correct && k == 2L && any(counts != mirrored)
   terms <- (abs(counts - mirrored) - shift)^2 / (counts + mirrored)
   statistic <- sum(.select(grid$row < grid$column, terms, 0))
-  .chi_squared_result(statistic, "McNemar's chi-squared", nrow(x) * (nrow(x) - 1) / 2)
+  method <- paste0("McNemar's Chi-squared test", c("", " with continuity correction"))[[1L + shift]]
+  .chi_squared_result(statistic, "McNemar's chi-squared", nrow(x) * (nrow(x) - 1) / 2, method)
 }
 
 # The chance of all counts that are no likelier than x. Those on the other side of the mean are
@@ -203,7 +213,7 @@ mcnemar.test <- function(x, y = NULL, correct = TRUE) {
     statistic = c(count1 = x[[1L]]), parameter = c(`expected count1` = sum(x) * share),
     p.value = test$p.value, conf.int = odds * times[[2L]] / times[[1L]],
     estimate = c(`rate ratio` = (x[[1L]] / times[[1L]]) / (x[[2L]] / times[[2L]])),
-    null.value = c(`rate ratio` = r), alternative = side
+    null.value = c(`rate ratio` = r), alternative = side, method = "Comparison of Poisson rates"
   )
 }
 
@@ -241,6 +251,6 @@ poisson.test <- function(x, T = 1, r = 1, alternative = "two.sided", conf.level 
       qgamma(c(tail, 1 - tail), x + 0:1) / times[[1L]]
     }),
     estimate = c(`event rate` = x / times[[1L]]), null.value = .named(r, "event rate"),
-    alternative = side
+    alternative = side, method = "Exact Poisson test"
   )
 }

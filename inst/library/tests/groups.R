@@ -36,11 +36,11 @@
   lapply(list(sizes = sizes, means = means, squares = squares), function(v) .keep(v, sizes > 0))
 }
 
-.chi_squared_result <- function(statistic, label, df) {
+.chi_squared_result <- function(statistic, label, df, method) {
   .test_result(
     .test_fields(),
     statistic = .named(statistic, label), parameter = .named(df, "df"),
-    p.value = pchisq(statistic, df, lower.tail = FALSE)
+    p.value = pchisq(statistic, df, lower.tail = FALSE), method = method
   )
 }
 
@@ -58,7 +58,8 @@ kruskal.test <- function(x, g = NULL, data = NULL) {
   groups <- .group_moments(gaps, sample$groups)
   if (.size(groups$sizes) < 2L) stop("all observations are in the same group")
   statistic <- (length(gaps) - 1) * sum(groups$sizes * groups$means^2) / sum(gaps^2)
-  .chi_squared_result(statistic, "Kruskal-Wallis chi-squared", length(groups$sizes) - 1L)
+  df <- length(groups$sizes) - 1L
+  .chi_squared_result(statistic, "Kruskal-Wallis chi-squared", df, "Kruskal-Wallis rank sum test")
 }
 
 bartlett.test <- function(x, g = NULL, data = NULL) {
@@ -76,7 +77,8 @@ bartlett.test <- function(x, g = NULL, data = NULL) {
   result <- .record(
     .test_fields("data.name", "method"),
     statistic = .named(statistic, "Bartlett's K-squared"), parameter = .named(k - 1, "df"),
-    p.value = pchisq(statistic, k - 1, lower.tail = FALSE)
+    p.value = pchisq(statistic, k - 1, lower.tail = FALSE),
+    method = "Bartlett test of homogeneity of variances"
   )
   .set(result, class = "htest")
 }
@@ -96,10 +98,12 @@ oneway.test <- function(formula, data = NULL, var.equal = FALSE) {
   f <- sum(weights * (groups$means - sum(shares * groups$means))^2) / (k - 1)
   f <- .select(var.equal, f, f / (1 + 2 * (k - 2) * unrest))
   df <- .select(var.equal, sum(groups$sizes) - k, 1 / (3 * unrest))
+  note <- if (var.equal) "" else " (not assuming equal variances)"
   .test_result(
     .test_fields(),
     statistic = .named(f, "F"), parameter = .named(c(k - 1, df), c("num df", "denom df")),
-    p.value = pf(f, k - 1, df, lower.tail = FALSE)
+    p.value = pf(f, k - 1, df, lower.tail = FALSE),
+    method = paste0("One-way analysis of means", note)
   )
 }
 
@@ -139,5 +143,6 @@ friedman.test <- function(y, groups = NULL, blocks = NULL, data = NULL) {
     between <- between + sum(gaps)^2
     total <- total + sum(gaps^2)
   }
-  .chi_squared_result((k - 1) * between / total, "Friedman chi-squared", ncol(y) - 1)
+  statistic <- (k - 1) * between / total
+  .chi_squared_result(statistic, "Friedman chi-squared", ncol(y) - 1, "Friedman rank sum test")
 }

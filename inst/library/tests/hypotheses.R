@@ -113,12 +113,15 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
   if (paired) {
     test <- .one_sample_t(.observed(.differences(samples$x, samples$y)))
     labels <- .paired_label()
+    method <- "Paired t-test"
   } else if (is.null(samples$y)) {
     test <- .one_sample_t(.observed(samples$x))
     labels <- "mean of x"
+    method <- "One Sample t-test"
   } else {
     test <- .two_sample_t(.observed(samples$x), .observed(samples$y), var.equal)
     labels <- c("mean of x", "mean of y")
+    method <- if (var.equal) " Two Sample t-test" else "Welch Two Sample t-test"
     if (!.absent(samples$levels)) labels <- .prefixed("mean in group ", samples$levels)
   }
   if (test$stderr < 10 * .Machine$double.eps * max(abs(test$means))) {
@@ -136,7 +139,7 @@ t.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired = FALS
     }),
     estimate = .named(test$means, labels),
     stderr = test$stderr,
-    alternative = side
+    alternative = side, method = method
   )
 }
 
@@ -158,7 +161,7 @@ var.test <- function(x, y = NULL, ratio = 1, alternative = "two.sided", conf.lev
       estimate / qf(c(1 - p, p), df[[1L]], df[[2L]])
     }),
     estimate = .named(estimate, "ratio of variances"),
-    alternative = side
+    alternative = side, method = "F test to compare two variances"
   )
 }
 
@@ -182,7 +185,7 @@ cor.test <- function(x, y, alternative = "two.sided", method = "pearson", conf.l
     parameter = .named(n - 2L, "df"),
     p.value = .symmetric_p_value(side, t, function(q) pt(q, n - 2L)),
     estimate = .named(r, "cor"),
-    alternative = side,
+    alternative = side, method = "Pearson's product-moment correlation",
     # Fisher's transformation makes r nearly normal.
     conf.int = if (has_interval) {
       .interval(side, conf.level, c(-1, 1), function(p) {

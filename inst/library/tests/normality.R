@@ -57,6 +57,7 @@ shapiro.test <- function(x) {
   shortfall <- .pmax((1 - r) * (1 + r), 0)
   .test_result(
     c("statistic", "p.value"),
-    statistic = .named(1 - shortfall, "W"), p.value = .shapiro_p_value(shortfall, n)
+    statistic = .named(1 - shortfall, "W"), p.value = .shapiro_p_value(shortfall, n),
+    method = "Shapiro-Wilk normality test"
   )
 }

@@ -100,13 +100,18 @@ wilcox.test <- function(x, y = NULL, alternative = "two.sided", mu = 0, paired =
   exact <- .either(exact, max(test$m, test$n) < 50)
   if (exact && test$ties) warning("cannot compute exact p-value with ties")
   if (exact && test$zeroes) warning("cannot compute exact p-value with zeroes")
-  p_value <- if (exact && !test$ties && !test$zeroes) {
+  exact <- exact && !test$ties && !test$zeroes
+  p_value <- if (exact) {
     .exact_rank_p_value(side, test)
   } else {
     .normal_rank_p_value(side, test, correct)
   }
   .test_result(
     .test_fields("null.value", "alternative"),
-    statistic = test$w, parameter = NULL, p.value = p_value, alternative = side
+    statistic = test$w, parameter = NULL, p.value = p_value, alternative = side,
+    method = paste(
+      rep(c("Wilcoxon rank sum", "Wilcoxon signed rank"), each = 3L),
+      c("test", "test with continuity correction", "exact test")
+    )[[1L + 3L * signed + .select(exact, 2L, correct)]]
   )
 }
