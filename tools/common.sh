@@ -4,7 +4,7 @@ build_packages="r-base-dev r-cran-rcpp r-cran-cli pkg-config ocl-icd-opencl-dev 
   libclblast-dev"
 test_packages="r-cran-testthat r-cran-callr r-cran-withr r-cran-future r-cran-future.batchtools
   r-cran-knitr r-cran-boot r-cran-lme4 r-cran-lmertest r-cran-mass r-cran-mvtnorm r-cran-nlme
-  r-cran-sandwich r-cran-survival
+  r-cran-sandwich r-cran-survival r-cran-broom
   r-cran-foreach r-cran-furrr r-cran-future.apply r-cran-pbapply r-cran-purrr r-cran-dplyr"
 lint_packages="r-cran-lintr clang-format clang-tidy"
 
