@@ -36,6 +36,9 @@
 #'   frames with the same fields. A task can index it, loop over it, and give it to `sapply()`,
 #'   `unlist()`, `Reduce()` or `do.call(rbind, )`, but can return it only if its length is fixed.
 #' * **Data frames** have fixed columns and any number of rows.
+#' * **Tibbles** work with `%>%`, dplyr's main verbs, purrr's maps and broom's `tidy()`. Their
+#'   columns are vectors or factors, groups are made within the task, and a summary is one value for
+#'   each group. `!!`, `{{ }}` and `:=` are left to R.
 #' * **Time series** in one operation must have the same times.
 #' * **Fits and tests** have R's fields in R's order, but only the main numeric ones are computed.
 #'   Reading another is refused, and so is returning the whole fit. Once a field of a fit is
@@ -50,6 +53,9 @@
 #'   `simpleError`. The string that `try()` returns has `...` for a value that depends on the task.
 #' * Unless a handler watches for it, there is no warning for an integer sum that overflows in a
 #'   loop, nor for an `NA` in a vector of a random function's parameters.
+#' * dplyr, purrr and broom show no messages, and don't wrap your errors and warnings in their own.
+#'   A grouped tibble has its attribute `groups` only once it is returned. `tidy()` leaves out the
+#'   `heading` of an `anova()` table, and the names within the columns for `glm.nb()`.
 #' * The random numbers are not those of R's generators. See [sapplyGpu()].
 #' * A result that is `NA` in R may be `NaN`, or the other way round, above all with
 #'   `.type = "float"`. `is.na()` is true of both.
