@@ -5,6 +5,8 @@
 
 namespace clmonte::compiler {
 
+Value closure_of(const Definition* definition, const std::string& name);
+
 class Calls : public Part {
  public:
   using Part::Part;

@@ -7,6 +7,7 @@
 #include "glue/arrays/garray.h"
 #include "glue/tasks/journal.h"
 #include "glue/tasks/outputs.h"
+#include "glue/tasks/reports.h"
 
 namespace clmonte {
 namespace {
@@ -127,7 +128,8 @@ class TaskJob {
     if (!failures.empty() && !task_->events.empty()) run_to(failures.front().task);
     const bool fails =
         !failures.empty() && (task_->events.empty() || order.first + done == failures.front().task);
-    Rcpp::List result(fails ? describe(failures.front()) : outputs.describe(task_->result));
+    Rcpp::List result(fails ? describe_failure(*task_, failures.front())
+                            : outputs.describe(task_->result));
     const Rcpp::List warnings = journal.warnings();
     if (warnings.size() != 0) result["warnings"] = warnings;
     if (task_->events.empty()) return result;
@@ -174,60 +176,9 @@ class TaskJob {
     return settings.all() == settings_.all() && session_.matches(function);
   }
 
-  SEXP explain() {
-    Rcpp::NumericVector pieces;
-    Rcpp::CharacterVector shares;
-    for (const codegen::Stage& stage : plan_.stages) {
-      pieces.push_back(static_cast<double>(stage.pieces));
-      shares.push_back(stage.rounds ? "rounds" : "elements");
-    }
-    double result_bytes = 0;
-    for (const compiler::Output& output : task_->outputs) {
-      const ElementType type = tasks::element_type(output.array->type, request_.uses_double);
-      result_bytes += output.length * static_cast<double>(element_size(type));
-    }
-    const codegen::Estimates& times = plan_.estimates;
-    const auto estimates =
-        Rcpp::NumericVector::create(Named("tasks") = times.tasks, Named("groups") = times.groups,
-                                    Named("stages") = times.stages);
-    return Rcpp::List::create(
-        Named("device") = context_.device().name, Named("double") = request_.uses_double,
-        Named("pieces") = pieces, Named("shares") = shares, Named("group_size") = plan_.group.size,
-        Named("estimates") = estimates, Named("local_bytes") = 8 * plan_.placement.local_cells,
-        Named("scratch_bytes") = 8 * plan_.scratch_cells, Named("result_bytes") = result_bytes,
-        Named("kernel") = plan_.source, Named("all_known") = decisions_.all_known,
-        Named("in_r") = obstacles(), Named("waits") = static_cast<int>(decisions_.answers.size()),
-        Named("may_refuse") = run_time_refusals());
-  }
+  SEXP explain() { return describe_plan(*task_, plan_, decisions_, context_); }
 
  private:
-  Rcpp::List obstacles() const {
-    Rcpp::List all;
-    for (const compiler::Obstacle& obstacle : decisions_.obstacles) {
-      all.push_back(Rcpp::CharacterVector::create(Named("call") = obstacle.code,
-                                                  Named("place") = obstacle.place,
-                                                  Named("reason") = obstacle.reason));
-    }
-    return all;
-  }
-
-  // Those that are still in the kernel.
-  Rcpp::List run_time_refusals() {
-    Rcpp::List all;
-    std::set<std::pair<const compiler::Syntax*, std::string>> seen;
-    ir::for_each_statement(task_->program.body, [&](const ir::Statement& statement) {
-      if (statement.kind != ir::Statement::Fail || statement.failure < 0) return;
-      const compiler::Failure& failure = task_->builder.failures[statement.failure];
-      if (failure.kind != "unsupported" || !seen.emplace(failure.call, failure.message).second)
-        return;
-      const std::string call =
-          failure.call != nullptr ? session_.deparse(failure.call->object) : "FUN";
-      all.push_back(Rcpp::CharacterVector::create(
-          Named("call") = call, Named("place") = failure.place, Named("reason") = failure.message));
-    });
-    return all;
-  }
-
   void compile() {
     task_ = compile_task(session_, request_, decisions_);
     std::vector<const ir::TaskArray*> outputs;
@@ -263,30 +214,10 @@ class TaskJob {
       if (const auto& site = failures[record.number].assumption) decisions_.refuted.insert(*site);
     }
     const compiler::Failure& first = failures[records.front().number];
-    if (first.kind != "unsupported" || !settings_.has_help) return first.assumption.has_value();
+    if (first.kind != "unsupported" || !settings_.has_help || decisions_.keeps_going)
+      return first.assumption.has_value();
     decisions_.keeps_going = decisions_.has_journal = true;
     return true;
-  }
-
-  SEXP describe(const tasks::FailureRecord& record) {
-    const compiler::Failure& failure = task_->builder.failures[record.number];
-    Rcpp::List values;
-    for (size_t i = 0; i < failure.values.size(); ++i) {
-      const compiler::Value& value = *failure.values[i];
-      const double number = tasks::read_cell(record.cells[i], value.type(), request_.uses_double);
-      if (value.text == compiler::Text::Label && !std::isnan(number)) {
-        values.push_back(package_function("spelled_strings")(number, to_sexp(session_.strings())));
-      } else {
-        const compiler::Mode mode =
-            value.type() == ir::Type::Index ? compiler::Mode::Real : task_->builder.mode(&value);
-        values.push_back(to_sexp(session_.make(std::min(mode, compiler::Mode::Real), number)));
-      }
-    }
-    return Rcpp::List::create(
-        Named("failed") = static_cast<double>(record.task + 1), Named("kind") = failure.kind,
-        Named("message") = failure.message, Named("shown") = values, Named("place") = failure.place,
-        Named("classes") = failure.classes, Named("is_exact") = failure.is_exact,
-        Named("call") = failure.call != nullptr ? session_.deparse(failure.call->object) : "");
   }
 
   Settings settings_;
