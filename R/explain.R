@@ -25,11 +25,11 @@
 #'   `estimates` (the time expected of each plan that was weighed, relative to the chosen one),
 #'   `group_size` (the work items for each task), `shares` (`"elements"` or `"rounds"`, for each
 #'   stage), `pieces` (how many parts of a task it runs at once), `scratch_bytes`, `local_bytes` and
-#'   `result_bytes` (for one task; a first guess where lengths are known only at run time), `kernel`,
-#'   `in_r` (a data frame of the calls left to R, each with its `call`, `place` and `reason`),
-#'   `waits` (how many of their results the device needs) and `may_refuse` (the same for refusals
-#'   that only a running task can meet). Where whole tasks would run in R, it has only `tasks`,
-#'   `reason`, and the `plan` `"R"`.
+#'   `result_bytes` (for one task; a first guess where lengths are known only at run time),
+#'   `kernel`, `in_r` (a data frame of the calls left to R, each with its `call`, `place` and
+#'   `reason`), `waits` (how many of their results the device needs) and `may_refuse` (the same for
+#'   refusals that only a running task can meet). Where whole tasks would run in R, it has only
+#'   `tasks`, `reason`, and the `plan` `"R"`.
 #' @examplesIf nrow(listContexts()) > 0
 #' plan <- explainGpu(1:10, function(x) mean(rnorm(1000000)))
 #' print(plan, kernel = FALSE)
@@ -72,7 +72,8 @@ obstacle_table <- function(obstacles) {
 
 obstacle_lines <- function(title, obstacles) {
   place <- ifelse(nzchar(obstacles$place), sprintf(" (%s)", obstacles$place), "")
-  if (nrow(obstacles) > 0) c(title, sprintf("  `%s`%s: %s", obstacles$call, place, obstacles$reason))
+  lines <- sprintf("  `%s`%s: %s", obstacles$call, place, obstacles$reason)
+  if (nrow(obstacles) > 0) c(title, lines)
 }
 
 plan_reason <- function(plan) {

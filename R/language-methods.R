@@ -52,17 +52,20 @@ generics_for <- function(class, envir) {
   if (class %in% unlist(declared("classes"))) {
     return("")
   }
-  suffix <- paste0(".", class)
-  tables <- lapply(c("base", "stats", "utils"), function(name) asNamespace(name)$.__S3MethodsTable__.)
-  found <- character()
-  for (scope in c(tables, baseenv(), globalenv(), user_scopes(envir))) {
-    for (name in names(scope)[endsWith(names(scope), suffix)]) {
-      generic <- substr(name, 1, nchar(name) - nchar(suffix))
-      if (generic == "print" || !is_generic_of_r(generic) || !is.function(scope[[name]])) next
-      found <- c(found, if (isNamespace(environment(scope[[name]]))) "" else generic)
-    }
-  }
-  setdiff(found, showing_generics)
+  table_of <- function(package) asNamespace(package)$.__S3MethodsTable__.
+  scopes <- c(
+    lapply(c("base", "stats", "utils"), table_of), baseenv(), globalenv(), user_scopes(envir)
+  )
+  found <- unlist(lapply(scopes, generics_in, paste0(".", class)))
+  setdiff(as.character(found), showing_generics)
+}
+
+generics_in <- function(scope, suffix) {
+  names <- names(scope)[endsWith(names(scope), suffix)]
+  generics <- substr(names, 1, nchar(names) - nchar(suffix))
+  counts <- generics != "print" & vapply(generics, is_generic_of_r, NA)
+  methods <- mget(names[counts], scope)
+  replace(generics[counts], vapply(methods, is_packaged, NA), "")[vapply(methods, is.function, NA)]
 }
 
 is_generic_of_r <- function(name) {
@@ -71,7 +74,9 @@ is_generic_of_r <- function(name) {
 }
 
 # R's functions on data never call these.
-showing_generics <- c("format", "toString", "summary", "plot", "str", "predict", "simulate", "update")
+showing_generics <- c(
+  "format", "toString", "summary", "plot", "str", "predict", "simulate", "update"
+)
 
 # The first of the `suspects`, which are names of the user's methods, whose generic R's code for
 # `own` can reach, or "". So a `mean.default` of the user's is seen to matter to t.test().

@@ -18,9 +18,9 @@ quote_code <- function(wrapped) {
   paste0(trimws(lines[1]), if (length(lines) > 1) " ...")
 }
 
-# A list with the `value` of a call, or its `error` and that error's `classes`, and with its `warnings`.
-# With `twice` it is NULL if a second try gives another value, as a counter or a clock does. An
-# interrupt passes through.
+# A list with the `value` of a call, or its `error` and that error's `classes`, and with its
+# `warnings`. With `twice` it is NULL if a second try gives another value, as a counter or a clock
+# does. An interrupt passes through.
 compute_ahead <- function(wrapped, envir, twice) {
   attempt <- function() {
     warnings <- character()

@@ -1,11 +1,11 @@
-# The calls that R makes for tasks on the device: see src/compiler/host_calls.h. None of them may have
-# an effect, so a task can always be run in R instead, from its start.
+# The calls that R makes for tasks on the device: see src/compiler/host_calls.h. None of them may
+# have an effect, so a task can always be run in R instead, from its start.
 
 # Each wait runs the tasks once more. Beyond these, R is the quicker way.
 most_passes <- 8
 
-# Makes the calls of some tasks, and runs them again for as long as they wait. The batch has the last
-# `result`, what each task's calls `made`, their `warnings`, and which tasks must run `in_r`.
+# Makes the calls of some tasks, and runs them again for as long as they wait. The batch has the
+# last `result`, what each task's calls `made`, their `warnings`, and which tasks must run `in_r`.
 settled_batch <- function(result, job, skipped) {
   batch <- list2env(list(
     result = result, skipped = skipped, count = result$count, made = vector("list", result$count),
@@ -60,7 +60,8 @@ make_calls <- function(batch, job) {
   }
 }
 
-# A call that fails, or that signals to a handler on the device, is made again within its whole task.
+# A call that fails, or that signals to a handler on the device, is made again within its whole
+# task.
 make_each <- function(batch, entries, has_trace) {
   journal <- batch$result$journal
   tasks <- journal$task - batch$skipped
@@ -70,7 +71,9 @@ make_each <- function(batch, entries, has_trace) {
   failed <- integer()
   at <- task <- last_failed <- 0L
   on_warning <- function(condition) {
-    if (journal$events[[journal$event[entries[at]]]]$is_watched || getOption("warn") >= 2) stop("")
+    if (any(journal$events[[journal$event[entries[at]]]]$is_watched, getOption("warn") >= 2)) {
+      stop("")
+    }
     raised[[length(raised) + 1]] <<- list(condition = condition, task = task)
     tryInvokeRestart("muffleWarning")
   }
@@ -88,8 +91,7 @@ make_each <- function(batch, entries, has_trace) {
           earlier <- made[[task]]
           made[[task]] <- c(earlier, list(entry_value(batch, journal, k, earlier)))
           if (batch$is_trapped) stop("")
-          # A look after the first, second, fourth call and so on wastes at most half of the work.
-          if (bitwAnd(at, at - 1L) == 0L && has_trace()) at <- length(entries)
+          if (has_trace(at)) at <- length(entries)
         },
         warning = on_warning
       ),
@@ -100,8 +102,8 @@ make_each <- function(batch, entries, has_trace) {
   hand_over(batch, failed)
 }
 
-# Says whether `work` neither drew nor printed. If it did, that is undone. It is given a function that
-# tells whether it has so far.
+# Says whether `work` neither drew nor printed. If it did, that is undone. It is given a function
+# that tells, from the number of calls so far, whether to stop.
 without_trace <- function(work) {
   seed <- globalenv()$.Random.seed
   output <- rawConnection(raw(), "w")
@@ -114,7 +116,8 @@ without_trace <- function(work) {
   has_trace <- function() {
     !identical(seed, globalenv()$.Random.seed) || length(rawConnectionValue(output)) > 0
   }
-  work(has_trace)
+  # A look after the first, second, fourth call and so on wastes at most half of the work.
+  work(function(calls) bitwAnd(calls, calls - 1L) == 0L && has_trace())
   !has_trace()
 }
 

@@ -1,5 +1,6 @@
-# Whether R may make a call apart from its task. It may not if the call draws or has an effect, as the
-# order of those matters. What reading the code misses, R/task-calls.R notices as it makes the call.
+# Whether R may make a call apart from its task. It may not if the call draws or has an effect, as
+# the order of those matters. What reading the code misses, R/task-calls.R notices as it makes the
+# call.
 
 # As compiler::Leaving numbers them. src/glue/tasks/session.cpp calls this, with the call in a list.
 way_to_leave <- function(f, wrapped, envir) {
@@ -35,8 +36,8 @@ acting_functions <- c(
 )
 
 # Whether `x` may have an effect, or calls one of the functions `also`. It is a function, code that
-# runs in `envir`, or a list of those. With `tidy`, so does a function that may compute its arguments
-# among the columns of a frame, since R would be given their values.
+# runs in `envir`, or a list of those. With `tidy`, so does a function that may compute its
+# arguments among the columns of a frame, since R would be given their values.
 has_effect <- function(x, envir = emptyenv(), also = character(), tidy = FALSE) {
   seen <- utils::hashtab("address")
   check <- function(x, envir, depth) {
@@ -51,34 +52,42 @@ has_effect <- function(x, envir = emptyenv(), also = character(), tidy = FALSE) 
       return(FALSE)
     }
     utils::sethash(seen, x, TRUE)
-    home <- environment(x)
-    if (is.null(home) || isNamespace(home)) {
-      return(tidy && uses_rlang(home) || packaged_effect(x, also, depth))
+    if (is_packaged(x)) {
+      return(packaged_effect(x, also, depth, tidy))
     }
-    facts <- code_facts(x)
-    # A name such as `sample` or `lines` that is not called is most likely one of the task's variables.
-    values <- lapply(facts$values, variable_value, home)
-    is_packaged <- function(value) is.function(value) && isNamespace(environment(value))
-    used <- c(Filter(Negate(is_packaged), values), lapply(facts$called, function_value, home))
-    exported <- lapply(facts$exports, value_or_null, baseenv())
-    !is.null(reason_in_function(x)) || check(c(used, exported), home, depth + 1)
+    !is.null(reason_in_function(x)) || check(used_by(x), environment(x), depth + 1)
   }
   check(x, envir, 0)
+}
+
+is_packaged <- function(x) is.primitive(x) || is.function(x) && isNamespace(environment(x))
+
+# The outside values that a function's code names. A name such as `sample` or `lines` that is not
+# called is most likely one of the task's variables.
+used_by <- function(f) {
+  facts <- code_facts(f)
+  c(
+    Filter(Negate(is_packaged), lapply(facts$values, variable_value, environment(f))),
+    lapply(facts$called, function_value, environment(f)),
+    lapply(facts$exports, value_or_null, baseenv())
+  )
 }
 
 uses_rlang <- function(home) {
   !is.null(home) && "rlang" %in% c(getNamespaceName(home), names(getNamespaceImports(home)))
 }
 
-# A package's function goes by its name. Within other code, printing and stopping do no harm, as they
-# are noticed, and reason_in_function() has seen to those with a file.
-packaged_effect <- function(f, also, depth) {
+# A package's function goes by its name. Within other code, printing and stopping do no harm, as
+# they are noticed, and reason_in_function() has seen to those with a file.
+packaged_effect <- function(f, also, depth, tidy) {
   home <- if (is.primitive(f)) baseenv() else environment(f)
-  if (environmentName(home) == "graphics") {
+  if (environmentName(home) == "graphics" || tidy && uses_rlang(environment(f))) {
     return(TRUE)
   }
   names <- names(home)
-  acting <- c(also, session_functions, if (depth == 0) acting_functions else c("set.seed", "par", "rm"))
+  acting <- c(
+    also, session_functions, if (depth == 0) acting_functions else c("set.seed", "par", "rm")
+  )
   pattern <- if (depth == 0) "^(write|save|dev[.]|db[A-Z]|log_)" else "^(save|dev[.]|db[A-Z]|log_)"
   suspects <- c(intersect(acting, names), grep(pattern, names, value = TRUE))
   any(vapply(suspects, function(name) identical(home[[name]], f), NA))

@@ -56,7 +56,8 @@ check_result <- function(result, job) {
 
 # A task that fails loses its journal, and may not know all of its message. R runs it for those.
 with_last_words <- function(failure, job) {
-  if (failure$kind != "task" || failure$is_exact && !"print" %in% kinds_of(failure$journal$events)) {
+  prints <- "print" %in% kinds_of(failure$journal$events)
+  if (failure$kind != "task" || failure$is_exact && !prints) {
     return(failure)
   }
   error <- tryCatch(suppressWarnings(replay_tasks(job, failure$failed)), error = identity)
@@ -93,6 +94,7 @@ abort_task <- function(failure) {
   verdict <- if (failure$kind == "unsupported") "was refused" else "failed"
   abort(
     unique(c(failure$kind, "task")), sprintf("task %s %s: %s", task, verdict, message), hints,
-    task = failure$failed, classes = setdiff(failure$classes, c("simpleError", "error", "condition"))
+    task = failure$failed,
+    classes = setdiff(failure$classes, c("simpleError", "error", "condition"))
   )
 }

@@ -1,5 +1,6 @@
-# Acts on what tasks wrote to their journals: see src/compiler/journal.h. A journal has `events`, the
-# places in the code that write to it, and for each entry its `task`, its `event` and its `values`.
+# Acts on what tasks wrote to their journals: see src/compiler/journal.h. A journal has `events`,
+# the places in the code that write to it, and for each entry its `task`, its `event` and its
+# `values`.
 
 event_kinds <- c("print", "warn", "call", "wait", "hand over", "value")
 most_prints <- 10000
@@ -74,7 +75,9 @@ played <- function(batch, job, output) {
   }
   run_before(Inf)
   for (raised in batch$warnings) {
-    if (!batch$in_r[raised$task]) tally_warning(job, raised$condition, task = batch$skipped + raised$task)
+    if (isFALSE(batch$in_r[raised$task])) {
+      tally_warning(job, raised$condition, task = batch$skipped + raised$task)
+    }
   }
   values
 }
@@ -142,8 +145,8 @@ unpacked <- function(x, made, batch) {
   `oldClass<-`(fields, oldClass(x))
 }
 
-# R gets only those of a task's variables that the code names. If it looks for another, as get() can,
-# it must not find some other variable of that name.
+# R gets only those of a task's variables that the code names. If it looks for another, as get()
+# can, it must not find some other variable of that name.
 hiding_scope <- function(parent, hidden, batch) {
   scope <- new.env(FALSE, parent)
   trap <- function(value) {

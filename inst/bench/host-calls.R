@@ -1,5 +1,5 @@
-# The studies with one cheap call that only R can make, beside the same without it. The aim is a third
-# of their speed. The call comes before the device's work, or after it.
+# The studies with one cheap call that only R can make, beside the same without it. The aim is a
+# third of their speed. The call comes before the device's work, or after it.
 
 source(file.path(dirname(suite_path), "harness", "studies.R"), local = TRUE)
 

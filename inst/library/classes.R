@@ -28,11 +28,14 @@ declare(`class<-`, `oldClass<-`, effects = "none", classes = "any", dims = Inf)
 }
 
 .implicit_classes <- function() {
-  c("numeric", "double", "integer", "logical", "character", "complex", "function", "matrix", "array", "NULL")
+  c(
+    "numeric", "double", "integer", "logical", "character", "complex", "function", "matrix",
+    "array", "NULL"
+  )
 }
 
-# Some of R's functions keep a class that they know nothing of, and others drop it. The definitions of
-# these do the same, as do those of R's internal generics and those that take any record.
+# Some of R's functions keep a class that they know nothing of, and others drop it. The definitions
+# of these do the same, as do those of R's internal generics and those that take any record.
 .takes_users_class <- function(name) {
   name %in% c(
     "mean", "median", "var", "sd", "sort", "order", "rev", "unique", "head", "tail", "which.max",

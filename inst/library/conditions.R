@@ -5,7 +5,9 @@ add_classes(records = c(
   "simpleMessage"
 ))
 
-declare(tryCatch, effects = "control", classes = "any", dims = Inf, lazy = c("expr", "finally", "..."))
+declare(
+  tryCatch, effects = "control", classes = "any", dims = Inf, lazy = c("expr", "finally", "...")
+)
 tryCatch <- function(expr, ..., finally) {
   if (missing(finally)) .catch(expr, ...) else .finally(.catch(expr, ...), finally)
 }
@@ -38,7 +40,9 @@ suppressMessages <- function(expr, classes = "message") {
 
 suppressPackageStartupMessages <- function(expr) suppressMessages(expr, "packageStartupMessage")
 
-declare(invokeRestart, tryInvokeRestart, signalCondition, effects = "control", classes = "any", dims = Inf)
+declare(
+  invokeRestart, tryInvokeRestart, signalCondition, effects = "control", classes = "any", dims = Inf
+)
 invokeRestart <- function(r, ...) .invoke(r, list(...))
 tryInvokeRestart <- function(r, ...) if (.has_restart(r)) .invoke(r, list(...))
 signalCondition <- function(cond, call) .signal(cond)
@@ -54,8 +58,12 @@ declare(
   effects = "none", classes = "any", dims = Inf
 )
 simpleCondition <- function(message, call = NULL) .simple("simpleCondition", message, call)
-simpleError <- function(message, call = NULL) .simple(c("simpleError", "error"), as.character(message), call)
-simpleMessage <- function(message, call = NULL) .simple(c("simpleMessage", "message"), message, call)
+simpleError <- function(message, call = NULL) {
+  .simple(c("simpleError", "error"), as.character(message), call)
+}
+simpleMessage <- function(message, call = NULL) {
+  .simple(c("simpleMessage", "message"), message, call)
+}
 simpleWarning <- function(message, call = NULL) {
   .simple(c("simpleWarning", "warning"), as.character(message), call)
 }
@@ -65,7 +73,9 @@ simpleWarning <- function(message, call = NULL) {
 }
 
 errorCondition <- function(message, ..., class = character(), call = NULL) {
-  .set(list(message = as.character(message), ..., call = call), class = c(class, "error", "condition"))
+  .set(
+    list(message = as.character(message), ..., call = call), class = c(class, "error", "condition")
+  )
 }
 
 warningCondition <- function(message, ..., class = character(), call = NULL) {

@@ -3,11 +3,10 @@
 
 declare(
   abbreviate, basename, besselI, besselJ, besselK, casefold, charmatch, chartr, dmultinom,
-  dsignrank, dwilcox, file.path, format, formatC, gettext, gettextf, gregexpr, grep,
-  intToUtf8, make.names, make.unique, ngettext, pbirthday, pmatch, polyroot, ppoints,
-  pretty, prettyNum, psignrank, pwilcox, qbirthday, qhyper, qsignrank, qwilcox,
-  regexec, regexpr, regmatches, shQuote, spline, sprintf, strrep, strsplit, strtoi, substring, 
-  toString, utf8ToInt,
+  dsignrank, dwilcox, file.path, format, formatC, gettext, gettextf, gregexpr, grep, intToUtf8,
+  make.names, make.unique, ngettext, pbirthday, pmatch, polyroot, ppoints, pretty, prettyNum,
+  psignrank, pwilcox, qbirthday, qhyper, qsignrank, qwilcox, regexec, regexpr, regmatches, shQuote,
+  spline, sprintf, strrep, strsplit, strtoi, substring, toString, utf8ToInt,
   effects = "none"
 )
 declare(dQuote, sQuote, effects = "none", options = "useFancyQuotes")

@@ -40,5 +40,7 @@ txtProgressBar <- function(min, max, initial, char, width, title, label, style, 
 declare(setTxtProgressBar, effects = "control", lazy = c("pb", "title", "label"))
 setTxtProgressBar <- function(pb, value, title = NULL, label = NULL) .withheld("value")
 
-declare(cli_progress_update, package = "cli", effects = "control", lazy = c("status", "extra", "id"))
+declare(
+  cli_progress_update, package = "cli", effects = "control", lazy = c("status", "extra", "id")
+)
 cli_progress_update <- function(inc, set, total, status, extra, id, force) NULL

@@ -12,7 +12,7 @@
 }
 
 .with_full_names <- function(..., .formals, .callee, .expand) {
-  blank <- stats::setNames(rep(alist(x = ), length(.formals)), .formals) # nolint: spaces_inside_linter.
+  blank <- stats::setNames(rep(as.list(formals(function(x) NULL)), length(.formals)), .formals)
   call <- as.call(c(list(.callee), .codes_in(substitute(list(...)))))
   match.call(as.function(c(blank, list(NULL))), call, .expand)
 }

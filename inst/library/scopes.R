@@ -1,5 +1,5 @@
-# Environments, and code as a value, over the primitives of src/compiler/scopes.cpp. Code is the same
-# in every task, so R computes whatever else is done with it.
+# Environments, and code as a value, over the primitives of src/compiler/scopes.cpp. Code is the
+# same in every task, so R computes whatever else is done with it.
 
 declare(
   all.names, as.call, as.name, as.symbol, call, deparse, deparse1, emptyenv, globalenv,
@@ -26,7 +26,9 @@ parent.frame <- function(n = 1) {
 
 new.env <- function(hash = TRUE, parent = .caller(), size = 29L) .new_scope(parent)
 
-exists <- function(x, envir = .caller(), inherits = TRUE) .has_variable(envir, x, .fixed_flag(inherits))
+exists <- function(x, envir = .caller(), inherits = TRUE) {
+  .has_variable(envir, x, .fixed_flag(inherits))
+}
 
 get <- function(x, envir = .caller(), mode = "any", inherits = TRUE) {
   if (identical(mode, "function") && inherits) {
@@ -47,7 +49,9 @@ assign <- function(x, value, envir = .caller()) {
   value
 }
 
-.fixed_flag <- function(flag) if (.known(flag)) flag else .refuse("`inherits` must be the same in every task.")
+.fixed_flag <- function(flag) {
+  if (.known(flag)) flag else .refuse("`inherits` must be the same in every task.")
+}
 
 eval <- function(expr, envir = .caller(), enclos = .caller()) {
   if (.known(expr) && .is_expression(expr)) {

@@ -35,8 +35,8 @@
   }
 }
 
-# The compiler calls this for the functions of a distribution. `kind` is their first letter, and `bad`
-# is the distribution's test below.
+# The compiler calls this for the functions of a distribution. `kind` is their first letter, and
+# `bad` is the distribution's test below.
 .warns_of_parameters <- function(.value, .kind, .bad, x, q, p, n, log = FALSE, lower.tail = TRUE,
                                  log.p = FALSE, ...) {
   bad <- do.call(.bad, list(...))
@@ -56,7 +56,9 @@
 .bad.pois <- function(lambda) .bare(lambda) < 0
 .bad.binom <- function(size, prob) .bare(size) < 0 | .bare(prob) < 0 | .bare(prob) > 1
 .bad.geom <- function(prob) .bare(prob) <= 0 | .bare(prob) > 1
-.bad.gamma <- function(shape, rate = 1, scale = 1) .bare(shape) < 0 | .bare(rate) < 0 | .bare(scale) < 0
+.bad.gamma <- function(shape, rate = 1, scale = 1) {
+  .bare(shape) < 0 | .bare(rate) < 0 | .bare(scale) < 0
+}
 .bad.beta <- function(shape1, shape2, ncp = 0) .bare(shape1) < 0 | .bare(shape2) < 0
 .bad.chisq <- function(df, ncp = 0) .bare(df) < 0
 .bad.t <- function(df, ncp = 0) .bare(df) <= 0

@@ -55,7 +55,8 @@ test_that("a class without methods is kept and dropped as in R", {
     tagged(x) * 2, tagged(x) > 1, tagged(x)[2:3], tagged(x)[[1]], sqrt(tagged(x)), sum(tagged(x)),
     rev(tagged(x)), sort(tagged(x)), unique(tagged(x)), c(tagged(x), 1), rep(tagged(x), 2),
     cumsum(tagged(x)), mean(tagged(x)), median(tagged(x)), var(tagged(x)), sd(tagged(x)),
-    order(tagged(x)), which.max(tagged(x)), tail(tagged(x), 2), paste(tagged(x)), grepl("4", tagged(x)), range(tagged(x)),
+    order(tagged(x)), which.max(tagged(x)), tail(tagged(x), 2), paste(tagged(x)),
+    grepl("4", tagged(x)), range(tagged(x)),
     as.numeric(tagged(x)), head(tagged(x), 2),
     round(tagged(x)), ifelse(tagged(x) > 2, 1, 0), is.na(tagged(x)),
     tagged(list(a = x, b = 1))["a"], lapply(tagged(list(a = x)), sum), unlist(tagged(list(a = x)))

@@ -13,7 +13,9 @@ test_that("recursion needs no stack where it ends the same way in every task", {
 
 test_that("calls that multiply without bound are refused", {
   skip_on_cran()
-  wide <- function(x, f, n) if (n == 0) f(x) else wide(x, function(y) f(y), n - 1) + wide(x + 1, f, n - 1)
+  wide <- function(x, f, n) {
+    if (n == 0) f(x) else wide(x, function(y) f(y), n - 1) + wide(x + 1, f, n - 1)
+  }
   expect_error(explainGpu(1:3, function(i) wide(i, sqrt, 40)), class = "clmonte_unsupported")
 })
 

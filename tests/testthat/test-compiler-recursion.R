@@ -4,7 +4,7 @@ test_that("recursion goes as deep as each task needs", {
   is_even <- function(n) if (n == 0) TRUE else is_odd(n - 1)
   is_odd <- function(n) if (n == 0) FALSE else is_even(n - 1)
   ackermann <- function(m, n) {
-    if (m == 0) n + 1 else if (n == 0) ackermann(m - 1, 1) else ackermann(m - 1, ackermann(m, n - 1))
+    if (m == 0) n + 1 else ackermann(m - 1, if (n == 0) 1 else ackermann(m, n - 1))
   }
   steps <- function(n, taken = 0L) if (n <= 1) taken else steps(n / 2, taken + 1L)
   expect_cases_as_in_r(
@@ -26,7 +26,9 @@ test_that("vectors, lists and functions may be handed down and back", {
       return(list(value = (b - a) * f(middle), depth = depth))
     }
     parts <- list(area(f, a, middle, depth + 1), area(f, middle, b, depth + 1))
-    list(value = parts[[1]]$value + parts[[2]]$value, depth = max(parts[[1]]$depth, parts[[2]]$depth))
+    list(
+      value = parts[[1]]$value + parts[[2]]$value, depth = max(parts[[1]]$depth, parts[[2]]$depth)
+    )
   }
   expect_cases_as_in_r(
     cases_of(x = list(numeric(), 2, c(5, 1, 4, 1, 9, 2, 6), sin(1:40)), b = 1:4),

@@ -52,5 +52,7 @@ test_that("a helper that R computes ahead still warns", {
 
 test_that("options(warn = 2) makes a warning an error in the task", {
   withr::local_options(warn = 2)
-  expect_equal(sapplyGpu(1:3, function(i) tryCatch(sqrt(2 - i), error = function(e) -1)), c(1, 0, -1))
+  expect_equal(
+    sapplyGpu(1:3, function(i) tryCatch(sqrt(2 - i), error = function(e) -1)), c(1, 0, -1)
+  )
 })

@@ -3,14 +3,20 @@ numbers <- cases_of(x = c(-2, 0, 1, 3.5), k = 1:4)
 test_that("tryCatch() takes errors of the user's and of the library's", {
   expect_cases_as_in_r(
     numbers,
-    tryCatch(if (x > 0) stop("too large") else x, error = function(e) conditionMessage(e) == "too large"),
+    tryCatch(
+      if (x > 0) stop("too large") else x, error = function(e) conditionMessage(e) == "too large"
+    ),
     tryCatch(solve(matrix(c(1, 2, 2, k), 2)), error = function(e) NA),
     tryCatch(c(1, 2)[[k]], error = function(e) -1),
     tryCatch(if (x > 0) stop("a") else if (x < 0) stop("b") else "c", error = conditionMessage),
     tryCatch(stop("number ", k), error = function(e) e$message),
     tryCatch(if (x > 0 || NA) 1, error = function(e) class(e)),
-    tryCatch(tryCatch(stop("in"), error = function(e) if (k > 2) stop(e) else 1), error = function(e) 2),
-    tryCatch(if (k > 1) warning("w") else 5, warning = function(w) stop("again"), error = function(e) 3),
+    tryCatch(
+      tryCatch(stop("in"), error = function(e) if (k > 2) stop(e) else 1), error = function(e) 2
+    ),
+    tryCatch(
+      if (k > 1) warning("w") else 5, warning = function(w) stop("again"), error = function(e) 3
+    ),
     tryCatch(tryCatch(stop("in"), warning = function(w) 1), condition = function(e) k),
     tryCatch(stopifnot(x > 0), error = function(e) "bad"),
     sapply(1:6, function(j) tryCatch(if (j %% k == 0) stop("no") else j, error = function(e) NA))
@@ -101,11 +107,16 @@ test_that("calling handlers run at the signal, and may muffle it", {
 
 test_that("conditions may have classes and fields of the user's", {
   too_big <- function(value) {
-    structure(class = c("too_big", "error", "condition"), list(message = "big", call = NULL, value = value))
+    structure(
+      class = c("too_big", "error", "condition"), list(message = "big", call = NULL, value = value)
+    )
   }
   expect_cases_as_in_r(
     numbers,
-    tryCatch(if (x > 0) stop(too_big(x)) else stop("other"), too_big = function(e) e$value, error = function(e) -9),
+    tryCatch(
+      if (x > 0) stop(too_big(x)) else stop("other"), too_big = function(e) e$value,
+      error = function(e) -9
+    ),
     tryCatch(stop(errorCondition("e", class = "mine", k = k)), mine = function(e) e$k),
     tryCatch(warning(warningCondition("w", class = "odd")), odd = function(w) class(w)),
     tryCatch(signalCondition(simpleCondition("s")), condition = function(cond) k),
@@ -143,7 +154,9 @@ test_that("finally and on.exit() run on every way out", {
 })
 
 test_that("draws before a caught error stay drawn", {
-  task <- function(i) c(tryCatch(if (runif(1) < 0.5) stop("x") else rnorm(1), error = function(e) 0), runif(1))
+  task <- function(i) {
+    c(tryCatch(if (runif(1) < 0.5) stop("x") else rnorm(1), error = function(e) 0), runif(1))
+  }
   set.seed(1)
   on_device <- lapplyGpu(1:8, task)
   for (i in 1:8) {
@@ -165,7 +178,10 @@ test_that("no handler catches a refusal or a limit", {
 test_that("handlers work in every layout", {
   task <- function(i) {
     x <- rnorm(300)
-    y <- sapply(1:40, function(j) tryCatch(if (x[j] > 1) stop("big") else log(x[j]), condition = function(e) 0))
+    y <- sapply(
+      1:40,
+      function(j) tryCatch(if (x[j] > 1) stop("big") else log(x[j]), condition = function(e) 0)
+    )
     tryCatch(sum(y) + sum(sqrt(x + 2.5)), warning = function(w) sum(y))
   }
   in_layout <- function(plan) {

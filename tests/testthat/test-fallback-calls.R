@@ -1,13 +1,14 @@
-# The tasks give what they give when R runs them whole, with the same draws. `left` are the calls that
-# the message must name, and `whole` is whether whole tasks were to run in R.
+# The tasks give what they give when R runs them whole, with the same draws. `left` are the calls
+# that the message must name, and `whole` is whether whole tasks were to run in R.
 expect_split <- function(FUN, left, whole = FALSE, X = 1:4) {
   local_quick_builds()
   told <- NULL
   set.seed(1)
-  actual <- withCallingHandlers(lapplyGpu(X, FUN, .fallback = TRUE), clmonte_fallback = function(m) {
+  keep <- function(m) {
     told <<- m
     invokeRestart("muffleMessage")
-  })
+  }
+  actual <- withCallingHandlers(lapplyGpu(X, FUN, .fallback = TRUE), clmonte_fallback = keep)
   set.seed(1)
   expect_equal(actual, lapplyGpu(X, FUN, .replay = seq_along(X)))
   expect_match(toString(told$calls), left, fixed = TRUE)
@@ -51,7 +52,9 @@ test_that("R is given formulas, closures and labels", {
     c(test$data.name, format(test$p.value))
   }, "mood.test")
   expect_split(function(i) rapply(list(1, list(2)), function(v) v * i), "rapply")
-  expect_split(function(i) lm(rnorm(9) ~ I(1:9))$rank + lm(I(dist * i) ~ speed, cars)$qr$qraux, "lm(")
+  expect_split(
+    function(i) lm(rnorm(9) ~ I(1:9))$rank + lm(I(dist * i) ~ speed, cars)$qr$qraux, "lm("
+  )
 })
 
 test_that("a variable that R was not given is never mistaken for another", {
@@ -71,10 +74,14 @@ test_that("only the tasks that are refused as they run go to R", {
 })
 
 test_that("a call that fails or warns does so as in R", {
-  expect_split(function(i) tryCatch(besselJ(2 - i, 1), warning = function(w) runif(1)), "besselJ", TRUE)
+  expect_split(
+    function(i) tryCatch(besselJ(2 - i, 1), warning = function(w) runif(1)), "besselJ", TRUE
+  )
   expect_split(function(i) tryCatch(strtoi("7", i * 12), error = function(e) -1), "strtoi", TRUE)
   failing <- function(i) rapply(list(1), function(v) if (i > 2) log("a"))
-  error <- expect_error(suppressMessages(lapplyGpu(1:4, failing, .fallback = TRUE)), class = "clmonte_task")
+  error <- expect_error(
+    suppressMessages(lapplyGpu(1:4, failing, .fallback = TRUE)), class = "clmonte_task"
+  )
   expect_equal(error$task, 3)
   warns <- function(i) as.numeric(sprintf("%d%s", i, c("", "x")[1 + (i > 2)]))
   expect_warning(suppressMessages(sapplyGpu(1:4, warns, .fallback = TRUE)), "in 2 tasks")
@@ -95,7 +102,9 @@ test_that("calls that draw, print or have effects keep their tasks in R", {
 })
 
 test_that("a repeated call uses its own variables", {
-  scaled <- function(by) sapplyGpu(1:3, function(i) rapply(list(i), function(v) v * by), .fallback = TRUE)
+  scaled <- function(by) {
+    sapplyGpu(1:3, function(i) rapply(list(i), function(v) v * by), .fallback = TRUE)
+  }
   expect_equal(suppressMessages(c(scaled(2), scaled(3))), c(1:3 * 2, 1:3 * 3))
 })
 
@@ -113,7 +122,9 @@ test_that("a refusal lists every obstacle, and explainGpu() what runs where", {
   expect_match(text, "`Sys.getpid()` (line 4)", fixed = TRUE)
   expect_no_match(text, "before the call")
   expect_output(print(explainGpu(1:2, task, .fallback = TRUE)), "Whole tasks run in R")
-  split <- explainGpu(1:2, function(i) besselJ(i, 1) + sum(1:3, na.rm = runif(1) > c(NA, 0)[i]), .fallback = TRUE)
+  split <- explainGpu(
+    1:2, function(i) besselJ(i, 1) + sum(1:3, na.rm = runif(1) > c(NA, 0)[i]), .fallback = TRUE
+  )
   expect_identical(split$in_r$call, "besselJ(i, 1)")
   expect_match(split$may_refuse$reason, "na.rm", all = FALSE)
   expect_output(print(split, kernel = FALSE), "R makes these calls.*besselJ.*only when a task")
@@ -134,7 +145,9 @@ test_that("a task that runs again in R has its warning counted once", {
 })
 
 test_that("many tiny tasks are not worth splitting", {
-  plan_for <- function(n) explainGpu(1:1e5, function(i) format(mean(runif(n))), .fallback = TRUE)$plan
+  plan_for <- function(n) {
+    explainGpu(1:1e5, function(i) format(mean(runif(n))), .fallback = TRUE)$plan
+  }
   expect_identical(plan_for(1), "R")
   expect_false(plan_for(1000) == "R")
 })

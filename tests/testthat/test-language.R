@@ -32,7 +32,9 @@ test_that("a lazy argument is one that the definition has", {
 test_that("every public name is a function of R or of a package, or a method", {
   table <- language()$table
   rows <- setdiff(which(lengths(table$own) == 0 & !startsWith(table$name, ".")), table$in_package)
-  is_method <- function(row) any(endsWith(table$name[row], paste0(".", table$declaration[[row]]$classes)))
+  is_method <- function(row) {
+    any(endsWith(table$name[row], paste0(".", table$declaration[[row]]$classes)))
+  }
   expect_equal(table$name[Filter(Negate(is_method), rows)], character())
 })
 

@@ -63,6 +63,8 @@ test_that("progress bars are dropped", {
 })
 
 test_that("text that only R can make is for printing, and files are refused", {
-  expect_error(sapplyGpu(1:2, function(i) sprintf("%d", i)), "sprintf", class = "clmonte_unsupported")
+  expect_error(
+    sapplyGpu(1:2, function(i) sprintf("%d", i)), "sprintf", class = "clmonte_unsupported"
+  )
   expect_error(sapplyGpu(1:2, function(i) cat(i, file = "log")), "only to the console")
 })
