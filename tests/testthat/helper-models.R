@@ -24,8 +24,8 @@ with_attributes <- function(x) {
   )
 }
 
-# The message of the first condition of `fit(d)` is R's for each data set, and matches its `pattern`.
-# It is "" where there is none.
+# The message of the first condition of `fit(d)` is R's for each data set, and matches its
+# pattern. It is "" where there is none.
 expect_conditions_as_in_r <- function(sets, fit, patterns) {
   local_quick_builds()
   withr::local_options(clmonte.plan = "tasks")

@@ -1,10 +1,5 @@
-# From a formula and its data to a design matrix. A fitting function starts here:
-#
-#   frame <- .model_frame(formula, data, list(
-#     subset = if (!missing(subset)) .thunk(subset),        # `weights` and `offset` likewise
-#     na.action = if (!missing(na.action)) .action_name(na.action),
-#     contrasts = contrasts
-#   ))
+# From a formula and its data to a design matrix. A fitting function starts with .model_frame(), as
+# lm() does, and gives it thunks of its arguments `subset`, `weights` and `offset`.
 #
 # It declares those thunks `lazy`, and `options = c("contrasts", "na.action")`. The frame has:
 #

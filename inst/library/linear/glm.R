@@ -34,6 +34,7 @@
   repeat {
     step <- at(beta)
     if (is.finite(step$deviance) && .is_valid_fit(step$eta, step$mu, family)) break
+    .warn_if(is.nan(step$deviance) & family$variance != "mu(1-mu)", "NaNs produced")
     if (first) stop("no valid set of coefficients has been found: please supply starting values")
     if (cuts == 0L && !is.finite(step$deviance)) warning("step size truncated due to divergence")
     if (cuts == 0L && is.finite(step$deviance)) warning("step size truncated: out of bounds")

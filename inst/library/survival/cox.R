@@ -238,8 +238,12 @@ coxph <- function(formula, data = NULL, weights, subset, na.action, init = NULL,
   if (!.absent(init) && .size(init) != p) stop("wrong length for init argument")
   start <- .cycle(.real(.numeric(.either(init, 0))), p) * problem$scales
   found <- .cox_estimate(problem, start, control)
+  # R's test of convergence divides by the log likelihood, which is 0 if each dies alone.
+  stuck <- any(sets$dead) & found$at$value == 0
+  found$converged <- found$converged & !stuck
+  found$steps <- .select(stuck, control$iter.max, found$steps)
   .warn_of_divergence(found, problem, control)
-  kept <- .ldl_kept(found$factors) | control$iter.max == 0L
+  kept <- .ldl_kept(found$factors) | control$iter.max == 0L | stuck
   if (!singular.ok && !all(kept) && any(sets$dead)) {
     stop("X matrix deemed to be singular; variable ", which.min(kept))
   }
