@@ -40,6 +40,7 @@ explainGpu <- function(X, FUN, ..., .type = NULL, .fallback = getOption("clmonte
     seed = NULL, context = if (is_garray(X)) garray_context(X)
   )
   job <- with_fallback(job, .fallback)
+  forget_covariances()
   plan <- tryCatch(explain_task_job(job, language()$pointer), clmonte_unsupported = identity)
   if (inherits(plan, "condition")) {
     return(if (.fallback) plan_in_r(job, length(X)) else stop(plan))

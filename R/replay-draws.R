@@ -160,6 +160,10 @@ host_primitives <- function(double) {
       set_task_stream(state_from_seed(as.integer(seed)))
       set.seed(seed)
     },
+    .is_fixed_covariance = function(Sigma) running$redirection$is_fixed(Sigma),
+    .noted_covariances = function(elements) list(),
+    .bounds = range,
+    .attr = function(x, name) attr(x, name, TRUE),
     .stream = task_stream,
     .set_stream = function(place, k) start_streams(state_from_fork(place), k),
     .extent = function(n) if (n <= .Machine$integer.max) as.integer(n) else trunc(n),

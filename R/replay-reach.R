@@ -202,8 +202,8 @@ generic_name <- function(f) {
   name
 }
 
-# Of the methods for one of R's own generics, only the user's count. Otherwise the draws would
-# depend on which packages happen to be loaded.
+# Of the methods for one of R's own generics, only the user's and the library's count. Otherwise
+# the draws would depend on which packages happen to be loaded.
 registered_links <- function(generic, home, kind) {
   package <- topenv(environment(generic), NULL)
   table <- package[[".__S3MethodsTable__."]]
@@ -213,10 +213,11 @@ registered_links <- function(generic, home, kind) {
   }
   links_for(with_prefix(names(table), generic_name(generic)), function(name) {
     # A package registers a promise, which substitute() leaves unforced.
-    method <- if (of_r) do.call(substitute, list(as.name(name), table)) else table[[name]]
+    draws <- name %in% random_names()
+    method <- if (of_r && !draws) do.call(substitute, list(as.name(name), table)) else table[[name]]
     if (typeof(method) == "closure") {
       own <- identical(environment(method), package) && !of_r
-      wanted <- own || kind == "user" && !is_from_namespace(method)
+      wanted <- own || draws || kind == "user" && !is_from_namespace(method)
       if (wanted) new_link(name, "method", c(get0(name, home, "function"), method)[[1]])
     }
   })

@@ -16,6 +16,9 @@ with_task_draws <- function(fun, job, run) {
   redirection <- memo$redirection
   # The arguments that the function captures are computed here, with the user's generator.
   fun <- redirected(fun, redirection)
+  if (is.null(redirection$is_fixed)) {
+    redirection$is_fixed <- fixed_covariance_test(job, redirection$reach)
+  }
   restore <- saved_generators()
   outer <- running$redirection
   on.exit(suspendInterrupts({

@@ -37,6 +37,7 @@ job_memory <- new.env()
 # The values of `count` tasks after the first `skipped`, in the form of R/task-results.R.
 run_tasks <- function(job, skipped = 0, count = job$total, on_device = FALSE,
                       report = task_progress(count, environment())) {
+  forget_covariances()
   result <- run_task_job(job, language()$pointer, job_memory, skipped, count, on_device, report)
   if (!is.null(result[["journal"]])) {
     return(journal_result(result, job, skipped, count, report))

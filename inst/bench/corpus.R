@@ -2,7 +2,6 @@
 # the device, and the results come back to R.
 
 source(file.path(dirname(suite_path), "harness", "corpus.R"), local = TRUE)
-corpus$ar1_arima_sim <- NULL
 
 gains <- vapply(names(corpus), FUN.VALUE = c(0, 0), function(name) {
   FUN <- corpus[[name]]$FUN
