@@ -212,15 +212,22 @@ registered_links <- function(generic, home, kind) {
     return(NULL)
   }
   links_for(with_prefix(names(table), generic_name(generic)), function(name) {
-    # A package registers a promise, which substitute() leaves unforced.
-    draws <- name %in% random_names()
-    method <- if (of_r && !draws) do.call(substitute, list(as.name(name), table)) else table[[name]]
-    if (typeof(method) == "closure") {
-      own <- identical(environment(method), package) && !of_r
-      wanted <- own || draws || kind == "user" && !is_from_namespace(method)
-      if (wanted) new_link(name, "method", c(get0(name, home, "function"), method)[[1]])
-    }
+    method <- followed_method(name, table, package, of_r, kind)
+    if (!is.null(method)) new_link(name, "method", c(get0(name, home, "function"), method)[[1]])
   })
+}
+
+# The method of that `name` in the `table` of a generic's package, or NULL if it doesn't count.
+followed_method <- function(name, table, package, of_r, kind) {
+  if (name %in% random_names()) {
+    return(table[[name]])
+  }
+  # A package registers a promise, which substitute() leaves unforced.
+  method <- if (of_r) do.call(substitute, list(as.name(name), table)) else table[[name]]
+  if (typeof(method) == "closure") {
+    own <- identical(environment(method), package) && !of_r
+    if (own || kind == "user" && !is_from_namespace(method)) method
+  }
 }
 
 # Marks the `fresh` nodes: those that `draws`, and those that must be `copied`.

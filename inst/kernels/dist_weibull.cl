@@ -10,9 +10,12 @@ static real d_weibull(real x, real shape, real scale, int give_log) {
   if (shape <= 0 || scale <= 0) return NAN;
   // The hazard, shape z^(shape - 1) / scale, times the chance of surviving, exp(-z^shape). As
   // logarithms, neither overflows where the other vanishes.
-  const real z = x / scale, log_survival = -pow(z, shape);
-  if (x < 0 || isinf(log_survival)) return zero_density(give_log);
-  const real log_power = shape == 1 ? 0 : (shape - 1) * quick_log(z);
+  if (x < 0) return zero_density(give_log);
+  const real z = x / scale, log_z = quick_log(z), exponent = shape * log_z;
+  // pow() is far slower, and more exact only where the exponent is large.
+  const real log_survival = fabs(exponent) < 8 ? -exp(exponent) : -pow(z, shape);
+  if (isinf(log_survival)) return zero_density(give_log);
+  const real log_power = shape == 1 ? 0 : (shape - 1) * log_z;
   return density_from_log(quick_log(shape / scale) + log_power + log_survival, give_log);
 }
 

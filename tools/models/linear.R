@@ -16,8 +16,8 @@ list(
   }, 1e-8),
   logit_separated = model(function() survey(8), function(d) {
     fit <- glm(yes ~ x + cost, binomial, d)
-    c(coef(fit), deviance(fit))
-  }, 1e-4, flags = function(d) !glm(yes ~ x + cost, binomial, d)$converged),
+    c(coef(fit), deviance(fit), fit$converged)
+  }, 1e-4),
   log_binomial = model(function() survey(40), function(d) {
     coef(summary(glm(yes ~ x, binomial("log"), d)))
   }),

@@ -9,17 +9,13 @@ lmer_model <- function(make, formula, tolerance, reml = TRUE, fit = NULL) {
     }
   }
   model(make, fit, tolerance,
-    flags = function(d) lme4::isSingular(fitted(d)),
     estimates = function(d) lme4::getME(fitted(d), "theta"),
     objective = function(d, theta) lme4::lmer(formula, d, REML = reml, devFunOnly = TRUE)(theta)
   )
 }
 
 glmer_model <- function(formula, family) {
-  fitted <- function(d) lme4::glmer(formula, d, family)
-  model(schools, function(d) coef(summary(fitted(d))), 5e-3,
-    flags = function(d) lme4::isSingular(fitted(d))
-  )
+  model(schools, function(d) coef(summary(lme4::glmer(formula, d, family))), 5e-3)
 }
 
 # Pupils in classes in schools, marked by raters.
