@@ -233,6 +233,9 @@ mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE)
   if (!is.null(MoreArgs) && !is.list(MoreArgs)) stop("argument 'MoreArgs' is not a list")
   sizes <- lapply(unname(vectors), length)
   n <- .extent(do.call(max, sizes) * (do.call(min, sizes) > 0L))
+  for (size in if (.is_users_call()) sizes) {
+    .warn_if(n %% .pmax(size, 1L) != 0L, "longer argument not a multiple of length of shorter")
+  }
   element <- function(x, k) x[[if (.proven(.size(x) == n)) k else (k - 1L) %% length(x) + 1L]]
   one <- function(k) do.call(FUN, c(lapply(vectors, element, k), MoreArgs))
   labels <- if (USE.NAMES) .item_labels(.field(vectors, 1L), TRUE)[seq_len(n)]

@@ -4,7 +4,9 @@
 # `value` in a form that can be stored with `x`.
 .storable <- function(value, x) {
   if (is.factor(x)) {
-    match(as.character(value), levels(x))
+    codes <- match(as.character(value), levels(x))
+    .warn_if(is.na(codes) & !is.na(.codes(value)), "invalid factor level, NA generated")
+    codes
   } else {
     .alike(list(.bare(x), .bare(value)))[[2L]]
   }
@@ -24,10 +26,16 @@
 }
 
 # `size` is the length that `x` had before it was stretched.
-.replace_at <- function(x, at, value, size = .size(x)) {
+.replace_at <- function(x, at, value, warns = FALSE, size = .size(x)) {
   count <- .size(at)
   if (count != 0L && .size(value) == 0L) .bad_assignment(size, value, "replacement has length zero")
   if (.size(value) > 1L && anyNA(at)) stop("NAs are not allowed in subscripted assignments")
+  if (warns && !.is_single(value)) {
+    .warn_if(
+      count > 0L & count %% .pmax(.size(value), 1L) != 0L,
+      "number of items to replace is not a multiple of replacement length"
+    )
+  }
   # NULL stays NULL if it gets nothing.
   tag <- max(.tag(x), .tag(value) * (!is.null(x) | .size(value) > 0L))
   alike <- .is_single(value)
@@ -55,13 +63,13 @@
   if (keeps_shape) x else .set(x, names = names(x), dim = NULL, dimnames = NULL)
 }
 
-.vector_assign <- function(x, i, value) {
+.vector_assign <- function(x, i, value, warns) {
   if (!missing(i) && .type(i) == "character" && .is_1d(x)) x <- .flattened_by_names(x)
   n <- .size(x)
   data <- .alike(list(.bare(x), .bare(if (is.factor(x)) 0L else value)))[[1L]]
   value <- .storable(value, x)
   if (missing(i)) {
-    return(.copy_attributes(.replace_at(data, .positions(n), value), x))
+    return(.copy_attributes(.replace_at(data, .positions(n), value, warns), x))
   }
   if (.is_cell_list(x, i)) i <- .cell_positions(x, i)
   if (.type(i) == "logical" && .is_single(value) && .assume(.size(i) == n)) {
@@ -70,7 +78,7 @@
   labels <- names(x)
   if (.type(i) == "character") {
     if (.holds(!is.na(.name_positions(i, labels)))) {
-      return(.copy_attributes(.replace_at(data, match(i, labels), value), x))
+      return(.copy_attributes(.replace_at(data, match(i, labels), value, warns), x))
     }
     if (any(is.na(i) | i == "")) .refuse_task("a new element needs a name")
     if (.size(i) > 0L) labels <- c(.part_names(x, ""), setdiff(i, labels))
@@ -81,12 +89,12 @@
   # A vector whose length is already open is likely to be one that grows.
   stays <- .proven(n < 2000000000L) && .holds(reach <= n) && .holds(is.na(at) | at < n + 1L)
   if (stays && .type(i) != "character") {
-    return(.copy_attributes(.replace_at(data, at, value), x))
+    return(.copy_attributes(.replace_at(data, at, value, warns), x))
   }
   if (.type(at) == "double") at <- .select(at == Inf, NA, at)
   needed <- .pmax(.pmax(n, reach), .extent(max(at, 0L, na.rm = TRUE)))
   if (!is.null(labels) && .type(i) != "character") labels <- .extend(labels, needed, "")
-  result <- .set(.replace_at(.extend(data, needed, NA), at, value, n), names = labels)
+  result <- .set(.replace_at(.extend(data, needed, NA), at, value, warns, n), names = labels)
   if (.is_series(x) && needed != n) stop("only replacement of elements is allowed")
   if (.absent(.attr(x, "dim"))) {
     return(.with_others(result, x))
@@ -145,7 +153,7 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
   } else if (.given(j)) {
     .matrix_assign(x, i, j, value)
   } else {
-    .vector_assign(x, i, value)
+    .vector_assign(x, i, value, .is_users_call())
   }
 }
 
@@ -168,7 +176,12 @@ declare(`[<-`, replace, effects = "none", classes = objects, dims = Inf)
   x
 }
 
-replace <- function(x, list, values) `[<-`(x, list, value = values)
+replace <- function(x, list, values) {
+  if (.type(x) == "list" || .type(values) == "list" || !.is_users_call()) {
+    return(`[<-`(x, list, value = values))
+  }
+  .vector_assign(x, list, values, TRUE)
+}
 
 declare(`length<-`, effects = "none", classes = vectors, dims = 2)
 `length<-` <- function(x, value) {

@@ -28,7 +28,7 @@
 }
 
 # What a part adds: `count` slices, their `data` one after another, and their `labels`.
-.slices <- function(part, k, values, tag, span, margin) {
+.slices <- function(part, k, values, tag, span, margin, warns) {
   across <- c("columns", "rows")[[margin]]
   if (is.matrix(part)) {
     if (.extent_of(part, 3L - margin) != span) {
@@ -37,6 +37,11 @@
     count <- .extent_of(part, margin)
   } else {
     count <- if (.holds(.size(part) > 0L)) 1L else .extent(.size(part) > 0L | span == 0L)
+  }
+  if (warns && !.is_single(part)) {
+    misfit <- .size(part) > 0L & (.size(part) > span | span %% .pmax(.size(part), 1L) != 0L)
+    text <- paste("number of", across, "of result is not a multiple of vector length")
+    .warn_if(!is.matrix(part) & misfit, paste0(text, " (arg ", k, ")"))
   }
   data <- .cycle(values, .product(span, count))
   if (margin == 1L) data <- .by_rows(data, count, span)
@@ -53,7 +58,7 @@
   .either(.slice_names(part, 3L - margin), own)
 }
 
-.bind_vectors <- function(parts, margin) {
+.bind_vectors <- function(parts, margin, warns = FALSE) {
   tags <- .either(names(parts), character(length(parts)))
   span <- .common_span(parts, margin)
   values <- .alike(lapply(parts, .bare))
@@ -62,7 +67,7 @@
   named <- FALSE
   across <- NULL
   for (k in .unrolled(length(tags))) {
-    block <- .slices(.field(parts, k), k, .field(values, k), tags[[k]], span, margin)
+    block <- .slices(.field(parts, k), k, .field(values, k), tags[[k]], span, margin, warns)
     blocks <- .append_field(blocks, block)
     count <- count + block$count
     named <- named || !is.null(block$labels)
@@ -167,7 +172,8 @@ rbind.data.frame <- function(..., make.row.names = TRUE, stringsAsFactors = FALS
   .frame(setNames(columns, labels), model)
 }
 
-.bind <- function(parts, margin) {
+.bind <- function(parts, margin, deparse.level, warns) {
+  if (deparse.level != 1L) .refuse("`deparse.level` is not supported. Use `unname()`.")
   has_list <- has_frame <- FALSE
   for (part in parts) {
     has_list <- has_list || .type(part) == "list"
@@ -179,7 +185,7 @@ rbind.data.frame <- function(..., make.row.names = TRUE, stringsAsFactors = FALS
         return(.bind_series(parts, part))
       }
     }
-    .bind_vectors(parts, margin)
+    .bind_vectors(parts, margin, warns)
   } else if (has_frame) {
     do.call(if (margin == 1L) rbind.data.frame else cbind.data.frame, parts)
   } else {
@@ -187,11 +193,6 @@ rbind.data.frame <- function(..., make.row.names = TRUE, stringsAsFactors = FALS
   }
 }
 
-.parts_to_bind <- function(parts, deparse.level) {
-  if (deparse.level != 1L) .refuse("`deparse.level` is not supported. Use `unname()`.")
-  parts
-}
-
 declare(rbind, cbind, effects = "none", classes = c(vectors, frames), dims = 2, labels = TRUE)
-rbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 1L)
-cbind <- function(..., deparse.level = 1L) .bind(.parts_to_bind(list(...), deparse.level), 2L)
+rbind <- function(..., deparse.level = 1L) .bind(list(...), 1L, deparse.level, .is_users_call())
+cbind <- function(..., deparse.level = 1L) .bind(list(...), 2L, deparse.level, .is_users_call())

@@ -9,6 +9,7 @@
   if (name %in% c("%%", "%/%")) stop("invalid operation on complex numbers")
   a <- .as_pair(x)
   b <- .as_pair(y)
+  .warn_if_recycled(list(x, y), "longer object length is not a multiple of shorter object length")
   finished <- function(values) .with_operand_attributes(name, values, .re(x), .re(y))
   if (name %in% c("==", "!=")) {
     equal <- .select(.is_na_pair(a) | .is_na_pair(b), NA, a$re == b$re & a$im == b$im)

@@ -128,7 +128,7 @@ Arg <- function(z) .copy_attributes(pi * (.bare(.real_operand(z)) < 0), z)
     as.numeric = ,
     as.double = ,
     as.integer = {
-      if (any(.im(x) != 0, na.rm = TRUE)) warning("imaginary parts discarded in coercion")
+      .warn_if(.im(x) != 0, "imaginary parts discarded in coercion")
       f(.re(x))
     },
     append = .appended_to(x, ...),

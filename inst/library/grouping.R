@@ -127,9 +127,7 @@ split <- function(x, f, drop = FALSE, sep = ".") {
   f <- .splitting_factor(f, drop, sep)
   n <- if (is.data.frame(x)) nrow(x) else length(x)
   if (.size(f) == 0L && n > 0L) stop("group length is 0 but data length > 0")
-  if (.size(f) > 0L && n %% .size(f) != 0L) {
-    warning("data length is not a multiple of split variable")
-  }
+  .warn_if(n %% .pmax(.size(f), 1L) != 0L, "data length is not a multiple of split variable")
   members_of <- .group_reader(rep_len(as.integer(f), n), nlevels(f))
   group <- function(k) members_of(x, k)
   groups <- if (.known(levels(f)) && nlevels(f) <= 100L) {

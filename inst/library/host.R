@@ -46,6 +46,11 @@
 
 .converted_strings <- function(strings, type) suppressWarnings(as.vector(strings, type))
 
+.spells_no_number <- function(strings) {
+  numbers <- .converted_strings(strings, "double")
+  is.na(numbers) & !is.nan(numbers) & nzchar(trimws(strings))
+}
+
 # What the result of an elementwise operation keeps: "all" the attributes of operands that are as
 # long, those of the "first" such operand, only names and dimensions ("shape"), or also the "times"
 # of a series.
@@ -97,6 +102,11 @@
 .cut_labels_message <- function() tryCatch(cut(1, 0:1, 1:2), error = conditionMessage)
 .error_on_nan <- function(name) tryCatch(is.null(get(name)(matrix(NaN))), error = conditionMessage)
 .minor_message <- function() strsplit(tryCatch(chol(-1), error = conditionMessage), "1")[[1]]
+.cov2cor_warning <- function() tryCatch(stats::cov2cor(matrix(0)), warning = conditionMessage)
+.matrix_warning <- function(n, rows, columns) {
+  said <- tryCatch(matrix(raw(n), rows, columns), warning = conditionMessage)
+  if (is.character(said)) said
+}
 .missing_label <- function() names(summary(NA_real_))[7]
 .class_of_part <- function(class) oldClass(structure(0, class = class)[1])
 

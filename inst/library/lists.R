@@ -208,6 +208,10 @@ declare(`$<-`, `[[<-`, effects = "none", classes = "any", dims = Inf)
   }
   at <- if (.type(i) == "character") i else .subscript(i, .size(x))
   value <- as.list(value)
+  .warn_if(
+    !is.data.frame(x) & .size(at) %% .pmax(.size(value), 1L) != 0L,
+    "number of items to replace is not a multiple of replacement length"
+  )
   for (k in .indices(at)) {
     item <- value[[(k - 1L) %% length(value) + 1L]]
     x <- if (is.data.frame(x)) .with_element(x, at[[k]], item) else .with_field(x, at[[k]], item)

@@ -73,6 +73,7 @@
   for (part in list(x, y)) {
     if (.type(part) == "double" && any(is.nan(.bare(part)))) .refuse_task("NaN can't be a string")
   }
+  .warn_if_recycled(list(x, y), "longer object length is not a multiple of shorter object length")
   codes <- .comparable(x, y)
   result <- operation(codes[[1L]], codes[[2L]])
   if (is.factor(x) || is.factor(y)) result else .with_operand_attributes(name, result, x, y)

@@ -24,9 +24,24 @@ matrix <- function(data = NA, nrow = 1L, ncol = 1L, byrow = FALSE, dimnames = NU
     if (rows == 0L && n > 0L) stop("data is too long")
     columns <- .divide_up(n, rows)
   }
+  if (.is_users_call()) .warn_if_misfit(n, rows, columns)
   data <- .cycle(data, .product(rows, columns))
   result <- if (byrow) t(.matrix(data, columns, rows)) else .matrix(data, rows, columns)
   `dimnames<-`(result, dimnames)
+}
+
+# R's message has the sizes, which it can be given only if they are known.
+.warn_if_misfit <- function(n, rows, columns) {
+  cells <- .product(rows, columns)
+  if (!.known(n) || !.known(cells)) {
+    .warn_if(
+      n > 1L & (cells == 0L | cells %% .pmax(n, 1L) != 0L),
+      "data length is not a sub-multiple or multiple of the number of rows or columns"
+    )
+  } else if (n > 1L && (cells == 0L || cells %% n != 0L)) {
+    said <- .matrix_warning(n, rows, columns)
+    if (!is.null(said)) warning(said)
+  }
 }
 
 declare(as.matrix, effects = "none", classes = c(vectors, frames), dims = Inf)

@@ -41,8 +41,11 @@
   y <- second$values
   spread <- sqrt(first$squares) * sqrt(second$squares)
   r <- .pmax(.pmin(sum(.centred(x) * .centred(y)) / spread, 1), -1)
+  .warn_if_constant(spread == 0 & .size(x) > 1L)
   .select(spread == 0, NA_real_, r)
 }
+
+.warn_if_constant <- function(test) .warn_if(test, "the standard deviation is zero")
 
 # Kendall's tau-b, or its numerator.
 .concordance <- function(x, y) {
@@ -92,6 +95,7 @@
     return(products / (.nrow(x) - 1L) * (.at(left$units, grid$row) * .at(right$units, grid$column)))
   }
   spread <- .at(left$lengths, grid$row) * .at(right$lengths, grid$column)
+  .warn_if_constant(spread == 0)
   r <- .select(spread == 0, NA_real_, .pmax(.pmin(products / spread, 1), -1))
   .select(.absent(y) & grid$row == grid$column, 1, r)
 }
@@ -146,6 +150,7 @@ cor <- function(x, y = NULL, use = "everything", method = "pearson") {
     spearman = function(a, b) .correlation(.ranks(a), .ranks(b)),
     kendall = function(a, b) {
       pairs <- .concordance(a, a) * .concordance(b, b)
+      .warn_if_constant(pairs == 0 & .size(a) > 1L)
       .select(pairs == 0, NA_real_, .concordance(a, b) / sqrt(pairs))
     }
   )
@@ -178,6 +183,8 @@ cov.wt <- function(x, wt, cor = FALSE, center = TRUE, method = "unbiased") {
 cov2cor <- function(V) {
   if (!is.matrix(V) || .nrow(V) != .ncol(V)) stop("'V' is not a square numeric matrix")
   scales <- 1 / sqrt(.bare(diag(V)))
+  .no_number(.bare(diag(V)) < 0)
+  .warn_if(!is.finite(scales), .cov2cor_warning())
   `diag<-`(scales * V * rep(scales, each = .filled_square_size(V)), 1)
 }
 

@@ -40,7 +40,7 @@ sum <- function(..., na.rm = FALSE) {
 
 prod <- function(..., na.rm = FALSE) .reduce(.pooled(list(...), na.rm), "prod")
 
-.extreme <- function(parts, na.rm, name, pick) {
+.extreme <- function(parts, na.rm, name, pick, warns) {
   scalars <- .known(na.rm) && !na.rm
   for (part in parts) scalars <- scalars && .is_single(part) && .type(part) != "list"
   if (scalars) {
@@ -52,16 +52,23 @@ prod <- function(..., na.rm = FALSE) .reduce(.pooled(list(...), na.rm), "prod")
   if (.type(x) != "double" && .assume(.size(x) > 0L)) {
     .reduce(x, paste0("integer_", name))
   } else {
+    if (warns) .warn_if_empty(x, name)
     .retag(.reduce(x, name), 3L - (.tag(x) < 3L & .size(x) > 0L))
   }
 }
 
-min <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "min", .pmin)
-max <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "max", .pmax)
+.warn_if_empty <- function(x, name) {
+  limit <- if (name == "min") "Inf" else "-Inf"
+  .warn_if(.size(x) == 0L, paste0("no non-missing arguments to ", name, "; returning ", limit))
+}
+
+min <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "min", .pmin, .is_users_call())
+max <- function(..., na.rm = FALSE) .extreme(list(...), na.rm, "max", .pmax, .is_users_call())
 
 range <- function(..., na.rm = FALSE, finite = FALSE) {
   x <- .pooled(list(unlist(list(...), use.names = FALSE)), na.rm)
   if (finite) x <- x[is.finite(x)]
+  if (.is_users_call()) for (name in list("min", "max")) .warn_if_empty(x, name)
   c(min(x), max(x))
 }
 

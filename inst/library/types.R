@@ -134,7 +134,7 @@ identical <- function(x, y) {
 }
 
 # Strings are converted on the host, all that there are, and each task looks its own up.
-.convert <- function(x, type, convert) {
+.convert <- function(x, type, convert, warns = FALSE) {
   if (.type(x) == "list") {
     if (type != "character" && any(lengths(x) > 1L)) {
       stop("'list' object cannot be coerced to type '", type, "'")
@@ -142,7 +142,9 @@ identical <- function(x, y) {
     if (any(lengths(x) != 1L)) .refuse_task("each element of the list must be one value")
     convert(unlist(x, use.names = FALSE))
   } else if (.is_label(x)) {
-    .looked_up(x, .converted_strings, type)
+    values <- .looked_up(x, .converted_strings, type)
+    if (warns) .warn_if(.looked_up(x, .spells_no_number), "NAs introduced by coercion")
+    values
   } else if (.is_numeral(x) && type == "logical") {
     .cycle(NA, .size(x))
   } else {
@@ -154,9 +156,9 @@ declare(
   as.numeric, as.double, as.integer, as.logical, as.vector, `storage.mode<-`, `mode<-`,
   effects = "none", classes = objects, dims = Inf
 )
-as.numeric <- function(x) .convert(x, "double", as.numeric)
+as.numeric <- function(x) .convert(x, "double", as.numeric, .is_users_call())
 as.double <- as.numeric
-as.integer <- function(x) .convert(x, "integer", as.integer)
+as.integer <- function(x) .convert(x, "integer", as.integer, .is_users_call())
 as.logical <- function(x) .convert(if (is.factor(x)) as.character(x) else x, "logical", as.logical)
 
 declare(

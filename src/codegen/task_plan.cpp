@@ -105,7 +105,7 @@ class Stager {
     for (Statement* statement : block) {
       choose_rounds(statement->body);
       choose_rounds(statement->otherwise);
-      if (!statement->any_order) continue;
+      if (statement->kind != Statement::Loop || !statement->any_order) continue;
       std::unordered_set<const Statement*> inner;
       bool draws_unevenly = false;
       for_each_statement(statement->body, [&](const Statement& part) {

@@ -139,11 +139,13 @@ compared_part <- function(call) {
 }
 
 # The call as a trial: see helper-trials.R.
-call_trial <- function(call) {
+# With `warnings`, what is compared is whether it warns.
+call_trial <- function(call, warnings = FALSE) {
   code <- bquote({
     value <- .(call$code)
-    .(compared_part(call))
+    .(if (warnings) FALSE else compared_part(call))
   })
+  if (warnings) code <- bquote(tryCatch(.(code), warning = function(w) TRUE))
   # Items for which R asks for gigabytes, as in x[3e9] <- 1, are left out.
   limit <- mem.maxVSize()
   mem.maxVSize(2000)
@@ -155,8 +157,8 @@ call_trial <- function(call) {
   trial
 }
 
-call_verdicts <- function(calls, batch = 6) {
-  trials <- lapply(calls, call_trial)
+call_verdicts <- function(calls, batch = 6, warnings = FALSE) {
+  trials <- lapply(calls, call_trial, warnings)
   verdicts <- rep(list(list(kind = "refused", why = "R lacks the memory.")), length(calls))
   some <- item_counts(trials) > 0
   replace(verdicts, some, trial_verdicts(trials[some], batch))

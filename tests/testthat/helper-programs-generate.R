@@ -14,6 +14,8 @@ expand_rule <- function(rule, context) {
     rule <- "block"
   } else if (rule == "helper body") {
     context$rules[c("jump", "own call")] <- list("return(<scalar>)", "<scalar>")
+    # The `signal_variables` may call such a helper, so it must not call them.
+    if (context$signals) context$rules$assignment <- program_topics$control$assignment
     context$depth <- c(statement = 1, value = 1)
   }
   productions <- context$rules[[rule]]
@@ -45,12 +47,20 @@ names_in <- function(code) {
   }
 }
 
+needs_method <- function(name, used) {
+  parts <- strsplit(gsub("`", "", name), ".", fixed = TRUE)[[1]]
+  makers <- switch(c(parts, "")[[2]], box = , crate = c("box", "thing"), coin = "coin")
+  length(parts) == 2 && (parts[[1]] == "size" && "size" %in% used || any(makers %in% used))
+}
+
 # The assignments that make the `program_variables` that are `used`, and those that they use.
 program_preamble <- function(used, context) {
   lines <- list()
-  for (name in rev(names(program_variables))) {
-    if (gsub("[`<-]", "", name) %in% used) {
-      line <- str2lang(paste(name, "<-", expand_text(program_variables[[name]], context)))
+  variables <- c(program_variables, signal_variables)
+  for (name in rev(names(variables))) {
+    # A method is needed wherever its generic is, or the function that makes its class.
+    if (gsub("[`<-]", "", name) %in% used || needs_method(name, used)) {
+      line <- str2lang(paste(name, "<-", expand_text(variables[[name]], context)))
       used <- c(used, names_in(line))
       lines <- c(line, lines)
     }
@@ -62,11 +72,14 @@ program_preamble <- function(used, context) {
 program_result <- function(statements) {
   shown <- c(
     a = "a", b = "b", d = "d", bump = "total", u = "u", v = "v", w = "w", s = "s", m = "m", f = "f",
-    tab = "tab", l = "l", o = "unlist(o), lengths(o)", df = "df", cube = "cube", cz = "cz"
+    tab = "tab", l = "l", o = "unlist(o), lengths(o)", df = "df", cube = "cube", cz = "cz",
+    thing = "thing", state = "state$n, state$v"
   )
   patterns <- sprintf("(^|[{;)] |\\()%s( in |([[$)][^;]*)? <<?- )", names(shown))
   patterns[names(shown) == "bump"] <- "bump"
-  sprintf("list(%s)", toString(shown[vapply(patterns, grepl, NA, statements)]))
+  shown <- shown[vapply(patterns, grepl, NA, statements)]
+  marks <- grepl("mark|guarded|layered|visit|sink_to", statements)
+  sprintf("list(%s)", toString(c(shown, if (marks) "trail")))
 }
 
 as_program <- function(code) {
@@ -79,17 +92,20 @@ has_draws <- function(code) any(c("runif", "rnorm", "rgamma", "sample") %in% nam
 # returns a value. One that draws sets its own seed, so it draws the same in any company.
 random_program <- function(seed, topics = getOption("clmonte.program_topics", ".")) {
   withr::local_seed(seed)
-  all <- c(program_topics, object_topics)
+  all <- c(program_topics, object_topics, signal_topics)
   all <- all[grepl(topics, names(all))]
-  weights <- c(control = 3, vectors = 5, strings = 1, matrices = 3)[names(all)]
-  topic <- all[[sample.int(length(all), 1, prob = replace(weights, is.na(weights), 2))]]
+  weights <- c(control = 3, vectors = 5, strings = 1, matrices = 3, conditions = 4)[names(all)]
+  name <- sample(names(all), 1, prob = replace(weights, is.na(weights), 2))
+  topic <- all[[name]]
   draws <- stats::runif(1) < 0.1
   rules <- c(
     scalar_rules, vector_rules, string_rules, matrix_rules, factor_rules, list_rules, frame_rules,
-    array_rules, complex_rules, verb_rules, call_rules, statement_rules, topic,
+    array_rules, complex_rules, verb_rules, signal_rules, call_rules, statement_rules, topic,
     if (draws) drawing_rules else fixed_rules
   )
-  context <- list(rules = rules, depth = c(statement = 2, value = 2))
+  context <- list(
+    rules = rules, depth = c(statement = 2, value = 2), signals = name %in% names(signal_topics)
+  )
   if (stats::runif(1) < 0.5) {
     context$rules$jump <- "return(RESULT)"
     text <- expand_text("<statement>; <assignment>", context)
@@ -120,5 +136,8 @@ program_trial <- function(program) {
 }
 
 program_verdicts <- function(programs, batch = 6) {
-  trial_verdicts(lapply(programs, program_trial), batch)
+  prints <- vapply(programs, function(program) has_output(body(program)), NA)
+  verdicts <- vector("list", length(programs))
+  verdicts[prints] <- lapply(programs[prints], output_verdict)
+  replace(verdicts, !prints, trial_verdicts(lapply(programs[!prints], program_trial), batch))
 }

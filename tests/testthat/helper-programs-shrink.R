@@ -29,13 +29,15 @@ simpler_code <- function(code) {
 
 is_block <- function(code) is.call(code) && identical(code[[1]], quote(`{`))
 
+is_unused <- function(line, later) {
+  assigns <- is.call(line) && identical(line[[1]], quote(`<-`)) && is.name(line[[2]])
+  assigns && !sub("<-$", "", line[[2]]) %in% later && !needs_method(as.character(line[[2]]), later)
+}
+
 # The block `code` without the assignments to variables that nothing after them mentions.
 without_unused <- function(code) {
   for (k in rev(seq_along(code)[-c(1, length(code))])) {
-    line <- code[[k]]
-    if (is.call(line) && identical(line[[1]], quote(`<-`)) && is.name(line[[2]])) {
-      if (!sub("<-$", "", line[[2]]) %in% names_in(code[-seq_len(k)])) code <- code[-k]
-    }
+    if (is_unused(code[[k]], names_in(code[-seq_len(k)]))) code <- code[-k]
   }
   code
 }
@@ -87,7 +89,8 @@ shrunk_report <- function(seed, progress = identity) {
     return(fault_report(seed, program, found))
   }
   errors <- function(x) {
-    vapply(Filter(is_failure, outcomes_of(x, program_tasks)), conditionMessage, "")
+    utils::capture.output(outcomes <- suppressMessages(outcomes_of(x, program_tasks)))
+    vapply(Filter(is_failure, outcomes), conditionMessage, "")
   }
   known <- errors(program)
   plausible <- function(x) {

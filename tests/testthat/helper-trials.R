@@ -66,7 +66,7 @@ shared_outcomes <- function(trials) {
 # Building kernels takes most of the time, so trials share one. If that is refused, as when the
 # result has too many parts, each half of those that are unfinished tries again.
 outcomes_on_device <- function(trials) {
-  outcomes <- tryCatch(shared_outcomes(trials), error = identity)
+  outcomes <- tryCatch(suppressWarnings(shared_outcomes(trials)), error = identity)
   if (length(trials) == 1) {
     late <- errorCondition("It needs an assumption that it breaks.", class = "clmonte_unsupported")
     or_refusal <- function(outcome) if (length(outcome) == 0) late else outcome[[1]]

@@ -1,8 +1,8 @@
 skip_without_device()
 
 # tools/fuzz tries many more.
-expect_programs_agree <- function(seeds) {
-  programs <- lapply(seeds, random_program)
+expect_programs_agree <- function(seeds, topics = program_topics) {
+  programs <- lapply(seeds, random_program, paste(names(topics), collapse = "|"))
   verdicts <- program_verdicts(programs, batch = 4)
   kinds <- vapply(verdicts, `[[`, "", "kind")
   testthat::expect_gt(mean(kinds != "refused"), 0.7)
@@ -23,6 +23,12 @@ test_that("random programs give the same in a group", {
   local_quick_builds()
   withr::local_options(clmonte.plan = "groups")
   expect_programs_agree(25:32)
+})
+
+test_that("so do random programs with arrays, frames, conditions, classes and output", {
+  local_quick_builds()
+  expect_programs_agree(1:8, object_topics)
+  expect_programs_agree(11:22, signal_topics)
 })
 
 test_that("trials that share a kernel each get their own verdict", {
