@@ -26,16 +26,23 @@
 #'   `txtProgressBar()` or a bar of cli are dropped, as the package shows a bar of its own.
 #'
 #' @section Data:
-#' * **Vectors and matrices** are logical, integer, double or character, with `NA` and names. Their
-#'   length and type may depend on the task, and they may grow.
+#' * **Vectors, matrices and arrays** are logical, integer, double, complex or character, with `NA`
+#'   and names. Their length and type may depend on the task, and they may grow. The number of
+#'   dimensions of an array or table, above two, is the same in every task.
+#' * **Complex numbers** have arithmetic, `Mod()` and its kin, the common elementwise functions,
+#'   sums, products, subscripts, `fft()` and `convolve()`. Other functions refuse them.
 #' * **Strings** are labels to sample, compare, switch on and subscript with. For `paste()`,
 #'   `substr()` and the like, R lists every possible result ahead, so there may be at most 100,000,
-#'   and the numbers in them must be whole and below 100,000.
+#'   and the numbers in them must be whole and below 100,000. Labels that `cut()` makes from breaks
+#'   that depend on the task can be compared with each other, and returned if five digits tell them
+#'   apart and `.type` is double.
 #' * **Lists** have the same fields in every task, which may be of any kind. A long list, or one
 #'   whose length depends on the task, must have like elements: all vectors, or all lists or data
 #'   frames with the same fields. A task can index it, loop over it, and give it to `sapply()`,
 #'   `unlist()`, `Reduce()` or `do.call(rbind, )`, but can return it only if its length is fixed.
-#' * **Data frames** have fixed columns and any number of rows.
+#' * **Data frames** have fixed columns, which are vectors or matrices, and any number of rows.
+#'   One that a long loop builds with `rbind()` must start as `NULL`, or with its columns.
+#'   Formulas may be built from strings that don't depend on the task.
 #' * **Tibbles** work with `%>%`, dplyr's main verbs, purrr's maps and broom's `tidy()`. Their
 #'   columns are vectors or factors, groups are made within the task, and a summary is one value for
 #'   each group. `!!`, `{{ }}` and `:=` are left to R.
@@ -62,7 +69,14 @@
 #' * Sums, means and products are taken in another order and without R's extended precision, so
 #'   they and what is built on them may differ in the last digits. `cumsum()`, `cumprod()` and sums
 #'   of squares may overflow on the way to a result that R can hold.
-#' * Data frames lose their row names: the rows, and so a fit's residuals, are numbered from 1.
+#' * A data frame keeps row names only if they are strings that are the same in every task. It loses
+#'   them in `rbind()`, in a long list, and where the task chooses rows. The rows, and so a fit's
+#'   residuals, are then numbered from 1.
+#' * Complex arithmetic on infinite parts may give `NaN` where R gives a limit.
+#' * `attributes()` lists names and dimensions first, in whatever order they were set.
+#' * The warnings of `matrix()`, `:`, `choose()` and the densities of counts leave out numbers that
+#'   depend on the task. With parameters that are infinite, or invalid beside an `NA`, a
+#'   distribution's functions may warn where R's don't, or the reverse.
 #' * Within a task, `sapply()`, `mapply()`, `replicate()` and `apply()` over nothing give
 #'   `logical()` where only the run shows that there is nothing, and `all.equal()` gives `NA` in
 #'   place of a description of the differences.
@@ -72,7 +86,7 @@
 #'   `f.root`, and `dist()` must be summarised or made a matrix. `approx()` needs distinct `x`.
 #'   Parameters that describe no urn are an error in `phyper()` and `rhyper()`.
 #' * `solve()` estimates the condition number in its own way, so it may judge a nearly singular
-#'   matrix differently.
+#'   matrix differently, and its error may give another number.
 #' * `quantile()` gives no names where `probs` depends on the task and is not a multiple of 0.001,
 #'   and `confint()` no column names where `level` depends on the task.
 #' * `factor()` and `table()` compare doubles exactly, where R merges those equal to 15 digits.
