@@ -257,8 +257,7 @@ void Builder::fail(Failure failure) {
 
 void Builder::refuse(const std::string& reason, const Syntax* culprit) const {
   const Syntax* call = trail.empty() ? culprit : trail.back().first;
-  Obstacle obstacle{call == nullptr ? "FUN" : host.deparse(call->object), place(),
-                    reason};
+  Obstacle obstacle{call == nullptr ? "FUN" : host.deparse(call->object), place(), reason};
   if (culprit != nullptr) obstacle.calls.push_back(culprit);
   // The outermost frame belongs to the apply family.
   for (auto at = trail.rbegin(); at != trail.rend(); ++at) {

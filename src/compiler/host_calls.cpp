@@ -79,9 +79,10 @@ Ref HostCalls::leave(const Syntax* code, Frame& frame) {
                   : function->kind == Value::Builtin ? b.host.builtin(function->name)->function
                                                      : function->object;
   const std::string name = object != nullptr ? b.host.builtin_name(object) : "";
-  const Leaving how = object == nullptr || (forms().count(name) != 0 && name != "$")
-                          ? Leaving::Never : printed_.count(code) != 0 ? Leaving::WithValues
-                          : b.host.leaving(object, code->object, frame.environment);
+  const Leaving how =
+      object == nullptr || (forms().count(name) != 0 && name != "$") ? Leaving::Never
+      : printed_.count(code) != 0                                    ? Leaving::WithValues
+                                  : b.host.leaving(object, code->object, frame.environment);
   if (how == Leaving::Never || (how == Leaving::AsCode && steers(code))) {
     if (e.decisions.help != Help::Survey) b.refuse("");
     return call(b.null(), {}, site, &frame);

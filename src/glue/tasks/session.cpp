@@ -144,7 +144,8 @@ const compiler::Definition* Session::definition(Object function) {
   const compiler::Definition& found = code_.definition(to_sexp(function));
   SEXP home = to_sexp(found.environment);
   const bool in_package = R_IsNamespaceEnv(home) != FALSE;
-  return in_package && Rcpp::as<bool>(package_function("is_never_inlined")(home)) ? nullptr : &found;
+  return in_package && Rcpp::as<bool>(package_function("is_never_inlined")(home)) ? nullptr
+                                                                                  : &found;
 }
 
 Object Session::exported(const std::string& package, const std::string& name) {
