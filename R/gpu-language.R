@@ -16,7 +16,7 @@
 #'   `withCallingHandlers()`, restarts, `finally`, `on.exit()` and classes of your own. No handler
 #'   catches a refusal or a limit. A value may be of up to 8 kinds, such as a fit or else an error.
 #' * **S3 classes** of your own work with `UseMethod()`, `NextMethod()`, operators, and your methods
-#'   for R's generics. A task can't give an object a class that has methods in R or a package.
+#'   for R's generics. A task can't give an object one of R's own classes, such as `Date`.
 #' * **Closures and environments** keep state within a task. The names of their variables, like
 #'   all code given to `substitute()`, `match.call()` or `eval()`, are the same in every task.
 #' * **Recursion** may go as deep as each task needs. Such a function can't print, call itself

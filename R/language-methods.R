@@ -46,8 +46,8 @@ is_standard_method <- function(method) {
     (is_part_of_r(home) || getNamespaceName(home) %in% c("tibble", "vctrs", "pillar", "dplyr"))
 }
 
-# See compiler::Host. The classes that the library declares have a meaning to it, so they count as a
-# package's.
+# See compiler::Host. The classes that the library declares have a meaning to it, so they count as
+# R's own.
 generics_for <- function(class, envir) {
   if (class %in% unlist(declared("classes"))) {
     return("")
@@ -65,7 +65,8 @@ generics_in <- function(scope, suffix) {
   generics <- substr(names, 1, nchar(names) - nchar(suffix))
   counts <- generics != "print" & vapply(generics, is_generic_of_r, NA)
   methods <- mget(names[counts], scope)
-  replace(generics[counts], vapply(methods, is_packaged, NA), "")[vapply(methods, is.function, NA)]
+  is_rs <- vapply(methods, function(f) is.function(f) && is_standard_method(f), NA)
+  replace(generics[counts], is_rs, "")[vapply(methods, is.function, NA)]
 }
 
 is_generic_of_r <- function(name) {

@@ -33,10 +33,8 @@
 .other_attributes <- function(x) .attributes(.set(x, names = NULL, dim = NULL, dimnames = NULL))
 .with_others <- function(x, model) .add_attributes(x, model, "names", "dim", "dimnames")
 
-declare(
-  names, levels, nlevels, unclass, attr, dim, nrow, ncol, NROW, NCOL,
-  effects = "none", classes = "any", dims = Inf
-)
+declare(names, levels, unclass, attr, dim, effects = "none", classes = "any", dims = Inf)
+declare(nlevels, nrow, ncol, NROW, NCOL, effects = "none", classes = objects, dims = Inf)
 names <- function(x) {
   if (.is_1d(x)) {
     .margin_names(x, 1L)

@@ -1,5 +1,5 @@
-# Giving an object a class. A class with methods in R or a package stands for a layout that those
-# rely on, so a task can't give it to any object that it likes.
+# Giving an object a class. A class with methods in R or in the library stands for a layout that
+# those rely on, so a task can't give it to any object that it likes.
 
 declare(`class<-`, `oldClass<-`, effects = "none", classes = "any", dims = Inf)
 `class<-` <- function(x, value) {
@@ -41,4 +41,14 @@ declare(`class<-`, `oldClass<-`, effects = "none", classes = "any", dims = Inf)
     "mean", "median", "var", "sd", "sort", "order", "rev", "unique", "head", "tail", "which.max",
     "ifelse", "paste", "paste0", "grepl"
   )
+}
+
+# For an element of a list, whose methods R's function would call.
+.of_known_class <- function(x) {
+  for (name in as.list(oldClass(x))) {
+    if (.is_users_class(name)) {
+      .refuse(paste0("In a task it takes no element of class \"", name, "\"."))
+    }
+  }
+  x
 }

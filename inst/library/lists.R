@@ -245,7 +245,8 @@ as.list <- function(x) {
 
 lengths <- function(x, use.names = TRUE) {
   x <- .laid_out(x)
-  sizes <- if (.has_fields(x)) do.call(c, lapply(unname(x), length)) else vapply(x, length, 0L)
+  size <- function(item) length(.of_known_class(item))
+  sizes <- if (.has_fields(x)) do.call(c, lapply(unname(x), size)) else vapply(x, size, 0L)
   sizes <- .set(as.integer(sizes), dim = .attr(x, "dim"))
   if (use.names) .set(sizes, names = .attr(x, "names"), dimnames = .attr(x, "dimnames")) else sizes
 }

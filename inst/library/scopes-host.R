@@ -24,3 +24,4 @@
 }
 
 .is_attached <- function(package) paste0("package:", as.character(package)[1]) %in% search()
+.parsed <- function(text) parse(text = text, keep.source = FALSE)

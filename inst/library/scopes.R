@@ -103,3 +103,9 @@ library <- function(package, quietly = FALSE, warn.conflicts = TRUE) {
   if (!.is_attached(substitute(package))) .refuse("Attach the package before the call.")
   .withheld("the attached packages")
 }
+
+declare(parse, effects = "control")
+parse <- function(text, keep.source = FALSE) {
+  if (!.known(text)) .refuse("`text` must be the same in every task.")
+  .parsed(text)
+}

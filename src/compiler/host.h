@@ -125,7 +125,7 @@ class Host {
   // Whether a function belongs to a package.
   virtual bool is_packaged(Object function) = 0;
   // The generics of R that have a method for this class, other than those that only show or report.
-  // "" among them says that a package has such a method.
+  // "" among them says that R itself has such a method.
   virtual std::set<std::string> generics_for(const std::string& name, Object environment) = 0;
   // The name of a user's method that R's code for `function` may come to call, or "".
   virtual std::string inner_method(Object function) = 0;

@@ -65,8 +65,16 @@ test_that("a class without methods is kept and dropped as in R", {
 
 test_that("a class that R's code would treat in its own way is refused", {
   `[.odd` <- function(x, i) 0
+  length.odd <- function(x) 7L
+  expect_case_refused(numbers, NROW(structure(list(x), class = "odd")), "class \"odd\"")
+  expect_case_refused(numbers, lengths(list(structure(x, class = "odd"))), "class \"odd\"")
   expect_case_refused(numbers, structure(x, class = "Date"), "the class \"Date\"")
   expect_case_refused(numbers, structure(list(x), class = "lm"), "the class \"lm\"")
   expect_case_refused(numbers, diff(structure(c(x, k), class = "mine")), "class \"mine\"")
   expect_case_refused(numbers, rev(structure(c(x, k), class = "odd")), "class \"odd\"")
+})
+
+test_that("a package's function may give its result the package's class", {
+  skip_if_not_installed("MASS")
+  expect_cases_as_in_r(numbers, coef(MASS::fitdistr(c(1, 2, k), "exponential")))
 })

@@ -39,6 +39,7 @@ test_that("a function sees its own call and its arguments' code", {
     numbers,
     label(x + log(k)), label(3), labels(x, k * 2), deparse(called(sec = x, k, 7)),
     names(called(x))[-1], deparse((function(...) sys.call())(x, a = k)), twice(x * k),
+    eval(parse(text = "x + k")),
     eval(quote(a * k), list(a = x)), (function(...) ...length())(x, k), is.call(x),
     (function(...) ...names())(x, b = k), (function(...) ...elt(2))(x, k),
     (function(a, ...) c(methods::hasArg(a), methods::hasArg("b"), methods::hasArg(z)))(x, b = 1),
