@@ -45,12 +45,16 @@ setMethod("svd", "garray", function(x, nu = min(dim(x)), nv = min(dim(x)), ...) 
 most_host_svd_columns <- 128
 
 tall_svd <- function(x, nu, nv) {
+  on_gpu <- device_table()$is_gpu[garray_context(x)]
+  if (!on_gpu && garray_type(x) == "double" && all(is.finite(values <- h(x)))) {
+    parts <- lapply(base::svd(values, nu, nv), as_garray, "x", x)
+    return(list(d = parts$d, u = parts$u, v = parts$v))
+  }
   reduced <- linalg_qr(x)
   if (is.null(reduced)) {
     abort("argument", "infinite or missing values in 'x'")
   }
   triangle <- linalg_upper_triangle(reduced$qr, ncol(x), NULL)
-  on_gpu <- listContexts()$device_type[garray_context(x)] == "gpu"
   decompose <- if (on_gpu && ncol(x) > most_host_svd_columns) jacobi_svd else host_svd
   parts <- decompose(triangle, nu + nv > 0)
   list(

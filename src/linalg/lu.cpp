@@ -5,6 +5,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "linalg/host_blas.h"
 #include "linalg/kernels.h"
 #include "linalg/product.h"
 #include "linalg/triangular.h"
@@ -46,10 +47,12 @@ double sum_of_sizes(const std::vector<double>& x) {
 
 Lu::Lu(const Matrix& a) : column_norms_(column_norms(a)), factors_(a.copy()), rows_(a.rows()) {
   std::vector<cl_int> exchanges(a.rows());
-  const size_t bytes = exchanges.size() * sizeof(cl_int);
-  const Buffer buffer = a.context().allocate(bytes);
-  factor_columns(factors_, 0, a.cols(), buffer);
-  a.context().read(buffer, 0, exchanges.data(), bytes);
+  if (!host_lu(factors_, exchanges)) {
+    const size_t bytes = exchanges.size() * sizeof(cl_int);
+    const Buffer buffer = a.context().allocate(bytes);
+    factor_columns(factors_, 0, a.cols(), buffer);
+    a.context().read(buffer, 0, exchanges.data(), bytes);
+  }
   std::iota(rows_.begin(), rows_.end(), 0);
   for (size_t row = 0; row < rows_.size(); ++row) {
     if (static_cast<size_t>(exchanges[row]) != row) sign_ = -sign_;

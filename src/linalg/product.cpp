@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linalg/blas.h"
+#include "linalg/host_blas.h"
 #include "linalg/kernels.h"
 
 namespace clmonte::linalg {
@@ -96,6 +97,9 @@ void multiply_deep(const Matrix& c, const Matrix& a, const Matrix& b, bool subtr
 // No operand is empty.
 void multiply(const Matrix& c, const Matrix& a, const Matrix& b, bool subtracts) {
   const double work = static_cast<double>(c.rows() * c.cols()) * static_cast<double>(a.cols());
+  // With a vector, memory sets the speed, and the kernel has all the cores.
+  const bool has_vector = c.rows() == 1 || c.cols() == 1;
+  if (!has_vector && host_multiply(c, a, b, subtracts)) return;
   if (c.rows() <= kMostThinColumns && c.rows() < c.cols()) {
     multiply_thin(c.transposed(), b.transposed(), a.transposed(), subtracts);
   } else if (c.cols() <= kMostThinColumns || work < kLeastBlasWork) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "linalg/host_blas.h"
 #include "linalg/kernels.h"
 #include "linalg/product.h"
 #include "linalg/triangular.h"
@@ -44,6 +45,19 @@ void reflect(const Kernels& kernels, const Matrix& panel, const Matrix& head) {
                    factors);
 }
 
+void reflect_in_blocks(const Kernels& kernels, const Qr& qr) {
+  const Matrix& a = qr.packed;
+  const size_t count = count_reflections(a);
+  for (size_t first = 0; first < count; first += kBlock) {
+    const size_t end = std::min(first + kBlock, count);
+    for (size_t col = first; col < end; ++col) {
+      reflect(kernels, a.row_range(col, a.rows()).col_range(col, end),
+              qr.heads.row_range(col, col + 1));
+    }
+    apply_block(qr, first, a.col_range(end, a.cols()), true);
+  }
+}
+
 }  // namespace
 
 Qr factor_qr(const Matrix& a, const Matrix& norms) {
@@ -51,14 +65,7 @@ Qr factor_qr(const Matrix& a, const Matrix& norms) {
   const Kernels kernels(a, "matrix_qr.cl");
   const size_t count = count_reflections(a);
   kernels.on_cells("scale_columns", qr.packed, norms);
-  for (size_t first = 0; first < count; first += kBlock) {
-    const size_t end = std::min(first + kBlock, count);
-    for (size_t col = first; col < end; ++col) {
-      reflect(kernels, qr.packed.row_range(col, a.rows()).col_range(col, end),
-              qr.heads.row_range(col, col + 1));
-    }
-    apply_block(qr, first, qr.packed.col_range(end, a.cols()), true);
-  }
+  if (!host_qr(qr.packed, qr.heads)) reflect_in_blocks(kernels, qr);
   kernels.on_cells("finish_triangle", qr.packed.row_range(0, std::min(a.rows(), a.cols())), norms,
                    qr.heads, cl_ulong{count});
   return qr;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "linalg/host_blas.h"
 #include "linalg/kernels.h"
 #include "linalg/product.h"
 
@@ -33,7 +34,7 @@ void cholesky_rows(const Matrix& a) {
 }  // namespace
 
 void solve_triangular(const Matrix& t, const Matrix& b, Triangle triangle, Diagonal diagonal) {
-  if (b.empty()) return;
+  if (b.empty() || host_solve_triangular(t, b, triangle, diagonal)) return;
   const size_t size = t.rows();
   const bool upper = triangle == Triangle::kUpper;
   if (size <= kBlock) {
@@ -62,7 +63,7 @@ size_t first_zero_on_diagonal(const Matrix& a) {
 
 Matrix cholesky(const Matrix& a) {
   Matrix u = a.copy();
-  cholesky_rows(u);
+  if (!host_cholesky(u)) cholesky_rows(u);
   clear_below_diagonal(u);
   const std::vector<double> diagonal = u.diagonal().to_host();
   const auto bad =

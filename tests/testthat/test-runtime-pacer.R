@@ -44,8 +44,10 @@ test_that("products and factorisations are the same however they are cut", {
   skip_without_linalg()
   # A GPU has another kernel for products of up to several billion terms, and those are never cut.
   side <- if (currentDevice()$device_type == "gpu") 4099 else 523
-  a <- rnormGpu(c(side, side))
-  tall <- rnormGpu(c(side^2 %/% 25, 50))
+  # On a CPU, doubles go to R's BLAS, whose strips depend only on the sizes.
+  type <- if (side > 523) "double" else "float"
+  a <- rnormGpu(c(side, side), type = type)
+  tall <- rnormGpu(c(side^2 %/% 25, 50), type = type)
   expect_same_in_pieces(a %*% a)
   expect_same_in_pieces(crossprod(a, a[, 1:300]))
   expect_same_in_pieces(if (side > 523) crossprod(tall) else tall %*% a[1:50, 1:50])
