@@ -9,16 +9,28 @@
 // A search ends here if rounding has left the probabilities' sum short of the uniform.
 #define NEGLIGIBLE REAL(1e-13)
 
-// The top left cell of a 2 x 2 table with the given first row sum, first column sum and total.
-// Inverts `u`, taking values alternately above and below the mode.
-INLINE int hypergeometric(real u, int row, int column, int total,
-                          __global const long* log_factorial, real unit) {
+// The likeliest top left cell of a 2 x 2 table with the given first row sum, first column sum and
+// total, and the logarithm of its probability.
+INLINE int likeliest(int row, int column, int total, __global const long* log_factorial,
+                     long* log_p) {
   const int mode = (int)(((ulong)row + 1) * ((ulong)column + 1) / ((ulong)total + 2));
   const int right = row - mode, under = column - mode, opposite = total - row - under;
-  const long log_p =
-      (log_factorial[row] + log_factorial[total - row] - log_factorial[total]) +
-      (log_factorial[column] - log_factorial[mode] - log_factorial[under]) +
-      (log_factorial[total - column] - log_factorial[right] - log_factorial[opposite]);
+  *log_p = (log_factorial[row] + log_factorial[total - row] - log_factorial[total]) +
+           (log_factorial[column] - log_factorial[mode] - log_factorial[under]) +
+           (log_factorial[total - column] - log_factorial[right] - log_factorial[opposite]);
+  return mode;
+}
+
+#if CLMONTE_LANES > 1
+#include <clmonte/fisher_lanes.cl>
+#else
+
+// That cell, drawn by inverting `u`, with values taken alternately above and below the mode.
+INLINE int hypergeometric(real u, int row, int column, int total,
+                          __global const long* log_factorial, real unit) {
+  long log_p;
+  const int mode = likeliest(row, column, total, log_factorial, &log_p);
+  const int right = row - mode, under = column - mode, opposite = total - row - under;
   real above = exp((real)log_p * unit), below = above;
   u -= above;
   if (u <= 0) return mode;
@@ -91,3 +103,5 @@ __kernel void simulate_tables(__global const uint* streams, ulong stream_rows, u
   }
   if (extreme) atomic_add(extreme_count, extreme);
 }
+
+#endif

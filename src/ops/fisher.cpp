@@ -120,9 +120,10 @@ FisherResult simulate_fisher(const FisherRequest& request, Array& streams) {
       upload(context, ElementType::kInteger, margins.sums.data(), margins.sums.size());
   Kernel& kernel = table_kernel(context, request.precision);
   const size_t group = context.device().is_gpu ? std::min<size_t>(128, kernel.max_group_size()) : 1;
-  const uint64_t group_scratch = group * margins.columns + kCacheLineInts;
+  const size_t group_lanes = group * context.lanes();
+  const uint64_t group_scratch = group_lanes * margins.columns + kCacheLineInts;
   const size_t groups = most_groups(context.device(), group_scratch);
-  const size_t capacity = groups * group;
+  const size_t capacity = groups * group_lanes;
   const Buffer scratch = context.allocate(groups * group_scratch * sizeof(int));
   const Buffer counter = context.allocate(sizeof(uint32_t));
 
@@ -136,7 +137,7 @@ FisherResult simulate_fisher(const FisherRequest& request, Array& streams) {
     uint32_t extreme = 0;
     context.write(counter, 0, &extreme, sizeof extreme);
     context.launch(
-        kernel, divide_up(items, group) * group, group,
+        kernel, divide_up(items, group_lanes) * group, group,
         {streams.buffer(), uint64_t{streams.length() / kStreamColumns}, width, first, first + count,
          run, jump_table(context), sums.buffer(), margins.rows, margins.columns, margins.total,
          scratch, group_scratch, table, log_factorials.fraction_bits(), least_extreme, counter,

@@ -1,0 +1,109 @@
+// The rest of fisher.cl for a CPU: each lane draws tables of its own, in the same steps as a work
+// item of a GPU does.
+
+#define EACH_LANE for (int lane = 0; lane < CLMONTE_LANES; ++lane)
+
+// How far from the modes the cells lie. a to d are the cells at the mode, whose probability is `p`.
+// A lane that has ended its search has probabilities of 0.
+INLINE vint distances(vreal u, vreal p, vreal a, vreal b, vreal c, vreal d) {
+  const vreal zero = 0;
+  u -= p;
+  vreal above = u > zero && p + p > NEGLIGIBLE ? p : zero, below = above, distance = zero;
+  for (real k = 0; any(above + below > zero);) {
+    const vreal rise = (b - k) * (c - k), fall = (a - k) * (d - k);
+    k += 1;
+    const vreal rise_divisor = (a + k) * (d + k), fall_divisor = (b + k) * (c + k);
+    const vreal inverse = 1 / (rise_divisor * fall_divisor);
+    above *= rise * fall_divisor * inverse;
+    below *= fall * rise_divisor * inverse;
+    const vreal both = above + below;
+    distance = u <= both && u > zero ? (u <= above ? (vreal)k : (vreal)-k) : distance;
+    u -= both;
+    const vreal goes_on = u > zero ? both : zero;
+    above = goes_on > NEGLIGIBLE ? above : zero;
+    below = goes_on > NEGLIGIBLE ? below : zero;
+  }
+  return convert_vint(distance);
+}
+
+// Draws a table in each lane, and gives the sums of their log-factorials. `margins` holds the row
+// sums, then the column sums. `left` is scratch, with the lanes of each column side by side.
+INLINE void random_tables(VStream* streams, __global const int* margins, int rows, int columns,
+                          int total, __global int* left, __global const long* log_factorial,
+                          real unit, long* sums) {
+  EACH_LANE sums[lane] = 0;
+  for (int j = 0; j < columns; ++j) store_lanes((vint)margins[rows + j], left + j * CLMONTE_LANES);
+  for (int i = 0; i < rows - 1; ++i) {
+    vint in_row = margins[i], in_corner = total;
+    total -= margins[i];
+    int row[CLMONTE_LANES], corner[CLMONTE_LANES], cells[CLMONTE_LANES];
+    for (int j = 0; j < columns - 1; ++j) {
+      __global int* column = left + j * CLMONTE_LANES;
+      const vint in_column = load_lanes(column);
+      store_lanes(in_row, row);
+      store_lanes(in_corner, corner);
+      real values[CLMONTE_LANES];
+      EACH_LANE {
+        long log_p;
+        cells[lane] = likeliest(row[lane], column[lane], corner[lane], log_factorial, &log_p);
+        // In floats, the last digit of a driver's vector exp() would now and then change a draw.
+        values[lane] = CLMONTE_FP64 ? (real)log_p * unit : exp((real)log_p * unit);
+      }
+      const vreal p = CLMONTE_FP64 ? exp(load_lanes(values)) : load_lanes(values);
+      const vint mode = load_lanes(cells), under = in_column - mode;
+      const vint cell = mode + distances(vdraw_unif(streams), p, convert_vreal(mode),
+                                         convert_vreal(in_row - mode), convert_vreal(under),
+                                         convert_vreal(in_corner - in_row - under));
+      store_lanes(cell, cells);
+      EACH_LANE sums[lane] += log_factorial[cells[lane]];
+      store_lanes(in_column - cell, column);
+      in_row -= cell;
+      in_corner -= in_column;
+    }
+    store_lanes(in_row, row);
+    EACH_LANE {
+      sums[lane] += log_factorial[row[lane]];
+      left[(columns - 1) * CLMONTE_LANES + lane] -= row[lane];
+    }
+  }
+  for (int j = 0; j < columns; ++j) {
+    EACH_LANE sums[lane] += log_factorial[left[j * CLMONTE_LANES + lane]];
+  }
+}
+
+// A lane takes a piece. One that has none, or a shorter one, draws tables that don't count.
+__kernel void simulate_tables(__global const uint* streams, ulong stream_rows, ulong stream_count,
+                              ulong first_round, ulong end_round, ulong run,
+                              __global const uint* jumps, __global const int* margins, int rows,
+                              int columns, int total, __global int* scratch, ulong group_scratch,
+                              __global const long* log_factorial, int fraction_bits,
+                              long least_extreme, __global uint* extreme_count,
+                              __global real* statistics) {
+  const real unit = ldexp(REAL(1.0), -fraction_bits);
+  const ulong pieces = (end_round - first_round + run - 1) / run * stream_count;
+  __global int* left = scratch + get_group_id(0) * group_scratch;
+  uint extreme = 0;
+  for (ulong piece = get_global_id(0) * CLMONTE_LANES; piece < pieces;
+       piece += get_global_size(0) * CLMONTE_LANES) {
+    Stream starts[CLMONTE_LANES];
+    ulong which[CLMONTE_LANES], first[CLMONTE_LANES];
+    EACH_LANE {
+      which[lane] = (piece + lane) % stream_count;
+      first[lane] = first_round + (piece + lane) / stream_count * run;
+      starts[lane] = load_stream(streams, stream_rows, which[lane]);
+      stream_skip(&starts[lane], first[lane] * (rows - 1) * (columns - 1), jumps);
+    }
+    VStream lanes = vstream_of(starts);
+    for (ulong done = 0; done < min(run, end_round - first[0]); ++done) {
+      long sums[CLMONTE_LANES];
+      random_tables(&lanes, margins, rows, columns, total, left, log_factorial, unit, sums);
+      EACH_LANE {
+        const ulong round = first[lane] + done;
+        if (round >= end_round) continue;
+        extreme += sums[lane] >= least_extreme;
+        if (statistics) statistics[round * stream_count + which[lane]] = (real)-sums[lane] * unit;
+      }
+    }
+  }
+  if (extreme) atomic_add(extreme_count, extreme);
+}
