@@ -42,21 +42,47 @@ masked_elementwise <- c(
 # The arguments of R's distribution functions that hold options and not data.
 distribution_flags <- c("log", "lower.tail", "log.p")
 
-# A function with the arguments of R's function `name`. If one of its `data` is an S4 object, the
-# call goes to call_masked(). The body is written out, so that other calls lose very little time.
-new_mask <- function(name, method, data = NULL) {
+# A function with the arguments of R's function `name`. If one of its `data` has a class, the call
+# goes to call_masked(). The body is written out, so that other calls lose very little time.
+new_mask <- function(name, method, data = NULL, ordinary = NULL) {
   package <- if (base::exists(name, baseenv(), inherits = FALSE)) "base" else "stats"
   arguments <- formals(args(getExportedValue(package, name)))
-  if (is.null(data)) data <- setdiff(names(arguments), distribution_flags)
-  tests <- lapply(lapply(data, as.name), function(x) bquote((!missing(.(x)) && isS4(.(x)))))
-  own <- call("::", as.name(package), as.name(name))
-  body <- bquote(if (.(Reduce(function(a, b) call("||", a, b), tests))) {
-    call_masked(.(name), .(as.name(method)), environment())
-  } else {
-    .(forwarding_call(own, names(arguments), tested_for_missing(names(arguments))))
+  test <- function(x) bquote(is.object(.(x)))
+  if (is.null(data)) {
+    data <- setdiff(names(arguments), distribution_flags)
+    test <- function(x) bquote(!missing(.(x)) && is.object(.(x)))
+  }
+  tests <- lapply(lapply(data, as.name), test)
+  if (is.null(ordinary)) {
+    own <- call("::", as.name(package), as.name(name))
+    ordinary <- forwarding_call(own, names(arguments), tested_for_missing(names(arguments)))
+  }
+  has_class <- Reduce(function(a, b) call("||", a, b), tests)
+  values <- as.call(c(quote(list), lapply(data, given_or_null)))
+  body <- bquote({
+    if (.(has_class) && needs_method(.(name), .(values))) {
+      return(call_masked(.(name), .(as.name(method)), environment()))
+    }
+    .(ordinary)
   })
   as.function(c(arguments, body), topenv())
 }
+
+given_or_null <- function(name) bquote(if (!missing(.(as.name(name)))) .(as.name(name)))
+
+# Another package that the mask hides may have methods for the class, as bit64 has for match().
+needs_method <- function(name, values) {
+  for (x in values) {
+    if (isS4(x) || is_uncommon(x) && is_hiding(name)) {
+      return(TRUE)
+    }
+  }
+  FALSE
+}
+
+is_uncommon <- function(x) is.object(x) && !inherits(x, c("factor", "data.frame", "table", "Date"))
+
+is_hiding <- function(name) !identical(hidden_function(name), own_function(name))
 
 # R's functions treat these differently when they are given, even with their default value.
 tested_for_missing <- function(arguments) {
@@ -76,8 +102,8 @@ forwarding_call <- function(f, arguments, optional) {
   )
 }
 
-# Calls `method(name, given)` with the arguments that the mask in `frame` was given. An S4 object
-# of another package goes to the function that the mask hides, which may have methods for it.
+# Calls `method(name, given)` with the arguments that the mask in `frame` was given. An object
+# of another package goes to the function that the mask hides.
 call_masked <- function(name, method, frame) {
   is_given <- function(argument) !eval(call("missing", as.name(argument)), frame)
   given <- mget(Filter(is_given, names(formals(get(name, topenv())))), frame)
@@ -110,10 +136,11 @@ masks <- c(
   sapply(masked_elementwise, new_mask, "elementwise_anyhow"),
   sapply(c("fft", "mvfft"), new_mask, "on_copies", "z"),
   sapply(c("is.logical", "is.integer", "is.double", "is.vector"), new_mask, "on_sample", "x"),
-  sapply(c("match", "%in%"), new_mask, "match_arrays", c("x", "table")),
+  match = new_mask("match", "match_arrays", c("x", "table")),
+  `%in%` = new_mask("%in%", "match_arrays", c("x", "table"), quote(base::match(x, table, 0L) > 0L)),
   apply = function(X, MARGIN, FUN, ..., simplify = TRUE) {
     FUN <- match.fun(FUN)
-    if (is_garray(X)) {
+    if (isS4(X) && is_garray(X)) {
       return(apply_on_device(X, MARGIN, FUN, ..., simplify = simplify))
     }
     own <- if (isS4(X)) hidden_function("apply") else base::apply

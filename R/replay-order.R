@@ -46,9 +46,12 @@ primitive_names <- function() {
 strict_definitions <- function() {
   if (is.null(reach_memory$strict)) {
     table <- language()$table
+    # The compiler has these built in, with all of R's arguments.
+    is_native <- table$name %in% masked_elementwise & lengths(table$definition) == 0
+    definitions <- replace(table$definition, is_native, table$own[is_native])
     strict <- table$name %in% functions_with("none") & lengths(declared("lazy")) == 0 &
-      vapply(table$own, typeof, "") == "closure" & lengths(table$definition) > 0
-    reach_memory$strict <- stats::setNames(table$definition[strict], table$name[strict])
+      vapply(table$own, typeof, "") == "closure" & lengths(definitions) > 0
+    reach_memory$strict <- stats::setNames(definitions[strict], table$name[strict])
   }
   reach_memory$strict
 }

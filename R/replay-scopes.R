@@ -119,7 +119,9 @@ bind_generic <- function(link, methods, scope, redirection) {
 
 bind_ordered <- function(site, scope, redirection) {
   name <- site$name
-  own <- own_function(name)
+  is_masked <- is.name(site$call[[1]]) && name %in% names(masks) &&
+    identical(function_value(name, scope$home), masks[[name]])
+  own <- if (is_masked) masks[[name]] else own_function(name)
   scope$sites[[name]] <- c(scope$sites[[name]], list(site))
   ordered <- in_order(own, scope$sites[[name]])
   utils::sethash(redirection$originals, ordered, own)

@@ -16,7 +16,24 @@ test_that("without a device array, a mask gives what R's function gives", {
   }
 })
 
+test_that("a mask leaves other packages' classes to the function that it hides", {
+  outcome <- in_new_process({
+    attach(list(match = function(x, table, ...) "theirs"), pos = 3, name = "other")
+    list(match(structure(1, class = "odd"), 1), match(1, 1), match(factor("a"), "a"))
+  })
+  expect_identical(outcome, list("theirs", 1L, 1L))
+})
+
 skip_without_device()
+
+test_that("a replay gives a mask's arguments the draws that the device gives them", {
+  task <- function(i) pnorm(mean = runif(1), q = rnorm(1))
+  expect_equal(
+    withr::with_seed(1, sapplyGpu(1:2, task, .replay = 1:2)),
+    withr::with_seed(1, sapplyGpu(1:2, task)),
+    tolerance = 1e-5
+  )
+})
 
 test_that("tasks take a mask for R's own function", {
   task <- function(i) {
