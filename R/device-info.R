@@ -62,7 +62,7 @@ get_system_info <- function() {
   list(
     `1. Operating System` = Sys.info()[["sysname"]],
     `2. CPU` = cpu_name(),
-    `3. GPU` = devices$device[devices$is_gpu],
+    `3. GPU` = devices$device[device_types(devices) == "gpu"],
     `4. OpenCL Version` = unique(devices$version)
   )
 }

@@ -10,8 +10,8 @@
 #' @param id A context's number, `"gpu"`, `"cpu"`, or part of a device's or platform's name.
 #' @return
 #' * `listContexts()`: a data frame with a row for each device, strongest first, and none if there
-#'   is no OpenCL driver. The columns are `context`, `platform`, `device`, `device_type` (`"gpu"`
-#'   or `"cpu"`), `double`, `compute_units` and `memory` (bytes).
+#'   is no OpenCL driver. The columns are `context`, `platform`, `device`, `device_type` (`"gpu"`,
+#'   `"cpu"` or `"accelerator"`), `double`, `compute_units` and `memory` (bytes).
 #' * `detectGPUs()`: the number of GPUs.
 #' * `currentContext()`: the current context's number. `setContext()` returns the new one,
 #'   invisibly.
@@ -25,15 +25,19 @@ listContexts <- function() {
   list2DF(c(
     list(context = seq_along(devices$device)),
     devices[c("platform", "device")],
-    list(device_type = c("cpu", "gpu")[devices$is_gpu + 1]),
+    list(device_type = device_types(devices)),
     devices[c("double", "compute_units", "memory")]
   ))
+}
+
+device_types <- function(devices) {
+  replace(c("cpu", "gpu")[devices$is_gpu + 1], devices$is_accelerator, "accelerator")
 }
 
 #' @rdname listContexts
 #' @export
 detectGPUs <- function() {
-  sum(device_table()$is_gpu)
+  sum(listContexts()$device_type == "gpu")
 }
 
 #' @rdname listContexts
@@ -70,7 +74,7 @@ is_named_by <- function(contexts, choice) {
   text <- tolower(choice)
   if (!is.character(choice) || grepl("^[0-9]*$", text)) {
     contexts$context == text
-  } else if (text %in% c("gpu", "cpu")) {
+  } else if (text %in% c("gpu", "cpu", "accelerator")) {
     contexts$device_type == text
   } else {
     grepl(text, tolower(paste(contexts$platform, contexts$device)), fixed = TRUE)

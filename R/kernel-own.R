@@ -10,5 +10,9 @@ run_own_kernel <- function(file, macros, items, ...) {
   )
   if (is.null(own_kernels[[code]])) own_kernels[[code]] <- kernelGpu(code = code)
   group <- c(64, rep(1, length(items) - 1))
-  own_kernels[[code]](..., .global = ceiling(items / group) * group, .local = group)
+  run <- function(local) {
+    own_kernels[[code]](..., .global = ceiling(items / group) * group, .local = local)
+  }
+  # If the kernel admits no such group, the driver chooses.
+  tryCatch(run(group), clmonte_argument = function(error) run(NULL))
 }

@@ -110,7 +110,7 @@ __kernel void draw_tiles(__global VALUE* out, Layout layout, ulong first_lane,
     draws = max(draws, shares[lane].draws[0]);
   }
   VStream streams[STREAMS];
-  for (int k = 0; k < STREAMS; ++k) streams[k] = vstream_of(starts[k]);
+  for (int k = 0; k < STREAMS; ++k) vstream_set(&streams[k], starts[k]);
 
   for (uint line = 0; line < lines; ++line) {
     __global VALUE* to[CLMONTE_LANES];

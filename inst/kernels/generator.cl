@@ -130,8 +130,9 @@ INLINE void stream_advance(Stream* s, ulong streams, __global const uint* jumps)
   stream_jump(s, streams, (__global const uint4*)jumps + JUMPS_PER_UNIT);
 }
 
-// Puts streams[j] in lane j.
-INLINE VStream vstream_of(const Stream* streams) {
+// Puts streams[j] in lane j. It goes by fields, as Mesa 25 miscompiles the assignment of a whole
+// VStream to an element of an array.
+INLINE void vstream_set(VStream* lanes, const Stream* streams) {
   uint words[6][CLMONTE_LANES];
   for (int lane = 0; lane < CLMONTE_LANES; ++lane) {
     words[0][lane] = streams[lane].x0;
@@ -141,8 +142,17 @@ INLINE VStream vstream_of(const Stream* streams) {
     words[4][lane] = streams[lane].y1;
     words[5][lane] = streams[lane].y2;
   }
-  const VStream lanes = {load_lanes(words[0]), load_lanes(words[1]), load_lanes(words[2]),
-                         load_lanes(words[3]), load_lanes(words[4]), load_lanes(words[5])};
+  lanes->x0 = load_lanes(words[0]);
+  lanes->x1 = load_lanes(words[1]);
+  lanes->x2 = load_lanes(words[2]);
+  lanes->y0 = load_lanes(words[3]);
+  lanes->y1 = load_lanes(words[4]);
+  lanes->y2 = load_lanes(words[5]);
+}
+
+INLINE VStream vstream_of(const Stream* streams) {
+  VStream lanes;
+  vstream_set(&lanes, streams);
   return lanes;
 }
 

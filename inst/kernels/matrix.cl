@@ -28,6 +28,7 @@ typedef struct {
 #define FOR_ITEMS(i, first, end) for (long i = (first) + get_local_id(0); i < (end); i += GROUP)
 
 // Each group takes CELL_RUN rows of one column of `a`.
+#define CELL_RUN (CPU_CELL_RUN > 0 ? CPU_CELL_RUN : GROUP)
 #define FOR_CELLS(a, row, col)                                      \
   const uint runs = (a##_is.rows + CELL_RUN - 1) / CELL_RUN;        \
   const long col = (uint)get_group_id(0) / runs;                    \

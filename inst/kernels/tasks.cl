@@ -41,6 +41,9 @@ enum { SCRATCH_FULL = -1, OUTPUT_FULL = -2, TOO_LONG = -3, GAVE_UP = -4 };
 
 #define OUTPUT_ARGUMENTS(type, number) __global type *out##number, const long out##number##_room
 #define OUTPUT_NAMES(number) out##number, out##number##_room
+#define MORE_OUTPUT(type, number, k)                                                         \
+  __global type* const out##number = (__global type*)(more_outputs + more_outputs[2 * (k)]); \
+  const long out##number##_room = more_outputs[2 * (k) + 1];
 #define OUTPUT(name, position) name[task * name##_room + (position)]
 #define CHECK_OUTPUT(number, length) \
   if ((length) > out##number##_room) FAIL(OUTPUT_FULL, length, number, 0, 0)

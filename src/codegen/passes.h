@@ -18,8 +18,9 @@ struct Target {
   size_t compute_units = 1;
   size_t largest_group = 1;
   size_t local_bytes = 0;
-  size_t warp = 1;      // how many work items can swap values without a barrier
-  bool unrolls = true;  // whether the driver may unroll loops as it sees fit
+  size_t warp = 1;                // how many work items can swap values without a barrier
+  bool unrolls = true;            // whether the driver may unroll loops as it sees fit
+  size_t parameter_bytes = 1024;  // for all of a kernel's arguments
 
   // How many work items keep the device busy, and the instructions a second of one: first guesses.
   size_t items_at_once() const { return compute_units * (is_gpu ? kItemsPerUnit : 1); }

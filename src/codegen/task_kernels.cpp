@@ -62,6 +62,7 @@ class TaskKernels {
     }
     // Only now are all variables, parameters and inputs known.
     lay_out_variables();
+    share_argument_room();
 
     std::string source =
         flag("ON_GPU", target_.is_gpu) + group_macros() +
@@ -88,6 +89,18 @@ class TaskKernels {
   }
 
  private:
+  // An argument takes up to 8 bytes, and an output takes two arguments.
+  void share_argument_room() {
+#define COUNT_ARGUMENT(type, name) +1  // NOLINT(bugprone-macro-parentheses)
+    constexpr size_t kCommon = 2 CLMONTE_TASK_ARGUMENTS(
+        COUNT_ARGUMENT, COUNT_ARGUMENT);  // with local_cells and more_outputs
+#undef COUNT_ARGUMENT
+    const size_t room = target_.parameter_bytes / 8 - kCommon;
+    const size_t for_inputs = std::min(plan_.bindings.device_inputs(), room / 2);
+    plan_.output_arguments = std::min(plan_.outputs.size(), (room - for_inputs) / 2);
+    plan_.bindings.limit_arguments(room - 2 * plan_.output_arguments);
+  }
+
   void join_group() {
     plan_.bindings.include("groups");
     // Other work items may still be at the last task, or be reading the frame.
@@ -119,14 +132,25 @@ class TaskKernels {
   std::string kernel(const std::string& name, const std::string& body) const {
     std::string formals = "TASK_ARGUMENTS", actuals = ", TASK_ARGUMENT_NAMES";
     if (!plan_.placement.local.empty()) formals += ", __local long* local_cells";
-    for (const ir::TaskArray* output : plan_.outputs) {
-      const std::string number = std::to_string(output->output);
-      formals += std::string(", OUTPUT_ARGUMENTS(") + c_type(output->type) + ", " + number + ")";
-      actuals += ", OUTPUT_NAMES(" + number + ")";
+    std::string more_outputs;
+    for (size_t k = 0; k < plan_.outputs.size(); ++k) {
+      const std::string number = std::to_string(plan_.outputs[k]->output);
+      const std::string output = c_type(plan_.outputs[k]->type) + (", " + number);
+      if (k < plan_.output_arguments) {
+        formals += ", OUTPUT_ARGUMENTS(" + output + ")";
+        actuals += ", OUTPUT_NAMES(" + number + ")";
+      } else {
+        more_outputs +=
+            "  MORE_OUTPUT(" + output + ", " + std::to_string(k - plan_.output_arguments) + ")\n";
+      }
+    }
+    if (!more_outputs.empty()) {
+      formals += ", __global long* more_outputs";
+      actuals += ", more_outputs";
     }
     formals += plan_.bindings.signature();
     const std::string head = "\n__kernel TASK_GROUP void " + name + "(" + formals + ") {\n";
-    const std::string rest = plan_.bindings.prologue() + body + "}\n";
+    const std::string rest = more_outputs + plan_.bindings.prologue() + body + "}\n";
     if (!is_outlined()) return head + rest;
     return "\nROUTINE run_" + name + "(long runner, long runners, " + formals + ") {\n" + rest +
            head + "  run_" + name + "(get_global_id(0), get_global_size(0)" + actuals +

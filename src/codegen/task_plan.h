@@ -70,6 +70,9 @@ struct TaskPlan {
   // none, the kernel `tasks` runs whole tasks. Otherwise `control` runs each from stop to stop.
   std::unordered_map<const ir::Statement*, size_t> stops;
   std::vector<const ir::TaskArray*> outputs;
+  // How many are arguments of the kernels. The others lie in `more_outputs`, which starts with the
+  // offset in cells and the room of each.
+  size_t output_arguments = 0;
 
   double local_room = 0;
   Placement placement;

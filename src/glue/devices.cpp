@@ -23,6 +23,7 @@ Rcpp::List device_table() {
   table["platform"] = column<CharacterVector>(&DeviceInfo::platform);
   table["device"] = column<CharacterVector>(&DeviceInfo::name);
   table["is_gpu"] = column<LogicalVector>(&DeviceInfo::is_gpu);
+  table["is_accelerator"] = column<LogicalVector>(&DeviceInfo::is_accelerator);
   table["vendor"] = column<CharacterVector>(&DeviceInfo::vendor);
   table["version"] = column<CharacterVector>(&DeviceInfo::version);
   table["driver"] = column<CharacterVector>(&DeviceInfo::driver);

@@ -9,9 +9,15 @@ namespace clmonte::linalg {
 
 void require_clblast() {
   if (has_clblast()) return;
+#if defined(_WIN32)
+  const std::string source = "from its releases, with CLBLAST_CFLAGS and CLBLAST_LIBS set";
+#elif defined(__APPLE__)
+  const std::string source = "`brew install clblast`";
+#else
+  const std::string source = "libclblast-dev on Debian and Ubuntu, clblast-devel on Fedora";
+#endif
   throw Error("no_clblast", "linear algebra on the device needs CLBlast, and this build has none.",
-              {"Install it (libclblast-dev on Debian and Ubuntu, clblast-devel on Fedora, clblast "
-               "in Homebrew and conda-forge), and then install clmonte again.",
+              {"Install it (" + source + "), and then install clmonte again.",
                "Until then, compute on the host with `h()`."});
 }
 

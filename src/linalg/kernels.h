@@ -9,23 +9,24 @@ namespace clmonte::linalg {
 // The most rows of a product that one work item of a CPU holds.
 constexpr size_t kCpuHeight = 256;
 
+// The cells of a column that one work item of a CPU takes.
+constexpr size_t kCpuCellRun = 4096;
+
 // The kernels of one file, built for the device and type of a matrix.
 class Kernels {
  public:
   Kernels(const Matrix& like, const char* file, size_t wanted_group = 256)
       : context_(like.context()),
-        group_(group_size(context_.device(), wanted_group)),
-        program_(typed_program(context_, file, like.array().type(),
-                               {{"GROUP", group_},
-                                {"BLOCK", kBlock},
-                                {"CELL_RUN", cell_run()},
-                                {"CPU_HEIGHT", kCpuHeight}})) {}
+        built_(group_program(context_, file, like.array().type(), wanted_group,
+                             {{"BLOCK", kBlock},
+                              {"CPU_CELL_RUN", context_.device().is_gpu ? 0 : kCpuCellRun},
+                              {"CPU_HEIGHT", kCpuHeight}})) {}
 
-  size_t group() const { return group_; }
+  size_t group() const { return built_.group; }
 
   template <typename... Arguments>
   void in_groups(const char* kernel, size_t groups, const Arguments&... arguments) const {
-    launch(kernel, groups, group_, arguments...);
+    launch(kernel, groups, group(), arguments...);
   }
 
   // For a kernel that uses FOR_CELLS on its first argument.
@@ -37,19 +38,19 @@ class Kernels {
   // For a kernel whose items are independent, and that checks get_global_id() against `count`.
   template <typename... Arguments>
   void on_items(const char* kernel, size_t count, const Arguments&... arguments) const {
-    const size_t group = std::min<size_t>(32, context_.device().max_group_size);
+    const size_t group = built_.program.kernel(kernel).group_up_to(32);
     launch(kernel, divide_up(count, group), group, arguments...);
   }
 
  private:
-  size_t cell_run() const { return context_.device().is_gpu ? group_ : 4096; }
+  size_t cell_run() const { return context_.device().is_gpu ? group() : kCpuCellRun; }
 
   template <typename... Arguments>
   void launch(const char* kernel, size_t groups, size_t group,
               const Arguments&... arguments) const {
     std::vector<Arg> args;
     (append(args, arguments), ...);
-    context_.launch(program_.kernel(kernel), groups * group, group, args);
+    context_.launch(built_.program.kernel(kernel), groups * group, group, args);
     context_.pacer().queued(kLoadCost * (cells(arguments) + ...));
   }
 
@@ -63,8 +64,7 @@ class Kernels {
   }
 
   Context& context_;
-  size_t group_;
-  DeviceProgram& program_;
+  GroupProgram built_;
 };
 
 }  // namespace clmonte::linalg

@@ -1,10 +1,12 @@
 #include "ops/draws.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ops/jump_table.h"
 #include "ops/spans.h"
 #include "ops/streams.h"
+#include "runtime/known_answers.h"
 
 namespace clmonte {
 namespace {
@@ -86,6 +88,52 @@ void fill_tiles(const Array& out, const DrawRequest& request, const Array& strea
   });
 }
 
+// What stream number `stream` draws in its step number `step`, from 0.
+double known_draw(const DrawRequest& request, const StreamState& first, size_t stream,
+                  size_t step) {
+  const auto output = [&](size_t k) {
+    return value_of(skip_steps(advance_streams(first, k), step + 1));
+  };
+  if (request.type == ElementType::kInteger) return output(stream);
+  const auto uniform = [&](size_t k) { return std::ldexp(output(k), -31); };
+  if (request.distribution == Distribution::kUniform) return uniform(stream);
+  if (request.distribution == Distribution::kExponential) return -std::log(uniform(stream));
+  const double radius = std::sqrt(-2 * std::log(uniform(stream & ~size_t{1})));
+  const double angle = 2 * std::acos(-1.0) * uniform(stream | 1);
+  return radius * (stream % 2 == 0 ? std::cos(angle) : std::sin(angle));
+}
+
+// Has the very kernel of `request` fill a few tiles, which takes no further build.
+bool draws_known_values(Context& context, DrawRequest request) {
+  constexpr size_t kTiles = 3;
+  request.tile = {2, 2 - request.tile.columns % 2};
+  request.matrix = {request.matrix.rows == 1 ? 1U : 2U, kTiles * request.tile.columns};
+  request.rate = 1;
+  const StreamState first{12345, 12345, 12345, 12345, 12345, 12345};
+  const size_t count = request.tile.rows * request.tile.columns;
+  std::vector<int> states(count * kStreamColumns);
+  create_streams(first, count, states.data());
+  const Array out(context, request.type, request.matrix.rows * request.matrix.columns);
+  fill_tiles(out, request, upload(context, ElementType::kInteger, states.data(), states.size()));
+
+  std::vector<double> found(out.length());
+  if (request.type == ElementType::kInteger) {
+    std::vector<int> whole(out.length());
+    download(out, 0, whole.size(), whole.data());
+    found.assign(whole.begin(), whole.end());
+  } else {
+    download(out, 0, found.size(), found.data());
+  }
+  const double tolerance = request.type == ElementType::kDouble ? 1e-10 : 1e-4;
+  for (size_t k = 0; k < found.size(); ++k) {
+    const size_t row = k % request.matrix.rows, column = k / request.matrix.rows;
+    const size_t width = request.tile.columns;
+    const double known = known_draw(request, first, row * width + column % width, column / width);
+    if (std::isnan(found[k]) || std::abs(found[k] - known) > tolerance) return false;
+  }
+  return true;
+}
+
 std::string define(const std::string& name, const std::string& value) {
   return "#define " + name + " " + value + "\n";
 }
@@ -112,6 +160,9 @@ Array draw(const DrawRequest& request, Array& streams) {
   const Extent tiles = count_tiles(request);
   Array out(streams.context(), request.type, request.matrix.rows * request.matrix.columns);
   check_interrupt();
+  Context& context = streams.context();
+  context.check_driver(draw_source(context, request),
+                       [&] { return draws_known_values(context, request); });
   if (out.length() > 0) fill_tiles(out, request, streams);
   // This waits for the fill. Checking the states after it is safe, and lets the device start
   // sooner.

@@ -31,10 +31,9 @@ std::vector<Moments> part_moments(const Array& table, size_t columns, size_t par
   Context& context = table.context();
   const bool integers = !is_real(table.type());
   const ElementType type = integers ? supported_type(context, precision) : table.type();
-  const size_t group = group_size(context.device(), 256);
-  Kernel& kernel =
-      typed_program(context, "moments.cl", type, {{"GROUP", group}, {"INTEGERS", integers}})
-          .kernel("tile_moments");
+  const auto [program, group] =
+      group_program(context, "moments.cl", type, 256, {{"INTEGERS", integers}});
+  Kernel& kernel = program.kernel("tile_moments");
   const size_t rows = table.length() / columns, parts = divide_up(rows, part_rows);
   const size_t part_tiles = divide_up(part_rows, kTileRows), tiles = parts * part_tiles * columns;
   const Array out(context, type, tiles * kTileValues);

@@ -8,6 +8,8 @@
 namespace clmonte {
 namespace {
 
+constexpr size_t kRun = 15;  // see Tiling
+
 // The State of SCAN_INTEGER_SUM in kernels/scan_operations.cl, and the largest there.
 struct IntegerTotal {
   cl_long total, least, most, missing;
@@ -18,10 +20,8 @@ class Scan {
  public:
   Scan(const Array& x, const std::string& macro)
       : x_(x),
-        tiling_{group_size(x.context().device(), 128), 15},
-        spans_(divide_into_spans(x.context().device(), tiling_, x.length())),
-        program_(typed_program(x.context(), "scan.cl", x.type(),
-                               {{"GROUP", tiling_.group}, {"RUN", tiling_.run}, {macro, 1}})) {}
+        built_(group_program(x.context(), "scan.cl", x.type(), 128, {{"RUN", kRun}, {macro, 1}})),
+        spans_(divide_into_spans(x.context().device(), {built_.group, kRun}, x.length())) {}
 
   // The state after the last element.
   template <typename State>
@@ -50,14 +50,13 @@ class Scan {
   }
 
   void launch(const char* kernel, size_t groups, const std::vector<Arg>& args) {
-    x_.context().launch(program_.kernel(kernel), groups * tiling_.group, tiling_.group, args);
+    x_.context().launch(built_.program.kernel(kernel), groups * built_.group, built_.group, args);
     x_.context().pacer().queued(static_cast<double>(groups * spans_.length * kLoadCost));
   }
 
   const Array& x_;
-  Tiling tiling_;
+  GroupProgram built_;
   Spans spans_;
-  DeviceProgram& program_;
   Buffer starts_;  // the state before each span, and after the last
 };
 

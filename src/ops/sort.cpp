@@ -19,19 +19,19 @@ struct Findings {
 
 // A longer tile has longer stretches of each digit to write. The shortest fits the 32 KB of local
 // memory that every device has.
-Tiling sort_tiling(const DeviceInfo& device) {
-  return {group_size(device, 256), device.local_memory >= size_t{48} * 1024 ? 15U : 9U};
+size_t sort_run(const DeviceInfo& device) {
+  return device.local_memory >= size_t{48} * 1024 ? 15 : 9;
 }
 
 class Sorter {
  public:
   explicit Sorter(const Array& x)
       : context_(x.context()),
-        tiling_(sort_tiling(context_.device())),
-        spans_(divide_into_spans(context_.device(), tiling_, x.length())),
-        program_(typed_program(
-            context_, "sort.cl", x.type(),
-            {{"GROUP", tiling_.group}, {"RUN", tiling_.run}, {"SORT_REAL", is_real(x.type())}})) {}
+        built_(group_program(
+            context_, "sort.cl", x.type(), 256,
+            {{"RUN", sort_run(context_.device())}, {"SORT_REAL", is_real(x.type())}})),
+        spans_(divide_into_spans(context_.device(), {built_.group, sort_run(context_.device())},
+                                 x.length())) {}
 
   Findings survey(const Array& x) {
     Findings findings{};
@@ -64,14 +64,13 @@ class Sorter {
     std::vector<Arg> args{x.buffer(), static_cast<cl_uint>(x.length()),
                           static_cast<cl_uint>(spans_.length)};
     args.insert(args.end(), more);
-    context_.launch(program_.kernel(kernel), spans_.count * tiling_.group, tiling_.group, args);
+    context_.launch(built_.program.kernel(kernel), spans_.count * built_.group, built_.group, args);
     context_.pacer().queued(static_cast<double>(x.length() * kLoadCost));
   }
 
   Context& context_;
-  Tiling tiling_;
+  GroupProgram built_;
   Spans spans_;
-  DeviceProgram& program_;
 };
 
 }  // namespace

@@ -21,15 +21,20 @@ struct Spans {
 
 inline size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 
-// The largest group up to `wanted`, a power of two, that the device runs. 1 on a CPU.
-size_t group_size(const DeviceInfo& device, size_t wanted);
-
 // For a `length` above 0.
 Spans divide_into_spans(const DeviceInfo& device, const Tiling& tiling, size_t length);
 
-// Builds kernels/<file> with these macros, and with double as `real` only if `type` is double.
-DeviceProgram& typed_program(Context& context, const std::string& file, ElementType type,
-                             std::initializer_list<std::pair<std::string, size_t>> macros);
+struct GroupProgram {
+  DeviceProgram& program;
+  size_t group;
+};
+
+// Builds kernels/<file> with these macros, and with double as `real` only if `type` is double. The
+// macro GROUP is the largest group up to `wanted`, a power of two, in which all its kernels run.
+// That is 1 on a CPU.
+GroupProgram group_program(Context& context, const std::string& file, ElementType type,
+                           size_t wanted,
+                           std::initializer_list<std::pair<std::string, size_t>> macros);
 
 // Positions are R's integers. `action` completes "can't ... more than 2147483647 elements".
 void require_integer_positions(size_t length, const std::string& action);

@@ -1,5 +1,7 @@
 #include "ops/user_kernel.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
 
@@ -27,10 +29,19 @@ Parameter::Kind parameter_kind(cl_kernel kernel, cl_uint position) {
   }
 }
 
-// The earliest time there is, for a file that is missing.
-std::filesystem::file_time_type modified(const std::filesystem::path& path) {
-  std::error_code missing;
-  return std::filesystem::last_write_time(path, missing);
+// When a file was changed, in nanoseconds where the system has them, and its size. Zeros if it is
+// missing. The standard library's way would need macOS 10.15.
+FileVersion version_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return {};
+#if defined(_WIN32)
+  const int64_t nanoseconds = 0;
+#elif defined(__APPLE__)
+  const int64_t nanoseconds = status.st_mtimespec.tv_nsec;
+#else
+  const int64_t nanoseconds = status.st_mtim.tv_nsec;
+#endif
+  return {status.st_mtime, nanoseconds, status.st_size};
 }
 
 std::string shown(const std::vector<size_t>& sizes) {
@@ -42,9 +53,7 @@ std::string shown(const std::vector<size_t>& sizes) {
 }  // namespace
 
 std::string kernel_names(Context& context, const std::string& source, const std::string& options) {
-  cl_program program = build(context, source, options).get();
-  if (query<size_t>(clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS) == 0) return "";
-  return query<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+  return build(context, source, options).kernel_names();
 }
 
 UserKernel::UserKernel(Context& context, const std::string& source, const std::string& options,
@@ -63,13 +72,13 @@ UserKernel::UserKernel(Context& context, const std::string& source, const std::s
   const auto required = query<std::array<size_t, 3>>(
       clGetKernelWorkGroupInfo, kernel, context.device().id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
   if (required[0] != 0) required_group_.assign(required.begin(), required.end());
-  for (const std::string& file : files) stamps_.push_back({file, modified(file)});
+  for (const std::string& file : files) stamps_.push_back({file, version_of(file)});
 }
 
 bool UserKernel::is_current() const {
   return context_->uses_double() == uses_double_ &&
          std::all_of(stamps_.begin(), stamps_.end(),
-                     [](const Stamp& stamp) { return modified(stamp.path) == stamp.modified; });
+                     [](const Stamp& stamp) { return version_of(stamp.path) == stamp.version; });
 }
 
 void UserKernel::check_group(const std::vector<size_t>& global,
@@ -84,9 +93,9 @@ void UserKernel::check_group(const std::vector<size_t>& global,
     }
     items *= static_cast<double>(local[i]);
   }
-  if (items > static_cast<double>(context_->device().max_group_size)) {
+  if (items > static_cast<double>(kernel_->admitted_group_size())) {
     throw Error("argument", "`.local` is " + shown(local) + ", but a work-group has at most " +
-                                std::to_string(context_->device().max_group_size) + " items here.");
+                                std::to_string(kernel_->admitted_group_size()) + " items here.");
   }
 }
 
@@ -97,8 +106,8 @@ void UserKernel::launch(const std::vector<size_t>& global, std::vector<size_t> l
     local.resize(global.size());
   }
   check_group(global, local);
-  if (local_bytes > static_cast<double>(context_->device().local_memory)) {
-    throw Error("memory", "the `__local` arguments need more than the device's " +
+  if (local_bytes > kernel_->spare_local_bytes()) {
+    throw Error("memory", "the `__local` arguments and variables need more than the device's " +
                               std::to_string(context_->device().local_memory) + " bytes.");
   }
   if (std::count(global.begin(), global.end(), 0) > 0) return;

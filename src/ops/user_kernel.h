@@ -1,7 +1,7 @@
 // A kernel whose source comes from the user, described by the compiler that built it.
 #pragma once
 
-#include <filesystem>
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -9,6 +9,8 @@
 #include "ops/stream_structs.h"
 
 namespace clmonte {
+
+using FileVersion = std::array<int64_t, 3>;
 
 struct Parameter {
   enum class Kind { kValue, kLocal, kReadOnly, kWritable };
@@ -40,8 +42,8 @@ class UserKernel {
 
  private:
   struct Stamp {
-    std::filesystem::path path;
-    std::filesystem::file_time_type modified;
+    std::string path;
+    FileVersion version;
   };
 
   void check_group(const std::vector<size_t>& global, const std::vector<size_t>& local) const;

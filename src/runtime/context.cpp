@@ -1,8 +1,10 @@
 #include "runtime/context.h"
 
+#include <cmath>
 #include <utility>
 
 #include "runtime/includes.h"
+#include "runtime/known_answers.h"
 #include "runtime/process.h"
 
 namespace clmonte {
@@ -28,6 +30,13 @@ std::string division_option(const DeviceInfo& device, const std::string& expande
   if (in_double || !defines("CLMONTE_DIVISION_CL")) return "";
   return device.can_round_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                    : " -DCLMONTE_ROUGH_DIVISION";
+}
+
+[[noreturn]] void refuse_faulty(const DeviceInfo& device) {
+  throw Error("driver",
+              "can't use " + device.name + " (" + device.platform + ", driver " + device.driver +
+                  "), as it gives wrong answers to a known problem.",
+              {"Update the driver, or choose another device with `setContext()`."});
 }
 
 }  // namespace
@@ -82,14 +91,55 @@ DeviceProgram& Context::program(const std::string& source, const std::string& op
   if (const auto found = cache.find(source); found != cache.end()) return found->second;
 
   pool_.make_room_for_compiler();
+  check_driver("first use", [this] { return gives_known_answers(*this); });
   const std::string expanded = expand_includes(source);
   // Without -w, some drivers print a count of warnings on the console.
   const std::string all_options = "-w" + default_macro(source, "CLMONTE_FP64", fp64 ? 1 : 0) +
                                   default_macro(source, "CLMONTE_LANES", lanes()) +
                                   division_option(device_, expanded, fp64) + " " + options;
-  DeviceProgram built(context, device_.id, expanded, all_options);
+  DeviceProgram built(context, device_, expanded, all_options);
   ++programs_built_;
   return cache.emplace(source, std::move(built)).first->second;
+}
+
+void Context::check_driver(const std::string& name,
+                           const std::function<bool()>& gives_known_answers) {
+  // The name is noted first, since a check may use what it checks.
+  if (!is_faulty_ && checks_run_.insert(name).second) {
+    try {
+      is_faulty_ = !gives_known_answers();
+    } catch (...) {
+      checks_run_.erase(name);
+      throw;
+    }
+  }
+  if (is_faulty_) refuse_faulty(device_);
+}
+
+// Some drivers crash, or give wrong results, where they should refuse a launch.
+void Context::check_limits(const Kernel& kernel, size_t group_size,
+                           const std::vector<Arg>& args) const {
+  const auto require = [](double needed, double limit, const char* what) {
+    if (needed <= limit) return;
+    throw Error("limit", "a kernel needs " + std::to_string(std::llround(needed)) + " " + what +
+                             ", and the device allows it " + std::to_string(std::llround(limit)) +
+                             ".");
+  };
+  double local_bytes = 0, parameter_bytes = 0;
+  for (const Arg& arg : args) {
+    local_bytes += static_cast<double>(arg.local_bytes());
+    parameter_bytes += static_cast<double>(arg.parameter_bytes());
+  }
+  const auto local_memory = static_cast<double>(device_.local_memory);
+  require(static_cast<double>(group_size), static_cast<double>(kernel.admitted_group_size()),
+          "work items in a group");
+  require(local_memory - kernel.spare_local_bytes() + local_bytes, local_memory,
+          "bytes of local memory");
+  // PoCL takes more than it reports, and users' kernels may count on that.
+  if (device_.is_limited) {
+    require(parameter_bytes, static_cast<double>(device_.max_parameter_bytes),
+            "bytes of arguments");
+  }
 }
 
 void Context::launch(Kernel& kernel, size_t global, size_t local, const std::vector<Arg>& args) {
@@ -99,6 +149,10 @@ void Context::launch(Kernel& kernel, size_t global, size_t local, const std::vec
 void Context::launch_grid(Kernel& kernel, cl_uint dimensions, const size_t* global,
                           const size_t* local, const std::vector<Arg>& args) {
   cl_command_queue queue = queue_.get();
+  if (is_faulty_) refuse_faulty(device_);
+  size_t group_size = 1;
+  for (cl_uint side = 0; local != nullptr && side < dimensions; ++side) group_size *= local[side];
+  check_limits(kernel, group_size, args);
   for (cl_uint position = 0; position < args.size(); ++position) {
     args[position].bind(kernel.get(), position);
   }

@@ -1,7 +1,9 @@
 // Everything that the rest of the package does with a device goes through its Context.
 #pragma once
 
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -57,10 +59,16 @@ class Context {
   void launch_grid(Kernel& kernel, cl_uint dimensions, const size_t* global, const size_t* local,
                    const std::vector<Arg>& args);
 
+  // Runs `gives_known_answers`, unless it has run under this name. Once any has returned false,
+  // this and every build and launch throw an error that names the device.
+  void check_driver(const std::string& name, const std::function<bool()>& gives_known_answers);
+
   // Waits for every command so far. Throws on Ctrl-C.
   void finish() { queue_.finish(); }
 
  private:
+  void check_limits(const Kernel& kernel, size_t group_size, const std::vector<Arg>& args) const;
+
   size_t index_;
   const DeviceInfo& device_;
   Queue queue_;
@@ -70,6 +78,8 @@ class Context {
   // By precision and options, then by source.
   std::map<std::pair<bool, std::string>, std::unordered_map<std::string, DeviceProgram>> programs_;
   size_t programs_built_ = 0;
+  std::set<std::string> checks_run_;
+  bool is_faulty_ = false;
   mutable bool announced_float_ = false;
 };
 

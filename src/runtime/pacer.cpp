@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "runtime/hooks.h"
 
@@ -25,6 +26,11 @@ constexpr double kMostGrowth = 8;
 constexpr double kMostChunkGrowth = 64;
 constexpr double kChunkShrinkage = 16;
 
+// Windows ends a launch after 2 s. One warp for each compute unit, which is this share of the tasks
+// that fill a GPU, takes no longer than one task does.
+constexpr double kLongestWatchedLaunch = 1.2;
+constexpr double kLeastFilling = 1.0 / 16;
+
 // A task that needs longer than this gets a kernel that can pause, which takes time to build.
 constexpr double kLongestLaunch = 3 * kLaunchSeconds;
 
@@ -43,6 +49,7 @@ Pacer::Pacer(const DeviceInfo& device, const Queue& queue)
     : queue_(queue),
       guessed_speed_(static_cast<double>(device.compute_units) *
                      (device.is_gpu ? kGpuUnitSpeed : kCpuUnitSpeed)),
+      has_watchdog_(device.has_watchdog),
       piece_seconds_(kLaunchSeconds) {}
 
 void Pacer::run(const Workload& workload, const std::function<void(size_t, size_t)>& launch) {
@@ -81,13 +88,23 @@ void Pacer::queued(double work) {
 }
 
 void ChunkSize::guess(const Pacer& pacer, double task_work, double at_most) {
-  if (tasks_ == 0) tasks_ = std::min(kLaunchSeconds * pacer.guessed_speed() / task_work, at_most);
+  if (tasks_ != 0) return;
+  is_watched_ = pacer.has_watchdog();
+  const double seconds = (is_watched_ ? kFirstShare : 1) * kLaunchSeconds;
+  tasks_ = std::min(seconds * pacer.guessed_speed() / task_work, at_most);
+}
+
+double ChunkSize::tasks_towards(double filling) const {
+  const double least = std::ceil(kLeastFilling * filling);
+  return std::max(tasks_, is_watched_ ? std::clamp(most_safe_, least, filling) : filling);
 }
 
 void ChunkSize::took(double count, double seconds) {
   const double fitting = count * std::min(kLaunchSeconds / seconds, kMostChunkGrowth);
   // A last chunk that was short and quick says nothing against the size.
   tasks_ = seconds < kLaunchSeconds && count < tasks_ ? std::max(tasks_, fitting) : fitting;
+  const double safe = count * std::min(kLongestWatchedLaunch / seconds, kMostChunkGrowth);
+  most_safe_ = seconds < kLongestWatchedLaunch ? std::max(most_safe_, safe) : safe;
 }
 
 void ChunkSize::ran_out_of_fuel(double count) { tasks_ = count / kChunkShrinkage; }

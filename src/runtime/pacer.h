@@ -37,6 +37,7 @@ class Pacer {
   void queued(double work);
 
   double guessed_speed() const { return guessed_speed_; }
+  bool has_watchdog() const { return has_watchdog_; }
   // What a piece should take. With 0, which is for tests, pieces are as small as they may be.
   double swap_piece_seconds(double seconds) { return std::exchange(piece_seconds_, seconds); }
   size_t pieces_launched() const { return pieces_launched_; }
@@ -44,6 +45,7 @@ class Pacer {
  private:
   const Queue& queue_;
   double guessed_speed_;  // instructions a second
+  bool has_watchdog_;
   double piece_seconds_;
   size_t pieces_launched_ = 0;
   Handle<cl_event> marker_;
@@ -56,6 +58,10 @@ class ChunkSize {
   // Does nothing once there is a size. `task_work` is a rough count of instructions.
   void guess(const Pacer& pacer, double task_work, double at_most);
   double tasks() const { return tasks_; }
+  // The same, raised to `filling`, which is the number of tasks that the device runs at once. Under
+  // a watchdog that goes in measured steps: a card with few units for doubles is busy with far
+  // fewer.
+  double tasks_towards(double filling) const;
 
   // What became of a chunk of `count` tasks.
   void took(double count, double seconds);
@@ -63,6 +69,8 @@ class ChunkSize {
 
  private:
   double tasks_ = 0;
+  bool is_watched_ = false;
+  double most_safe_ = 0;  // under a watchdog, even if the time grows in proportion
 };
 
 // A kernel has no clock. So a loop that may be long counts its instructions against the work item's

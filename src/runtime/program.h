@@ -28,6 +28,9 @@ class Arg {
   static Arg local(size_t bytes);
 
   void bind(cl_kernel kernel, cl_uint position) const;
+  size_t local_bytes() const { return local_bytes_; }
+  // What it takes of the room for a kernel's arguments.
+  size_t parameter_bytes() const { return bytes_.empty() ? sizeof(cl_ulong) : bytes_.size(); }
 
  private:
   Arg() = default;
@@ -40,29 +43,42 @@ class Arg {
 
 class Kernel {
  public:
-  Kernel(cl_program program, cl_device_id device, const std::string& name);
+  Kernel(cl_program program, const DeviceInfo& device, const std::string& name);
 
   cl_kernel get() const { return kernel_.get(); }
   size_t max_group_size() const { return max_group_size_; }
   // The largest group up to `wanted`, a power of two, that it runs in.
   size_t group_up_to(size_t wanted) const;
 
+  // A kernel that needs many registers admits a smaller group than the device does.
+  size_t admitted_group_size() const { return admitted_group_size_; }
+  // What its own `__local` variables leave for its arguments. Negative if even they don't fit.
+  double spare_local_bytes() const { return spare_local_bytes_; }
+
  private:
   Handle<cl_kernel> kernel_;
   size_t max_group_size_;
+  size_t admitted_group_size_;
+  double spare_local_bytes_;
 };
 
 class DeviceProgram {
  public:
   // A failed build throws an error of kind "build" that holds the compiler's log.
-  DeviceProgram(cl_context context, cl_device_id device, const std::string& source,
+  DeviceProgram(cl_context context, const DeviceInfo& device, const std::string& source,
                 const std::string& options);
 
   cl_program get() const { return program_.get(); }
   Kernel& kernel(const std::string& name);
+  // Separated by semicolons.
+  std::string kernel_names() const;
+
+  // Whether all its kernels run in groups of this size, with this much local memory as arguments.
+  bool admits(size_t group_size, size_t local_bytes = 0);
 
  private:
-  cl_device_id device_;
+  const DeviceInfo& device_;
+  bool has_all_kernels_ = false;
   Handle<cl_program> program_;
   std::unordered_map<std::string, Kernel> kernels_;
 };

@@ -25,7 +25,11 @@ void with_value(ir::Expr parameter, bool uses_double, const Use& use) {
 }
 
 size_t bytes_of(const ir::Input& input) {
-  return input.length * (input.storage == ir::Storage::Double ? 8 : 4);
+  return input.length * (input.storage >= ir::Storage::Double ? 8 : 4);
+}
+
+Buffer buffer_of(const ir::Input& input) {
+  return std::static_pointer_cast<const Allocation>(input.buffer);
 }
 
 }  // namespace
@@ -35,26 +39,28 @@ KernelInputs upload_inputs(Context& context, const codegen::Bindings& bindings, 
   std::vector<int64_t> cells;
   for (ir::Expr parameter : bindings.parameters()) {
     with_value(parameter, uses_double, [&](auto value) {
-      if (result.arguments.size() < codegen::Bindings::kMaxScalarArguments) {
+      if (result.arguments.size() < bindings.scalar_arguments()) {
         result.arguments.emplace_back(value);
       } else {
         std::memcpy(&cells.emplace_back(0), &value, sizeof value);
       }
     });
   }
-  std::vector<std::pair<const ir::Input*, size_t>> on_host;  // with the cell for its offset
+  std::vector<std::pair<const ir::Input*, size_t>> in_table;  // with the cell for its offset
   for (const ir::Input* input : bindings.inputs()) {
-    if (input->buffer) {
-      result.arguments.emplace_back(std::static_pointer_cast<const Allocation>(input->buffer));
+    if (bindings.is_argument(input)) {
+      result.arguments.emplace_back(buffer_of(*input));
     } else {
-      on_host.emplace_back(input, cells.size());
+      in_table.emplace_back(input, cells.size());
       cells.push_back(0);
     }
   }
-  const auto is_small = [](const auto& entry) { return bytes_of(*entry.first) <= kSmallInput; };
-  const auto large = std::stable_partition(on_host.begin(), on_host.end(), is_small);
+  const auto is_small = [](const auto& entry) {
+    return !entry.first->buffer && bytes_of(*entry.first) <= kSmallInput;
+  };
+  const auto large = std::stable_partition(in_table.begin(), in_table.end(), is_small);
   size_t total = cells.size();
-  for (auto entry = on_host.begin(); entry != on_host.end(); ++entry) {
+  for (auto entry = in_table.begin(); entry != in_table.end(); ++entry) {
     const size_t offset = total;
     cells[entry->second] = static_cast<int64_t>(offset);
     total += (bytes_of(*entry->first) + 7) / 8;
@@ -64,9 +70,14 @@ KernelInputs upload_inputs(Context& context, const codegen::Bindings& bindings, 
   }
   result.table = context.allocate(8 * total);
   context.write(result.table, 0, cells.data(), 8 * cells.size());
-  for (auto entry = large; entry != on_host.end(); ++entry) {
-    context.write(result.table, 8 * cells[entry->second], entry->first->host,
-                  bytes_of(*entry->first));
+  for (auto entry = large; entry != in_table.end(); ++entry) {
+    const ir::Input& input = *entry->first;
+    const size_t offset = 8 * cells[entry->second];
+    if (input.buffer) {
+      context.copy(buffer_of(input), 0, result.table, offset, bytes_of(input));
+    } else {
+      context.write(result.table, offset, input.host, bytes_of(input));
+    }
   }
   return result;
 }

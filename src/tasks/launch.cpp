@@ -76,13 +76,33 @@ Launch::Launch(const Setup& setup, const Chunk& chunk)
 }
 
 std::vector<FailureRecord> Launch::run() {
+  lay_out_more_outputs();
   write_status();
   plan_.stops.empty() ? run_whole_tasks() : run_to_stops();
+  copy_more_outputs();
   std::vector<FailureRecord> failures(status_.failures);
   if (failures.empty()) return failures;
   context_.read(arguments_.failures, 0, failures.data(), failures.size() * sizeof(FailureRecord));
   std::sort(failures.begin(), failures.end(), [](auto& a, auto& b) { return a.task < b.task; });
   return failures;
+}
+
+void Launch::lay_out_more_outputs() {
+  size_t cells = 2 * (chunk_.outputs.size() - plan_.output_arguments);
+  if (cells == 0) return;
+  for (size_t k = plan_.output_arguments; k < chunk_.outputs.size(); ++k) {
+    more_places_.insert(more_places_.end(), {static_cast<int64_t>(cells), chunk_.rooms[k]});
+    cells += divide_up(chunk_.outputs[k].bytes(), 8);
+  }
+  more_outputs_ = context_.allocate(8 * cells);
+  context_.write(more_outputs_, 0, more_places_.data(), 8 * more_places_.size());
+}
+
+void Launch::copy_more_outputs() {
+  for (size_t k = 0; 2 * k < more_places_.size(); ++k) {
+    const Array& output = chunk_.outputs[plan_.output_arguments + k];
+    context_.copy(more_outputs_, 8 * more_places_[2 * k], output.buffer(), 0, output.bytes());
+  }
 }
 
 void Launch::write_status() {
@@ -110,10 +130,11 @@ void Launch::start(const std::string& kernel, size_t items, size_t group_size) {
   if (!plan_.placement.local.empty()) {
     args.push_back(Arg::local(8 * static_cast<size_t>(plan_.placement.local_cells)));
   }
-  for (size_t k = 0; k < chunk_.outputs.size(); ++k) {
+  for (size_t k = 0; k < plan_.output_arguments; ++k) {
     args.emplace_back(chunk_.outputs[k].buffer());
     args.emplace_back(chunk_.rooms[k]);
   }
+  if (more_outputs_) args.emplace_back(more_outputs_);
   args.insert(args.end(), setup_.inputs.arguments.begin(), setup_.inputs.arguments.end());
   context_.launch(setup_.program.kernel(kernel), divide_up(items, group_size) * group_size,
                   group_size, args);

@@ -79,6 +79,8 @@ class Launch {
     int32_t failures, waiting, paused, gave_up;
   };
 
+  void lay_out_more_outputs();
+  void copy_more_outputs();
   void run_groups();
   void run_whole_tasks();
   void run_to_stops();
@@ -102,6 +104,8 @@ class Launch {
   double longest_wait_ = 0;
   int64_t stamps_used_ = 0;
   TaskArguments arguments_;
+  Buffer more_outputs_;  // see TaskPlan::output_arguments
+  std::vector<int64_t> more_places_;
 };
 
 }  // namespace clmonte::tasks

@@ -30,8 +30,24 @@ ElementType element_type(ir::Type type, bool uses_double) {
 
 codegen::Target target_of(const Context& context) {
   const DeviceInfo& device = context.device();
-  return {device.is_gpu,         context.lanes(),     device.compute_units,
-          device.max_group_size, device.local_memory, device.platform == "NVIDIA CUDA" ? 32U : 1U};
+  codegen::Target target{device.is_gpu,         context.lanes(),     device.compute_units,
+                         device.max_group_size, device.local_memory, device.is_nvidia() ? 32U : 1U};
+  target.parameter_bytes = device.max_parameter_bytes;
+  return target;
+}
+
+bool lower_limits(codegen::Target& target, Context& context, const codegen::TaskPlan& plan) {
+  if (plan.group.size == 1) return false;
+  DeviceProgram& program = context.program(plan.source);
+  if (!program.admits(plan.group.size)) {
+    target.largest_group = plan.group.size / 2;
+  } else if (!program.admits(plan.group.size,
+                             8 * static_cast<size_t>(plan.placement.local_cells))) {
+    target.local_bytes /= 2;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 Experience::Experience(const codegen::TaskPlan& plan, const codegen::Target& target)
@@ -94,8 +110,10 @@ std::vector<FailureRecord> TaskRunner::run(int64_t first, int64_t count,
   guess_chunk_size();
   ChunkSize& size = learnt_.chunk_size;
   for (int64_t done = 0; done < count;) {
-    const double tasks = std::min(
-        {std::max(size.tasks(), fewest_tasks()), most_tasks(), static_cast<double>(count - done)});
+    // Tasks that stop on their way take several launches, each of which is paced.
+    const double wanted = plan_.stops.empty() ? size.tasks_towards(fewest_tasks())
+                                              : std::max(size.tasks(), fewest_tasks());
+    const double tasks = std::min({wanted, most_tasks(), static_cast<double>(count - done)});
     const auto start = std::chrono::steady_clock::now();
     const Chunk chunk = new_chunk(first + done, static_cast<int64_t>(tasks));
     Launch launch(setup_, chunk);

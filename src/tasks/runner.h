@@ -11,6 +11,10 @@ namespace clmonte::tasks {
 ElementType element_type(ir::Type type, bool uses_double);
 codegen::Target target_of(const Context& context);
 
+// A built kernel may admit a smaller group, or less local memory, than the device does. If so, this
+// lowers the limits of `target` and returns true, and the tasks must be planned again.
+bool lower_limits(codegen::Target& target, Context& context, const codegen::TaskPlan& plan);
+
 class TaskRunner {
  public:
   TaskRunner(Context& context, const codegen::TaskPlan& plan, bool uses_double,

@@ -89,6 +89,7 @@ class TaskJob {
   // Compiles again for as long as tasks break assumptions.
   SEXP run(const Order& order) {
     for (;; compile()) {
+      if (tasks::lower_limits(target_, context_, plan_)) continue;
       if (SEXP result = try_run(order)) return result;
     }
   }
@@ -119,7 +120,7 @@ class TaskJob {
     const auto run_to = [&](int64_t end) {
       std::vector<tasks::FailureRecord> failures = run_rest(end);
       if (failures.empty() || failures.front().number != codegen::kTooLong) return failures;
-      allow_pauses(plan_, task_->program, task_->task, tasks::target_of(context_));
+      allow_pauses(plan_, task_->program, task_->task, target_);
       return run_rest(end);
     };
     const std::vector<tasks::FailureRecord> failures = run_to(order.first + order.count);
@@ -183,14 +184,13 @@ class TaskJob {
     task_ = compile_task(session_, request_, decisions_);
     std::vector<const ir::TaskArray*> outputs;
     for (const compiler::Output& output : task_->outputs) outputs.push_back(output.array);
-    plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs),
-                                tasks::target_of(context_), request_.task_count,
-                                {settings_.layout, settings_.group_size});
+    plan_ = codegen::plan_tasks(task_->program, task_->task, std::move(outputs), target_,
+                                request_.task_count, {settings_.layout, settings_.group_size});
     const bool is_tiny = plan_.work < kTinyWork && plan_.stages.empty() && plan_.meters.empty();
     if (is_tiny && request_.task_count >= kManyTasks && !decisions_.obstacles.empty() &&
         !may_wait())
       throw compiler::Refusal(decisions_.obstacles);
-    learnt_.emplace(plan_, tasks::target_of(context_));
+    learnt_.emplace(plan_, target_);
     for (const compiler::Output& output : task_->outputs) {
       learnt_->rooms.push_back(static_cast<int64_t>(output.length));
     }
@@ -222,6 +222,7 @@ class TaskJob {
 
   Settings settings_;
   Context& context_;
+  codegen::Target target_ = tasks::target_of(context_);
   compiler::Request request_;
   Recording session_;
   compiler::Decisions decisions_;
