@@ -49,9 +49,10 @@
 #' * **Time series** in one operation must have the same times.
 #' * **Fits and tests** have R's fields in R's order, but only the main numeric ones are computed.
 #'   Reading another is refused, and so is returning the whole fit. Once a field of a fit is
-#'   changed, `predict()`, `summary()` and the like refuse it. A model needs the default
-#'   `options(contrasts)`. If values are missing, `options(na.action)` must be `na.omit` or
-#'   `na.fail`.
+#'   changed, `predict()`, `summary()` and the like refuse it. Contrasts must be R's own or a
+#'   fixed matrix, and `na.action` one of R's. Beside R's models there are lme4's `lmer()` and
+#'   `glmer()`, lmerTest's `lmer()`, nlme's `lme()`, MASS's `glm.nb()`, and survival's `coxph()`,
+#'   `survreg()`, `survfit()` and `survdiff()`. Mixed models need double precision.
 #'
 #' @eval function_sections()
 #'
@@ -80,8 +81,14 @@
 #' * Within a task, `sapply()`, `mapply()`, `replicate()` and `apply()` over nothing give
 #'   `logical()` where only the run shows that there is nothing, and `all.equal()` gives `NA` in
 #'   place of a description of the differences.
-#' * `lm()` takes treatment contrasts and positive weights only, `glm()` only the logit and Poisson
-#'   models, and `eigen()` gives only the values of a symmetric matrix.
+#' * An iterative fit agrees with R's to about the tolerance of R's search. Counts of iterations may
+#'   differ or be refused, and so may a coefficient of `survreg()` that is infinite in truth.
+#' * Mixed models have their own search. It gives no warning where lme4's stops early, and no error
+#'   where nlme's gives up at a boundary, and it may put at 0 a variance that they leave just above.
+#'   `vcov()` gives a plain matrix. nlme's `VarCorr()` has all the digits, and `NA` for its labels.
+#' * `eigen()` needs a symmetric matrix. The signs of eigenvectors and singular vectors may differ,
+#'   and so may the vectors of a repeated value. `mvrnorm()` takes the symmetric root of a
+#'   covariance that depends on the task. `simulate()` sets no `"seed"`.
 #' * `fisher.test()` takes a 2 x 2 table and gives the p-value, `uniroot()` gives `root` and
 #'   `f.root`, and `dist()` must be summarised or made a matrix. `approx()` needs distinct `x`.
 #'   Parameters that describe no urn are an error in `phyper()` and `rhyper()`.

@@ -83,6 +83,7 @@ confint.glm <- function(object, parm, level = 0.95) {
   wanted <- .named(seq_along(labels), labels)
   if (!missing(parm)) wanted <- wanted[parm]
   if (anyNA(wanted)) .refuse_task("`parm` must name coefficients")
+  message("Waiting for profiling to be done...")
   unit <- .has_unit_dispersion(.family_of(object))
   left <- if (unit) Inf else .frame_of(object)$n - length(labels)
   far <- qt(1 - (1 - level) / 8, left)

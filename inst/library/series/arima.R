@@ -198,7 +198,8 @@ arima <- function(x, order = c(0L, 0L, 0L), seasonal = c(0L, 0L, 0L), xreg = NUL
       "coef", "sigma2", "var.coef", "mask", "loglik", "aic", "arma", "residuals", "call", "series",
       "code", "n.cond", "nobs", "model"
     ),
-    coef = .named(estimates$values, labels), sigma2 = at$squares / at$count,
+    coef = .named(estimates$values, labels),
+    sigma2 = at$squares / if (conditional) at$count else count,
     var.coef = if (n > 0L) .matrix(estimates$covariance, n, n, labels, labels) else numeric(),
     mask = rep(TRUE, n), loglik = loglik, aic = if (conditional) NA else 2 * (n + 1 - loglik),
     arma = orders$arma, residuals = .at_times_of(c(first, at$errors), state$times), code = code,

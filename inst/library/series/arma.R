@@ -89,6 +89,8 @@
   squares <- logs <- count <- precision <- 0
   determinant <- 1
   steady <- FALSE
+  # As in R, a value whose prediction has a variance of 1e4 or more is left out of the likelihood.
+  is_vague <- function() .is_true(precision > 0 & precision <= 1e-4)
   for (t in .positions(.size(y))) {
     value <- .at(y, t)
     absent <- is.na(value)
@@ -103,7 +105,7 @@
           p <- .with_entry(p, i, j, .entry(p, i + 1L, j + 1L) + .at(ma, i) * .at(ma, j) + change)
         }
       }
-      determinant <- determinant * .select(absent, 1, .at(first, 1L))
+      determinant <- determinant * .select(absent | is_vague(), 1, .at(first, 1L))
       if (!.is_true(determinant > 0 & determinant < 1e25)) {
         logs <- logs + log(determinant)
         determinant <- 1
@@ -115,8 +117,8 @@
     for (i in .positions(r)) {
       state <- .put(state, i, .at(ar, i) * value + .at(state, i + 1L) + .at(gain, i) * error)
     }
-    squares <- squares + error^2 * precision
-    count <- count + !absent
+    squares <- squares + .select(is_vague(), 0, error^2 * precision)
+    count <- count + !(absent | is_vague())
     if (keeps_errors) errors <- .put(errors, t, .select(absent, NA_real_, error * sqrt(precision)))
   }
   list(

@@ -152,6 +152,7 @@ ar.burg <- function(x, aic = TRUE, order.max = NULL, demean = TRUE) {
   grid <- .grid(.size(ar), .size(ar))
   toeplitz <- .matrix(.at(covariances, abs(grid$row - grid$column) + 1L), .size(ar), .size(ar))
   errors <- .autoregression_errors(gaps, ar)
+  orders <- if (.known(most)) as.character(0:most) else .as(seq_along(criteria) - 1L, "numeral")
   result <- .varying_record(
     list(
       c(
@@ -161,7 +162,7 @@ ar.burg <- function(x, aic = TRUE, order.max = NULL, demean = TRUE) {
       asy.var.coef = order > 0
     ),
     order = order, ar = ar, var.pred = variance, x.mean = centre,
-    aic = .named(criteria - min(criteria), .as(seq_along(criteria) - 1L, "numeral")), n.used = n,
+    aic = .named(criteria - min(criteria), orders), n.used = n,
     n.obs = n, order.max = most, partialacf = .by_lag(partials), resid = .like_series(errors, x),
     method = if (burg) "Burg" else "Yule-Walker", frequency = .frequency_of(x),
     asy.var.coef = .ldl_inverse(.ldl(toeplitz)) * variance / n
