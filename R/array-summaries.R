@@ -78,7 +78,7 @@ anyNA.garray <- function(x, recursive = FALSE) {
 #' @export
 mean.garray <- function(x, trim = 0, na.rm = FALSE, ..., retgpu = FALSE) {
   check_flag(na.rm, "na.rm")
-  if (!is_number(trim) || is.na(trim)) {
+  if (!is_one_number(trim) || is.na(trim)) {
     abort_argument("trim", "one number", trim)
   }
   result <- if (trim > 0 && length(x) > 0) {

@@ -20,7 +20,7 @@ abort_argument <- function(name, expected, value, hints = character()) {
 }
 
 # One number on the host.
-is_number <- function(x) {
+is_one_number <- function(x) {
   is.atomic(x) && is.numeric(x) && length(x) == 1
 }
 

@@ -91,8 +91,8 @@ streamed_dot_products <- function(a, b, margin, type, context, capacity = block_
   pieces <- lapply(ranges[[margin]], function(kept) {
     Reduce(`+`, lapply(ranges[[3 - margin]], function(added) {
       block <- if (margin == 1) list(kept, added) else list(added, kept)
-      b <- if (length(dim(b)) == 2) block_of(b, block, type, context) else b[added]
-      h(dot_products(block_of(a, block, type, context), b, margin))
+      b <- if (length(dim(b)) == 2) dot_block(b, block, type, context) else b[added]
+      h(dot_products(dot_block(a, block, type, context), b, margin))
     }))
   })
   if (length(pieces) == 1) pieces[[1]] else unlist(pieces)
@@ -106,7 +106,7 @@ cut_range <- function(count, size) {
   lapply(seq(1, count, by = size), function(first) first:min(first + size - 1, count))
 }
 
-block_of <- function(x, block, type, context) {
+dot_block <- function(x, block, type, context) {
   if (is_garray(x)) {
     return(x[block[[1]], block[[2]], drop = FALSE])
   }

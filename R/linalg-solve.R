@@ -72,7 +72,7 @@ check_system <- function(a, b) {
 }
 
 check_tolerance <- function(tol) {
-  if (!is_number(tol) || is.na(tol)) {
+  if (!is_one_number(tol) || is.na(tol)) {
     abort_argument("tol", "a number", tol)
   }
 }

@@ -55,7 +55,7 @@ qqnormGpu <- function(y, ylim = NULL, mu = 0, sigma = 1, lower.tail = 1, main = 
 }
 
 check_normal <- function(mu, sigma, lower.tail) {
-  is_finite <- function(x) is_number(x) && is.finite(x)
+  is_finite <- function(x) is_one_number(x) && is.finite(x)
   if (!is_finite(mu)) abort_argument("mu", "one finite number", mu)
   if (!is_finite(sigma) || sigma < 0) abort_argument("sigma", "one finite number from 0", sigma)
   if (!isTRUE(lower.tail %in% 0:1)) abort_argument("lower.tail", "1 or 0", lower.tail)

@@ -12,7 +12,7 @@ split_records <- function(x, name) {
     abort("argument", sprintf("`%s` must have one or more fields, with distinct names.", name))
   }
   count <- if (is_list) length(x) else nrow(x)
-  columns <- Map(plain_column, columns, field_label(fields, name), count)
+  columns <- Map(record_column, columns, field_label(fields, name), count)
   frame <- list(
     count = count, is_list = is_list, labels = if (is_list) names(x) else .row_names_info(x, 0L),
     template = lapply(columns, empty_copy)
@@ -29,7 +29,7 @@ is_field_data <- function(column) {
   is.atomic(column) && is_number && length(dim(column)) <= 2 && NCOL(column) > 0
 }
 
-plain_column <- function(column, label, count) {
+record_column <- function(column, label, count) {
   if (!is_field_data(column)) {
     abort(
       "argument",

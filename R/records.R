@@ -133,7 +133,7 @@ replace_field <- function(x, field, value) {
     value <- factor_codes(value, state$frame$template[[field$name]], field$name)
   }
   if (length(value) == 1 && is.atomic(value)) value <- matrix(value, count, field$width)
-  value <- plain_column(value, "`value`", count)
+  value <- record_column(value, "`value`", count)
   if (NCOL(value) != field$width) {
     abort("argument", sprintf("`value` must have %d column(s), not %d.", field$width, NCOL(value)))
   }

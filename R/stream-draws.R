@@ -57,7 +57,7 @@ rnormGpu <- function(n, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(1
 #' @export
 rexpGpu <- function(n, rate = 1, streams = NULL, Nglobal = getOption("clrng.Nglobal", c(16, 8)),
                     type = getOption("clrng.type"), verbose = FALSE) {
-  if (!is_number(rate) || !is.finite(rate) || rate <= 0) {
+  if (!is_one_number(rate) || !is.finite(rate) || rate <= 0) {
     abort_argument("rate", "one positive, finite number", rate)
   }
   draw_from_streams("exponential", n, streams, Nglobal, resolve_draw_type(type), verbose, rate)
