@@ -13,7 +13,9 @@ bulk_commit <- function(loop, split, slots, count) {
   prints <- !nzchar(targets)
   used <- lapply(steps, function(step) touched(step$code, targets[!prints], split))
   is_alone <- all(vapply(seq_along(steps), function(k) all(used[[k]] == targets[k]), NA))
-  if (!is_alone || anyDuplicated(targets[!prints]) || any(targets %in% c(loop$states, names(loop$items))) ||
+  if (!is_alone || anyDuplicated(targets[!prints]) || any(
+    targets %in% c(loop$states, names(loop$items))
+  ) ||
     !all(vapply(steps[prints], function(step) head_name(step$code) %in% printing_heads, NA))) {
     return(NULL)
   }
@@ -54,7 +56,10 @@ guarded_steps <- function(statements, split, guards) {
 }
 
 guarded_code <- function(step) {
-  Reduce(function(guard, code) call("if", guard, code), step$guards, block_of(unname(step$copies), step$code), right = TRUE)
+  Reduce(
+    function(guard, code) call("if", guard, code), step$guards,
+    block_of(unname(step$copies), step$code), right = TRUE
+  )
 }
 
 step_rounds <- function(step, batch) {
@@ -80,7 +85,8 @@ bulk_value <- function(step, batch) {
     operand <- function(code) operand_result(code, step, batch, rounds)
     form(step$code, old, operand, length(rounds))
   }
-  if (is.object(old) || identical(form, bulk_append) || is.call(step$code[[2]]) && is.call(step$code[[2]][[2]])) {
+  if (is.object(old) || identical(form, bulk_append) || is.call(step$code[[2]]) &&
+    is.call(step$code[[2]][[2]])) {
     # R's methods settle the names and types in the first rounds, and the next ones are a test.
     old <- value_in_turn(step, batch, old, rounds[1:2])
     if (!identical(at_once(old, rounds[3:4]), value_in_turn(step, batch, old, rounds[3:4]))) {
@@ -100,7 +106,10 @@ value_in_turn <- function(step, batch, old, rounds) {
   used <- batch$slots[intersect(names(batch$slots), all.names(code))]
   for (round in rounds) {
     list2env(round_items(batch$loop, batch$start + round), scope)
-    list2env(lapply(used, function(result) values_of(result_rows(result, batch$count, round), 1)[[1]]), scope)
+    list2env(
+      lapply(used, function(result) values_of(result_rows(result, batch$count, round), 1)[[1]]),
+      scope
+    )
     eval(code, scope)
   }
   scope[[step$target]]
@@ -116,7 +125,8 @@ bulk_form <- function(step) {
     bulk_fill
   } else if (is_update && head %in% c("+", "-")) {
     bulk_total
-  } else if (is_update && is.name(target) && head %in% c("c", "append", "rbind", "cbind", "bind_rows")) {
+  } else if (is_update && is.name(target) &&
+    head %in% c("c", "append", "rbind", "cbind", "bind_rows")) {
     bulk_append
   }
 }
@@ -130,7 +140,10 @@ operand_result <- function(code, step, batch, rounds) {
     result_rows(batch$slots[[slot]], batch$count, rounds)
   } else if (name %in% names(loop$items)) {
     d <- match(name, names(loop$items))
-    items <- loop$items[[d]][grid_places(loop, if (batch$start == 0) rounds else batch$start + rounds)[[d]]]
+    items <- loop$items[[d]]
+    if (length(loop$items) > 1 || length(rounds) < length(items)) {
+      items <- items[grid_places(loop, batch$start + rounds)[[d]]]
+    }
     if (is.list(items)) list(values = items) else list(column = items)
   } else {
     stopifnot(!is.call(code), name != step$target)
@@ -149,9 +162,15 @@ result_rows <- function(result, count, rows) {
   }
   sizes <- result$lengths
   if (!is.null(result$data)) {
-    starts <- if (length(sizes) == 1) (rows - 1) * sizes else (cumsum(as.double(sizes)) - sizes)[rows]
+    starts <- if (length(sizes) == 1) {
+      (rows - 1) * sizes
+    } else {
+      (cumsum(as.double(sizes)) - sizes)[rows]
+    }
     sizes <- if (length(sizes) == 1) rep(sizes, length(rows)) else sizes[rows]
-    result$data <- result$data[if (all(sizes == 1)) starts + 1 else rep(starts, sizes) + sequence(sizes)]
+    result$data <- result$data[if (all(sizes == 1)) starts + 1 else rep(starts, sizes) + sequence(
+      sizes
+    )]
   }
   for (field in c("lengths", "tags")) {
     kept <- if (length(result[[field]]) > 1) result[[field]][rows]
@@ -171,8 +190,12 @@ same_shape <- function(result, count) {
   } else if (is.null(values)) {
     if (is.null(result$attributes$.complex)) uniform_values(result, count)
   } else if (is.atomic(values[[1]]) && length(unique(lengths(values))) == 1 &&
-    length(unique(lapply(values, attributes))) == 1 && length(unique(vapply(values, typeof, ""))) == 1) {
-    list(data = unlist(values, use.names = FALSE), length = length(values[[1]]), attributes = attributes(values[[1]]))
+    length(unique(lapply(values, attributes))) == 1 &&
+    length(unique(vapply(values, typeof, ""))) == 1) {
+    list(
+      data = unlist(values, use.names = FALSE), length = length(values[[1]]),
+      attributes = attributes(values[[1]])
+    )
   }
   if (isTRUE(same$length > 0) && is.null(same$attributes$class)) same
 }
@@ -205,7 +228,10 @@ bulk_fill <- function(code, old, operand, count) {
     return(if (!is.null(value)) `[[<-`(old, name, value = value))
   }
   value <- operand(code[[3]])
-  stopifnot(head_name(target) %in% c("[", "[["), is.null(names(target)), !is.null(old) || head_name(target) == "[")
+  stopifnot(
+    head_name(target) %in% c("[", "[["), is.null(names(target)),
+    !is.null(old) || head_name(target) == "["
+  )
   if (is.data.frame(old)) {
     return(fill_frame(target, old, value, operand, count))
   }
@@ -213,12 +239,22 @@ bulk_fill <- function(code, old, operand, count) {
   cells <- cells_in(target, old, operand, count)
   if (is.list(old) && head_name(target) == "[[") {
     values <- if (is.null(value[["column"]])) values_of(value, count) else as.list(value$column)
-    return(if (!any(vapply(values, is.null, NA)) && length(cells) == count) `[<-`(old, cells, values))
+    return(
+      if (!any(vapply(values, is.null, NA)) && length(cells) == count) `[<-`(old, cells, values)
+    )
   }
   same <- shape_for(old, value, count)
   width <- length(cells) / count
-  if (is.list(old) || is.null(same) || !same$length %in% c(1, width) || head_name(target) == "[[" && width != 1) {
+  if (is.list(old) || is.null(same) || !same$length %in% c(1, width) || head_name(target) == "[[" &&
+    width != 1) {
     return(NULL)
+  }
+  # A new vector is quicker than a copy, where every cell is filled in order.
+  is_whole <- is.null(attributes(old)) && is.integer(cells) && length(old) <= count && width == 1 &&
+    typeof(old) == typeof(same$data) && cells[count] == count &&
+    !is.unsorted(cells, strictly = TRUE)
+  if (is_whole) {
+    return(same$data)
   }
   old[cells] <- if (same$length == width) same$data else rep(same$data, each = width)
   old
@@ -261,9 +297,16 @@ fill_frame <- function(target, frame, value, operand, count) {
   rows <- subscripts_of(operand(target[[3]]), count)
   added <- rows[rows > nrow(frame)]
   stopifnot(!anyDuplicated(rows), added == nrow(frame) + seq_along(added))
-  columns <- if (is_empty(target, 4)) seq_along(frame) else unique(margin_places(operand(target[[4]]), count, names(frame)))
+  columns <- if (is_empty(target, 4)) {
+    seq_along(frame)
+  } else {
+    unique(margin_places(operand(target[[4]]), count, names(frame)))
+  }
   parts <- columns_of(value, count)
-  stopifnot(length(parts) == length(columns), lengths(parts) == count, is_empty(target, 4) || length(columns) == 1, max(columns) <= ncol(frame))
+  stopifnot(
+    length(parts) == length(columns), lengths(parts) == count,
+    is_empty(target, 4) || length(columns) == 1, max(columns) <= ncol(frame)
+  )
   frame[rows, columns] <- unname(parts)
   frame
 }
@@ -278,7 +321,10 @@ columns_of <- function(result, count) {
   stopifnot(length(result$fields) > 0, length(result$tags) == 1)
   lapply(result$fields, function(field) {
     attributes <- lapply(field$attributes, function(attribute) shared_value(attribute, count))
-    stopifnot(lengths(attributes) == 1, names(attributes) %in% c("levels", "class"), !is.list(field$constant[[1]]))
+    stopifnot(
+      lengths(attributes) == 1, names(attributes) %in% c("levels", "class"),
+      !is.list(field$constant[[1]])
+    )
     if (!is.null(field$constant)) {
       return(rep(unname(field$constant[[1]]), count))
     }
@@ -294,7 +340,9 @@ bulk_total <- function(code, old, operand, count) {
   stopifnot(is_number(old), is_number(same$data), !is.object(old))
   data <- if (head_name(code[[3]]) == "-") -same$data else same$data
   if (is.call(code[[2]])) {
-    stopifnot(is.name(code[[2]][[2]]), head_name(code[[2]]) %in% c("[", "[["), is.null(names(code[[2]])))
+    stopifnot(
+      is.name(code[[2]][[2]]), head_name(code[[2]]) %in% c("[", "[["), is.null(names(code[[2]]))
+    )
     cells <- cells_in(code[[2]], old, operand, count)
     stopifnot(same$length == 1, length(cells) == count, max(cells) <= length(old))
     groups <- split(data, as.integer(cells))
@@ -303,7 +351,10 @@ bulk_total <- function(code, old, operand, count) {
   }
   # The sum has the attributes that it gets in the first round.
   total <- old + `attributes<-`(data[seq_len(same$length)], same$attributes)
-  stopifnot(same$length %in% c(1, length(total)), length(old) %in% c(1, length(total)), length(total) < count)
+  stopifnot(
+    same$length %in% c(1, length(total)), length(old) %in% c(1, length(total)),
+    length(total) < count
+  )
   rows <- if (same$length > 1) matrix(data, same$length)
   total[] <- unlist(lapply(seq_along(total), function(k) {
     running_total(old[[min(k, length(old))]], if (is.null(rows)) data else rows[k, ])
@@ -333,7 +384,10 @@ bulk_append <- function(code, old, operand, count) {
     return(if (!is.object(old)) append_elements(old, same, value, count))
   }
   is_by_rows <- head == "rbind"
-  stopifnot(head != "bind_rows", is.matrix(old), !is.object(old), same$length == dim(old)[1 + is_by_rows], is.null(same$attributes$dim))
+  stopifnot(
+    head != "bind_rows", is.matrix(old), !is.object(old), same$length == dim(old)[1 + is_by_rows],
+    is.null(same$attributes$dim)
+  )
   labels <- if (isTRUE(nzchar(value$label))) rep(value$label, count)
   block <- matrix(same$data, same$length, count, dimnames = list(same$attributes$names, labels))
   if (is.null(labels) && is.null(same$attributes$names)) dimnames(block) <- NULL
@@ -342,12 +396,15 @@ bulk_append <- function(code, old, operand, count) {
 
 append_elements <- function(old, same, value, count) {
   if (!is.null(same)) {
-    return(c(old, `names<-`(same$data, rep(same$attributes$names, count))))
+    return(c(old, labelled(same$data, NULL, rep(same$attributes$names, count))))
   }
   values <- values_of(value, count)
   kinds <- unique(c(typeof(old), vapply(values, typeof, "")))
   is_plain <- !any(vapply(values, is.object, NA))
-  if (is_plain && (all(kinds %in% c("NULL", "logical", "integer", "double")) || length(setdiff(kinds, "NULL")) == 1)) {
+  if (is_plain &&
+    (all(kinds %in% c("NULL", "logical", "integer", "double")) || length(
+      setdiff(kinds, "NULL")
+    ) == 1)) {
     do.call(c, c(list(old), values), quote = TRUE)
   }
 }
@@ -359,8 +416,10 @@ append_rows <- function(call, old, value, count) {
   # Rows with names of their own get numbers in them, round by round.
   own_names <- value$attributes$row.names
   stopifnot(
-    .row_names_info(old) < 0 || identical(attr(old, "row.names"), seq_len(nrow(old))), length(columns) == ncol(old), !is_frame || identical(labels, names(old)),
-    is.null(own_names$strings), !is.character(own_names$constant[[1]]), length(unique(lengths(columns))) == 1,
+    .row_names_info(old) < 0 || identical(attr(old, "row.names"), seq_len(nrow(old))),
+    length(columns) == ncol(old), !is_frame || identical(labels, names(old)),
+    is.null(own_names$strings), !is.character(own_names$constant[[1]]),
+    length(unique(lengths(columns))) == 1,
     is_frame || length(columns[[1]]) == count, !is_frame || has_plain_rows(value, count)
   )
   rows <- list2DF(stats::setNames(columns, names(old)))

@@ -21,7 +21,11 @@ field_results <- function(result, count) {
 # The values of a slot, in a vector or list to which `[[` gives each.
 slot_column <- function(result, count) {
   same <- if (length(result$tags) < 2) same_shape(result, count)
-  if (isTRUE(same$length == 1) && length(same$attributes) == 0) same$data else values_of(result, count)
+  if (isTRUE(same$length == 1) && length(same$attributes) == 0) {
+    same$data
+  } else {
+    values_of(result, count)
+  }
 }
 
 commit_rounds <- function(loop, split, slots, count) {
@@ -41,7 +45,11 @@ commit_rounds <- function(loop, split, slots, count) {
 note_assignments <- function(split, slots, count, start, done) {
   for (name in if (done > 0) split$temporaries) {
     flag <- split$flags[name]
-    last <- if (is.na(flag)) done else max(which(unlist(slot_column(slots[[flag]], count))[seq_len(done)]), 0)
+    last <- if (is.na(flag)) {
+      done
+    } else {
+      max(which(unlist(slot_column(slots[[flag]], count))[seq_len(done)]), 0)
+    }
     if (last > 0) split$last[[name]] <- start + last
   }
 }
@@ -56,10 +64,16 @@ commit_in_turn <- function(loop, statements, slots, count, rounds) {
   columns <- c(lapply(slots[used], slot_column, count), Map(`[`, loop$items, places))
   hidden <- sprintf(".clmonte_%d", seq_along(columns))
   reads <- lapply(hidden, function(name) call("[[", as.name(name), quote(.clmonte_round)))
-  items <- Map(call, "<-", lapply(names(loop$items), as.name), reads[length(used) + seq_along(places)])
-  body <- do.call(substitute, list(block_of(statements), stats::setNames(reads[seq_along(used)], used)))
+  items <- Map(
+    call, "<-", lapply(names(loop$items), as.name), reads[length(used) + seq_along(places)]
+  )
+  body <- do.call(
+    substitute, list(block_of(statements), stats::setNames(reads[seq_along(used)], used))
+  )
   broke <- as.call(list(function() loop$ended <- TRUE))
-  code <- call("for", quote(.clmonte_round), rounds, block_of(unname(items), before_exits(body, broke)))
+  code <- call(
+    "for", quote(.clmonte_round), rounds, block_of(unname(items), before_exits(body, broke))
+  )
   list2env(stats::setNames(columns, hidden), env)
   on.exit({
     loop$done <- start + env$.clmonte_round

@@ -10,15 +10,25 @@
 #   sure      variables that are assigned by its end, with those that were `sure` at its start
 # `through` lists the variables that are read by a use of some name, such as that of a helper.
 flow_of <- function(code, sure = character(), through = list()) {
-  flow <- list2env(list(code = code, through = through, depth = 0), parent = emptyenv())
+  known <- if (is.call(code)) remembered("flows", code)
+  for (flow in known) {
+    if (identical(flow$start, sure) && identical(flow$through, through)) {
+      return(flow)
+    }
+  }
+  flow <- list2env(
+    list(code = code, start = sure, through = through, depth = 0), parent = emptyenv()
+  )
   flow$sure <- follow(code, sure, flow)
+  if (is.call(code)) remembered("flows", code, c(flow, utils::head(known, 3)))
   flow
 }
 
 function_flow <- function(f) {
-  flow <- remembered("flows", body(f))
+  flow <- remembered("function flows", body(f))
   if (is.null(flow) || !identical(flow$code[[2]], formals(f))) {
-    flow <- remembered("flows", body(f), flow_of(call("function", formals(f), body(f))))
+    flow <- flow_of(call("function", formals(f), body(f)))
+    remembered("function flows", body(f), flow)
   }
   flow
 }
@@ -117,7 +127,11 @@ follow_branches <- function(code, sure, flow) {
   sure <- follow(code[[2]], sure, flow)
   yes <- follow(code[[3]], sure, flow)
   no <- if (length(code) > 3) follow(code[[4]], sure, flow) else sure
-  if (leaves(code[[3]])) no else if (length(code) > 3 && leaves(code[[4]])) yes else yes[yes %in% no]
+  if (leaves(code[[3]])) {
+    no
+  } else {
+    if (length(code) > 3 && leaves(code[[4]])) yes else yes[yes %in% no]
+  }
 }
 
 # Whether the code never comes to its end.

@@ -67,7 +67,9 @@ stretch_outcome <- function(loop, end, spare) {
 stretch_task <- function(loop, end, spare) {
   env <- loop$env
   flow <- loop$flow
-  outer <- Filter(function(name) has_variable(env, name), c(flow$outer, changed_by_helpers(loop$found)))
+  outer <- Filter(
+    function(name) has_variable(env, name), c(flow$outer, changed_by_helpers(loop$found))
+  )
   variables <- setdiff(c(flow$assigned, outer), spare)
   exists_as_data <- function(name) exists(name, env) && !is_from_namespace(get(name, env))
   copied <- Filter(exists_as_data, intersect(variables, c(loop$carried, outer)))
@@ -87,9 +89,11 @@ stretch_task <- function(loop, end, spare) {
     if (name %in% unsure) call("if", as.name(flags[[name]]), as.name(name)) else as.name(name)
   }
   fun <- task_function(
-    loop, unname(loop$helpers), lapply(copied, function(name) call("<-", as.name(name), as.name(name))),
+    loop, unname(loop$helpers),
+    lapply(copied, function(name) call("<-", as.name(name), as.name(name))),
     lapply(unname(flags), function(flag) call("<-", as.name(flag), FALSE)),
-    bquote(.drew <- .(is_sure)), quote(.stopped <- 0L), call("for", quote(.step), quote(1L:.count), round),
+    bquote(.drew <- .(is_sure)), quote(.stopped <- 0L),
+    call("for", quote(.step), quote(1L:.count), round),
     bquote(list(
       variables = list(..(lapply(variables, returned))),
       assigned = c(TRUE, ..(lapply(unname(flags), as.name))), drew = .drew, stopped = .stopped

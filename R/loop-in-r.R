@@ -147,7 +147,9 @@ in_scope <- function(code, scope) {
   }
   for (k in seq_along(code)[if (head %in% c("<-", "=", "<<-", "for")) -(1:2) else TRUE]) {
     if (is.name(code[[k]]) && as.character(code[[k]]) %in% scoped_names(scope)) {
-      if (!head %in% c("$", "environment")) code[[k]] <- as.call(list(eval, call("quote", code[[k]]), scope))
+      if (!head %in% c("$", "environment")) {
+        code[[k]] <- as.call(list(eval, call("quote", code[[k]]), scope))
+      }
     } else if (is.call(code[[k]])) {
       code[[k]] <- in_scope(code[[k]], scope)
     }

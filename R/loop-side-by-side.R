@@ -1,12 +1,8 @@
 # Runs the tasks of a loop that R/loop-split.R has split, a batch at a time, and commits them.
 
-# Gives the refusal if rounds are left.
+# Gives the refusal if rounds are left. With `help`, R makes the calls that the device can't.
 run_side_by_side <- function(loop, split, help) {
-  if (is.null(split$fun)) make_task(loop, split)
-  if (help && has_effect(split$fun)) {
-    return(NULL)
-  }
-  job <- loop_job(loop, split$fun, loop$total, help)
+  job <- loop_job(loop, loop_task(loop, split), loop$total, help)
   # A loop that may break is not run far ahead.
   size <- if (has_call(block_of(split$commit), c("break", "return"))) 1024 else 2^22
   failures <- 0
@@ -34,7 +30,9 @@ run_side_by_side <- function(loop, split, help) {
 is_failure <- function(x) inherits(x, "clmonte_task") && !inherits(x, "clmonte_unsupported")
 
 attempt <- function(code) {
-  tryCatch(code, clmonte_task = identity, clmonte_unsupported = identity, clmonte_no_device = identity)
+  tryCatch(
+    code, clmonte_task = identity, clmonte_unsupported = identity, clmonte_no_device = identity
+  )
 }
 
 note_side_by_side <- function(loop, split, job, rounds) {
@@ -42,34 +40,47 @@ note_side_by_side <- function(loop, split, job, rounds) {
     if (!loop$drew) {
       loop$drew <- surely_draws(loop$body, loop$found) || tasks_draw(job, loop$done)
     }
-    note_tasks(loop$label, rounds, job$notes, if (!split$is_light) "with the rest of each round in R")
+    note_tasks(
+      loop$label, rounds, job$notes, if (!split$is_light) "with the rest of each round in R"
+    )
   }
 }
 
 # Adds tasks to the summary, with what their `notes` say was left to R.
 note_tasks <- function(label, rounds, notes, more = NULL) {
-  calls <- toString(ifelse(grepl("`", notes$calls), notes$calls, sprintf("`%s`", notes$calls)))
+  calls <- quoted_calls(notes$calls)
   if (notes$whole >= rounds) {
     note_loop(label, rounds, "in R", paste("as the device can't run", calls))
   } else {
-    note_loop(label, rounds, "side by side", toString(c(if (nzchar(calls)) paste("with", calls, "in R"), more)))
+    note_loop(
+      label, rounds, "side by side",
+      toString(c(if (nzchar(calls)) paste("with", calls, "in R"), more))
+    )
   }
 }
 
 # The task's value is the list of its slots. Further slots say whether it assigned each temporary
 # that is not sure, and `flags` has their numbers.
-make_task <- function(loop, split) {
+loop_task <- function(loop, split) {
+  if (!is.null(split$fun)) {
+    return(split$fun)
+  }
   leaves_early <- has_exit(block_of(split$task))
   unsure <- setdiff(split$temporaries, if (!leaves_early) loop$flow$sure)
   split$flags <- stats::setNames(split$slots + seq_along(unsure), unsure)
   slots <- sprintf(".slot%d", seq_len(split$slots + length(unsure)))
   flags <- stats::setNames(slots[split$flags], unsure)
-  starts <- lapply(slots, function(slot) call("<-", as.name(slot), if (slot %in% c(split$guards, flags)) FALSE))
+  starts <- lapply(
+    slots, function(slot) call("<-", as.name(slot), if (slot %in% c(split$guards, flags)) FALSE)
+  )
   work <- with_flags(block_of(split$task), flags)
   if (leaves_early) work <- call("repeat", block_of(work, quote(break)))
-  split$work <- c(unname(loop$helpers), item_statements(loop, quote(.round), quote(.items)), starts, work)
+  split$work <- c(
+    unname(loop$helpers), item_statements(loop, quote(.round), quote(.items)), starts, work
+  )
   split$fun <- task_function(loop, split$work, as.call(c(quote(list), lapply(slots, as.name))))
   split$last <- stats::setNames(numeric(length(split$temporaries)), split$temporaries)
+  split$fun
 }
 
 task_function <- function(loop, ..., values = list()) {

@@ -30,24 +30,77 @@ split_loop <- function(loop) {
   flow <- loop$flow
   ordered <- unique(c(loop$carried, flow$outer, loop$states, changed_by_helpers(loop$found)))
   noisy <- noisy_words(loop$found)
+  frames <- setdiff(loop$carried, c(flow$outer, unlist(loop$through)))
+  body <- Reduce(function(body, name) with_fixed_columns(body, name, loop$env), frames, loop$body)
   repeat {
     split <- list2env(parent = emptyenv(), list(
       loop = loop, ordered = ordered, noisy = c(noisy, local_noise(loop$body, noisy)), slots = 0,
       temporaries = setdiff(flow$assigned, ordered), moved = NULL, may_have_left = FALSE,
       is_possible = TRUE, is_light = TRUE
     ))
-    list2env(split_statement(loop$body, split), split)
+    list2env(split_statement(body, split), split)
     if (all(split$moved %in% ordered)) break
     ordered <- union(ordered, split$moved)
   }
-  prints <- function(code) {
-    any(printing_heads %in% survey(code, loop$env, flow_of(code)$called)$words)
+  aliases <- stats::setNames(lapply(frames, as.name), sprintf(".fixed_%s", frames))
+  for (half in if (!identical(body, loop$body)) c("task", "commit")) {
+    split[[half]] <- statements_of(do.call(substitute, list(block_of(split[[half]]), aliases)))
   }
-  split$task_prints <- any(printing_heads %in% loop$found$words) && prints(block_of(split$task))
-  # What the tasks print can't be put in order with the commit, nor taken back.
-  clashes <- split$task_prints && (has_call(block_of(split$commit), c("break", "return")) ||
-    prints(block_of(split$commit)) || split$may_have_left)
-  if (split$is_possible && !clashes) split
+  if (split$is_possible && !prints_clash(split, loop)) split
+}
+
+# What the tasks print can't be put in order with the commit, nor taken back.
+prints_clash <- function(split, loop) {
+  prints <- function(statements) any(printing_heads %in% reached_words(statements, loop))
+  split$task_prints <- any(printing_heads %in% loop$found$words) && prints(split$task)
+  split$task_prints && (has_call(block_of(split$commit), c("break", "return")) ||
+    prints(split$commit) || split$may_have_left)
+}
+
+reached_words <- function(statements, loop) {
+  code <- block_of(statements)
+  survey(code, loop$env, c(flow_of(code)$read, flow_of(code)$called))$words
+}
+
+# Whether the task may read, by way of R, a file or a clock that the commit or a round moves on.
+reads_outside <- function(split, loop) {
+  pattern <- "^(read|scan$|file|fread$|list[.]files$|db[A-Z]|Sys[.]time$|proc[.]time$|system)"
+  any(grepl(pattern, reached_words(split$task, loop)))
+}
+
+# A loop often fills one column of a frame from the others, as in `d$p[i] <- f(d$n[i])`. Those are
+# the same in every round, so the code gets an alias for the frame where it reads their cells.
+with_fixed_columns <- function(code, name, env) {
+  frame <- get0(name, env)
+  if (!is.data.frame(frame)) {
+    return(code)
+  }
+  sets_frame <- function(call) {
+    head_name(call) %in% c("<-", "=", "for") && identical(assigned_name(call[[2]]), name)
+  }
+  targets <- lapply(Filter(sets_frame, parts_of_code(code)$calls), `[[`, 2)
+  written <- vapply(targets, column_of_cell, "", name)
+  visit <- function(code) {
+    if (!column_of_cell(code, name) %in% setdiff(names(frame), written)) {
+      return(if (head_name(code) %in% quoting_heads) code else with_arguments(code, visit))
+    }
+    code[[if (is.name(code[[2]])) 2 else c(2, 2)]] <- as.name(paste0(".fixed_", name))
+    with_arguments(code, visit)
+  }
+  if (anyNA(written) || !is.call(code)) code else visit(code)
+}
+
+# For code such as `name$column[i]` or `name[i, "column"]`, that column. Otherwise NA.
+column_of_cell <- function(code, name) {
+  is_cell <- is.call(code) && head_name(code) %in% c("[", "[[") && length(code) > 2 &&
+    !is_empty(code, 3)
+  owner <- if (is_cell) code[[2]]
+  column <- if (identical(owner, as.name(name))) {
+    if (length(code) == 4 && !is_empty(code, 4)) Filter(is.character, list(code[[4]]))
+  } else if (length(owner) == 3 && identical(owner[[2]], as.name(name))) {
+    switch(head_name(owner), "$" = owner[[3]], "[[" = Filter(is.character, list(owner[[3]])))
+  }
+  c(as.character(column), NA_character_)[[1]]
 }
 
 # The functions that the body itself defines may draw too.
@@ -127,7 +180,10 @@ split_statement <- function(code, split) {
   is_late <- split$may_have_left && length(flow_of(code)$assigned) > 0
   if (head == "{") {
     parts <- lapply(as.list(code)[-1], split_statement, split)
-    list(task = do.call(c, lapply(parts, `[[`, "task")), commit = do.call(c, lapply(parts, `[[`, "commit")))
+    list(
+      task = do.call(c, lapply(parts, `[[`, "task")),
+      commit = do.call(c, lapply(parts, `[[`, "commit"))
+    )
   } else if (!is_late && !is_ordered(code, split) && !acts(code, split)) {
     list(task = list(code), commit = list())
   } else if (head %in% c("break", "next")) {
@@ -157,7 +213,9 @@ split_branches <- function(code, split) {
   no <- split_statement(block_of(as.list(code)[-(1:3)]), split)
   split$guards <- c(split$guards, as.character(slot))
   list(
-    task = list(call("if", code[[2]], block_of(call("<-", slot, TRUE), yes$task), block_of(no$task))),
+    task = list(
+      call("if", code[[2]], block_of(call("<-", slot, TRUE), yes$task), block_of(no$task))
+    ),
     commit = list(call("if", slot, block_of(yes$commit), block_of(no$commit)))
   )
 }
@@ -203,7 +261,8 @@ is_empty <- function(call, k) is.name(call[[k]]) && !nzchar(as.character(call[[k
 is_strict_call <- function(code, split) {
   values <- split$loop$found$parts[[1]]$values
   is_unnamed <- !nzchar(c(names(code), character(length(code)))[seq_along(code)])
-  makes_label <- head_name(code) == "cbind" && any(vapply(as.list(code)[is_unnamed], is.call, NA)) &&
+  makes_label <- head_name(code) == "cbind" &&
+    any(vapply(as.list(code)[is_unnamed], is.call, NA)) &&
     any(vapply(intersect(all.vars(code), split$ordered), function(name) {
       is.data.frame(get0(name, split$loop$env))
     }, NA))

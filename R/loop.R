@@ -26,7 +26,9 @@ new_loop <- function(code, items, env) {
   ))
 }
 
-loop_label <- function(code) sprintf("for (%s in %s)", deparse(code[[2]]), short_code(code[[3]], 30))
+loop_label <- function(code) {
+  sprintf("for (%s in %s)", deparse(code[[2]]), short_code(code[[3]], 30))
+}
 
 loop_items <- function(items) {
   if (is.factor(items)) {
@@ -59,7 +61,9 @@ item_statements <- function(loop, k, items) {
   lapply(seq_along(sizes), function(d) {
     own <- call("[[", items, d)
     place <- bquote(.(k) - 1L)
-    for (inner in seq_along(sizes)[-seq_len(d)]) place <- bquote(.(place) %/% length(.(items)[[.(inner)]]))
+    for (inner in seq_along(sizes)[-seq_len(d)]) place <- bquote(
+      .(place) %/% length(.(items)[[.(inner)]])
+    )
     place <- if (length(sizes) == 1) k else bquote(.(place) %% length(.(own)) + 1L)
     call("<-", as.name(names(sizes)[d]), call("[[", own, place))
   })
@@ -123,12 +127,20 @@ run_on_device <- function(loop) {
     if (explored(new_reach(), as.function(list(loop$body), loop$env))$draws) {
       return("a package's function may draw in it")
     }
-    return(if (is_light) run_side_by_side(loop, split, FALSE) else "its rounds depend on each other")
+    return(
+      if (is_light) run_side_by_side(loop, split, FALSE) else "its rounds depend on each other"
+    )
   }
   ways <- c(
     if (is_light) function() run_side_by_side(loop, split, FALSE),
     function() run_in_order(loop),
-    if (!is.null(split) && scripts$current$fallback) function() run_side_by_side(loop, split, TRUE)
+    if (!is.null(split) && scripts$current$fallback) {
+      function() {
+        run_side_by_side(
+          loop, split, !reads_outside(split, loop) && !has_effect(loop_task(loop, split))
+        )
+      }
+    }
   )
   for (way in ways) {
     refusal <- if (!is_over(loop)) way()
@@ -182,7 +194,9 @@ is_grid_level <- function(inner, leading, loop, changing) {
     all(intersect(flow$called, all.names(code)) %in% heads) && !any(flow$read %in% changing)
   }
   targets <- vapply(leading, plain_target, "")
-  is_lookup <- function(k) is_fixed(leading[[k]][[3]], lookup_heads, c(set, targets[k:length(targets)]))
+  is_lookup <- function(k) {
+    is_fixed(leading[[k]][[3]], lookup_heads, c(set, targets[k:length(targets)]))
+  }
   all(nzchar(targets)) && !any(c(targets, names(loop$items)) %in% set) &&
     !any(targets %in% names(loop$items)) && all(vapply(seq_along(leading), is_lookup, NA)) &&
     is_fixed(inner[[3]], sequence_heads, c(changing, set))
@@ -226,7 +240,9 @@ trace_variables <- function(loop) {
   own <- flow_of(loop$body)
   changed <- c(names(loop$items), own$assigned, own$outer, changed_by_helpers(loop$found))
   is_state <- function(x) any(vapply(contents_of(x, FALSE)$code, is.environment, NA))
-  loop$states <- unlist(lapply(loop$found$parts, function(part) names(Filter(is_state, part$values))))
+  loop$states <- unlist(
+    lapply(loop$found$parts, function(part) names(Filter(is_state, part$values)))
+  )
   loop$helpers <- loop$through <- list()
   values <- unlist(lapply(loop$found$parts, `[[`, "values"), FALSE)
   for (k in which(!duplicated(values) | !duplicated(names(values)))) {
@@ -246,10 +262,14 @@ trace_variables <- function(loop) {
 opaque_cause <- function(found) {
   for (k in seq_along(found$parts)) {
     part <- found$parts[[k]]
-    words <- intersect(part$words, if (k == 1) opaque_words else setdiff(opaque_words, own_frame_words))
+    words <- intersect(
+      part$words, if (k == 1) opaque_words else setdiff(opaque_words, own_frame_words)
+    )
     words <- Filter(function(word) has_call(part$code, word, NULL), words)
     if (length(words) > 0 || any(c(".GlobalEnv", ".Random.seed") %in% part$words)) {
-      return(if (length(words) > 0) sprintf("it calls `%s()`", words[1]) else "it uses the workspace")
+      return(
+        if (length(words) > 0) sprintf("it calls `%s()`", words[1]) else "it uses the workspace"
+      )
     }
   }
 }
@@ -262,7 +282,9 @@ trace_helpers <- function(loop, name, value, changed) {
   hidden <- unlist(lapply(parts, function(part) {
     c(function_flow(part$fun)$outer, intersect(names(part$values), loop$states))
   }))
-  if (length(c(seen, hidden)) > 0) loop$through[[name]] <- unique(c(seen, hidden, loop$through[[name]]))
+  if (length(c(seen, hidden)) > 0) {
+    loop$through[[name]] <- unique(c(seen, hidden, loop$through[[name]]))
+  }
   if (length(seen) == 0) {
     return(NULL)
   }

@@ -8,7 +8,8 @@ run_boot <- function(row, call, caller, frame) {
   arguments <- as.list(match.call(row$own, as.call(c(quote(boot), dots_of(frame)))))[-1]
   given <- lapply(arguments, function(dot) original(eval(dot, frame)))
   given[c("parallel", "ncpus", "cl")] <- NULL
-  is_usual <- is.function(given[["statistic"]]) && is_whole(given[["R"]], 1) && all(given[["m"]] == 0)
+  is_usual <- is.function(given[["statistic"]]) && is_whole(given[["R"]], 1) &&
+    all(given[["m"]] == 0)
   label <- short_code(call)
   result <- within_loop(if (!is_usual) {
     plain <- call_own(row, call, caller, frame)
@@ -55,7 +56,9 @@ resample_task <- function(statistic, data, resamples) {
 
 parametric_boot <- function(boot, given, label) {
   generate <- if (is.null(given[["ran.gen"]])) function(data, mle) data else given[["ran.gen"]]
-  result <- empty_boot(boot, replace(given, c("R", "ran.gen"), list(1, function(data, mle) data)), function(...) NULL)
+  result <- empty_boot(
+    boot, replace(given, c("R", "ran.gen"), list(1, function(data, mle) data)), function(...) NULL
+  )
   result[c("R", "ran.gen")] <- list(given[["R"]], generate)
   task <- generated_task(given[["statistic"]], given[["data"]], generate, given[["mle"]])
   result$t <- boot_values(task, given, boot, given[["R"]], length(result$t0), label)

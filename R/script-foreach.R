@@ -27,7 +27,9 @@ run_foreach <- function(row, call, caller, frame) {
     } else if (shares_frame) {
       foreach_as_loop(rounds, body, env, label)
     } else {
-      foreach_as_map(rounds, body, with_packages(env, object$packages), label, if (row$name == "%do%") env)
+      foreach_as_map(
+        rounds, body, with_packages(env, object$packages), label, if (row$name == "%do%") env
+      )
     }
   } else {
     note_loop(label, NA, "in R", "as it draws nothing")
@@ -40,7 +42,9 @@ with_packages <- function(env, packages) {
   scope <- new.env(parent = env)
   for (package in setdiff(packages, .packages())) {
     for (name in Filter(function(name) !exists(name, env), getNamespaceExports(package))) {
-      do.call(delayedAssign, list(name, call("::", as.name(package), as.name(name)), baseenv(), scope))
+      do.call(
+        delayedAssign, list(name, call("::", as.name(package), as.name(name)), baseenv(), scope)
+      )
     }
   }
   scope
@@ -65,8 +69,15 @@ foreach_as_loop <- function(rounds, body, env, label) {
     bquote(.(as.name(name)) <- .foreach_items[[.(name)]][[.foreach_round]])
   })
   last <- statements[[length(statements)]]
-  if (nzchar(plain_target(last))) last <- last[[2]] else statements <- statements[-length(statements)]
-  code <- call("for", quote(.foreach_round), NULL, block_of(items, statements, bquote(.foreach_values[.foreach_round] <- list(.(last)))))
+  if (nzchar(plain_target(last))) {
+    last <- last[[2]]
+  } else {
+    statements <- statements[-length(statements)]
+  }
+  code <- call(
+    "for", quote(.foreach_round), NULL,
+    block_of(items, statements, bquote(.foreach_values[.foreach_round] <- list(.(last))))
+  )
   loop <- new_loop(code, seq_len(rounds$count), env)
   loop$label <- label
   move_loop(list2env(list(code = code)), loop)
@@ -80,7 +91,10 @@ foreach_rounds <- function(object) {
   if (!is.null(vectors)) {
     count <- min(lengths(vectors))
     vectors <- lapply(vectors[nzchar(object$argnames)], `[`, seq_len(count))
-    return(list(count = count, vectors = vectors, shape = function(result, count) combined(object, result, count)))
+    return(list(
+      count = count, vectors = vectors,
+      shape = function(result, count) combined(object, result, count)
+    ))
   }
   rounds <- as.list(iterator)
   names <- if (length(rounds) > 0) unique(names(rounds[[1]])[nzchar(names(rounds[[1]]))])
@@ -96,7 +110,10 @@ foreach_rounds <- function(object) {
 
 # The values that a single foreach() goes over, if they are all plain vectors.
 plain_vectors <- function(iterator, object) {
-  is_plain <- function(it) inherits(it, "containeriter") && is.vector(it$state$obj) && !it$recycle && identical(body(it$checkFunc), TRUE)
+  is_plain <- function(it) {
+    inherits(it, "containeriter") && is.vector(it$state$obj) && !it$recycle &&
+      identical(body(it$checkFunc), TRUE)
+  }
   is_single <- identical(class(object), "foreach") && object$errorHandling == "stop"
   if (is_single && all(vapply(iterator$iargs, is_plain, NA))) {
     vectors <- lapply(iterator$iargs, function(it) unname(it$state$obj))
@@ -122,7 +139,8 @@ combined <- function(object, result, count) {
 
 quick_combination <- function(info, result, count) {
   if (info$has.init) {
-    is_default <- identical(info$fun, foreach::foreach(1)$combineInfo$fun) && identical(info$init, quote(list()))
+    is_default <- identical(info$fun, foreach::foreach(1)$combineInfo$fun) &&
+      identical(info$init, quote(list()))
     return(if (is_default) values_of(result, count))
   }
   same <- if (count > 2 && length(result$tags) < 2) same_shape(result, count)
@@ -130,7 +148,9 @@ quick_combination <- function(info, result, count) {
     return(NULL)
   }
   labels <- same$attributes$names
-  as_columns <- function() matrix(same$data, same$length, dimnames = list(labels, paste0("result.", seq_len(count))))
+  as_columns <- function() {
+    matrix(same$data, same$length, dimnames = list(labels, paste0("result.", seq_len(count))))
+  }
   if (identical(info$fun, c)) {
     `names<-`(same$data, rep(labels, count))
   } else if (identical(info$fun, cbind)) {

@@ -58,7 +58,9 @@ other_rows <- function() {
 map_section <- function() {
   names <- split(names(map_table()), vapply(map_table(), `[[`, "", "package"))
   listed <- function(x) toString(sprintf("`%s`", gsub("%", "\\%", x, fixed = TRUE)))
-  names[c("purrr", "furrr")] <- list(names$purrr[!grepl("_", names$purrr)], names$furrr[!grepl("_.*_", names$furrr)])
+  names[c("purrr", "furrr")] <- list(
+    names$purrr[!grepl("_", names$purrr)], names$furrr[!grepl("_.*_", names$furrr)]
+  )
   c(
     "@section Functions that count as loops:",
     "Each returns its own class and shape. Arguments that say how to share out the work, such as",
@@ -95,16 +97,23 @@ simplifier <- function(labels, simplify) {
 }
 
 # The items that lapply() goes over.
-listed <- function(X) if (is.object(X) && !is.factor(X) || !is.vector(X) && is.list(X)) as.list(X) else X
+listed <- function(X) {
+  if (is.object(X) && !is.factor(X) || !is.vector(X) && is.list(X)) as.list(X) else X
+}
 
 # match.fun() would look from here.
-function_named <- function(FUN) if (is.function(FUN)) FUN else get(as.character(FUN), scripts$caller, mode = "function")
+function_named <- function(FUN) {
+  if (is.function(FUN)) FUN else get(as.character(FUN), scripts$caller, mode = "function")
+}
 
 read_lapply <- function(X, FUN, ...) read_sapply(X, FUN, ..., simplify = FALSE, USE.NAMES = FALSE)
 
 read_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   X <- listed(X)
-  new_map(list(X), function_named(FUN), function() list(...), simplifier(task_labels(X, USE.NAMES), simplify))
+  new_map(
+    list(X), function_named(FUN), function() list(...),
+    simplifier(task_labels(X, USE.NAMES), simplify)
+  )
 }
 
 read_vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
@@ -113,7 +122,8 @@ read_vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   force(FUN.VALUE)
   new_map(list(X), function_named(FUN), function() list(...), function(result, count) {
     same <- if (length(result$tags) < 2) same_shape(result, count)
-    if (length(FUN.VALUE) == 1 && isTRUE(same$length == 1) && typeof(same$data) == typeof(FUN.VALUE)) {
+    if (length(FUN.VALUE) == 1 && isTRUE(same$length == 1) &&
+      typeof(same$data) == typeof(FUN.VALUE)) {
       return(`names<-`(same$data, labels))
     }
     X <- stats::setNames(values_of(result, count), labels)
@@ -126,7 +136,10 @@ read_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = 
   count <- max(lengths(vectors))
   labels <- if (USE.NAMES) task_labels(vectors[[1]], TRUE)[seq_len(count)]
   if (isTRUE(all(count %% lengths(vectors) == 0))) {
-    new_map(lapply(vectors, listed), function_named(FUN), function() as.list(MoreArgs), simplifier(labels, SIMPLIFY))
+    new_map(
+      lapply(vectors, listed), function_named(FUN), function() as.list(MoreArgs),
+      simplifier(labels, SIMPLIFY)
+    )
   }
 }
 
@@ -134,7 +147,9 @@ read_map <- function(f, ...) read_mapply(FUN = f, ..., SIMPLIFY = FALSE)
 
 read_replicate <- function(n, expr, simplify = "array") {
   fun <- as.function(c(formals(function(...) NULL), list(substitute(expr))), scripts$caller)
-  map <- if (length(n) == 1 && is_whole(trunc(n), 1)) new_map(list(seq_len(n)), fun, list, simplifier(NULL, simplify))
+  map <- if (length(n) == 1 && is_whole(trunc(n), 1)) {
+    new_map(list(seq_len(n)), fun, list, simplifier(NULL, simplify))
+  }
   # As replicate() needs its code, it is called again in the caller's terms.
   c(map, list(is_code = TRUE, first = list(n)))
 }
@@ -142,8 +157,11 @@ read_replicate <- function(n, expr, simplify = "array") {
 # What the mask has in place of a function of the table, or NULL.
 map_stand_in <- function(own, name) {
   package <- environmentName(environment(own))
-  rows <- Filter(function(row) row$package == package, map_table())
-  name <- Find(function(name) identical(own, environment(own)[[name]]), c(intersect(name, names(rows)), names(rows)))
+  rows <- map_table()[vapply(map_table(), `[[`, "", "package") == package]
+  name <- Find(
+    function(name) identical(own, environment(own)[[name]]),
+    c(intersect(name, names(rows)), names(rows))
+  )
   if (is.null(name)) {
     return(NULL)
   }
@@ -157,7 +175,11 @@ call_own <- function(row, call, caller, frame) {
   scope <- new.env(parent = caller)
   scope[[row$name]] <- row$own
   scope[["..."]] <- frame[["..."]]
-  if (is.null(scope[["..."]])) eval(call(row$name), scope) else evaluate(call(row$name, quote(...)), scope)
+  if (is.null(scope[["..."]])) {
+    eval(call(row$name), scope)
+  } else {
+    evaluate(call(row$name, quote(...)), scope)
+  }
 }
 
 run_map <- function(row, call, caller, frame) {
@@ -198,7 +220,9 @@ read_call <- function(row, caller, frame) {
   map <- tryCatch(eval(as.call(c(row$reads, dots[kept])), frame), error = function(e) NULL)
   seed <- if ("future.seed" %in% given) eval(dots$future.seed, frame)
   if (".options" %in% given) seed <- eval(dots$.options, frame)$seed
-  if (is.numeric(seed) && !is.null(map)) map$seed <- state_from_seed(as.integer(seed[[length(seed)]]))
+  if (is.numeric(seed) && !is.null(map)) {
+    map$seed <- state_from_seed(as.integer(seed[[length(seed)]]))
+  }
   map
 }
 
@@ -222,7 +246,10 @@ move_map <- function(map, label, plainly) {
     return(plainly())
   }
   generator <- globalenv()$.Random.seed
-  job <- task_job(map_task(map, count), count, scripts$current$type, if (is.null(map$seed)) random_state() else map$seed)
+  job <- task_job(
+    map_task(map, count), count, scripts$current$type,
+    if (is.null(map$seed)) random_state() else map$seed
+  )
   job <- with_fallback(job, scripts$current$fallback && draws, NULL)
   if (!draws) put_seed(generator)
   result <- with_notes(job, map_result(job, label, draws))
@@ -237,14 +264,19 @@ move_map <- function(map, label, plainly) {
 survey_map <- function(map) {
   more <- tryCatch(map$more(), error = function(e) NULL)
   functions <- contents_of(list(map$vectors, more), FALSE)$code
-  scope <- list2env(list(.fun = map$fun, .others = functions), parent = emptyenv())
-  survey(quote(.fun(.others)), list2env(as.list(scope, all.names = TRUE), parent = baseenv()))
+  survey(
+    quote(.fun(.others)), list2env(list(.fun = map$fun, .others = functions), parent = baseenv())
+  )
 }
 
 map_task <- function(map, count) {
   more <- lapply(map$more(), original)
   vectors <- lapply(map$vectors, original)
-  if (isTRUE(map$is_code)) expression_task(body(map$fun), environment(map$fun)) else tuple_task(vectors, map$fun, more, count)
+  if (isTRUE(map$is_code)) {
+    expression_task(body(map$fun), environment(map$fun))
+  } else {
+    tuple_task(vectors, map$fun, more, count)
+  }
 }
 
 # Tries a few items of a map in which no draw is to be seen. Gives "draws" if they do, NULL if it is
@@ -276,15 +308,25 @@ probe_map <- function(map, found, count) {
 
 # Whether running the code once more can do no harm. It may print, which can be hidden.
 is_surely_pure <- function(found) {
-  harmful <- c("<<-", "file", "con", session_functions, opaque_words, family_names, "Sys.sleep", "readLines", "scan", "readBin", "hist", "boxplot")
-  is_foreign <- function(x) is.environment(x) || is_from_namespace(x) && !is_part_of_r(environment(x))
+  harmful <- c(
+    "<<-", "file", "con", session_functions, opaque_words, family_names, "Sys.sleep", "readLines",
+    "scan", "readBin", "hist", "boxplot"
+  )
+  is_foreign <- function(x) {
+    is.environment(x) || is_from_namespace(x) && !is_part_of_r(environment(x))
+  }
   in_part <- function(part) {
     called <- mget(setdiff(part$words, ""), parent.env(globalenv()), "function", list(NULL), TRUE)
-    homes <- vapply(Filter(is_from_namespace, c(called, contents_of(part$values, FALSE)$code)), function(f) environmentName(environment(f)), "")
-    any(!homes %in% c("base", "stats", "clmonte")) || any(vapply(contents_of(part$values, FALSE)$code, is_foreign, NA)) ||
+    homes <- vapply(
+      Filter(is_from_namespace, c(called, contents_of(part$values, FALSE)$code)),
+      function(f) environmentName(environment(f)), ""
+    )
+    any(!homes %in% c("base", "stats", "clmonte")) ||
+      any(vapply(contents_of(part$values, FALSE)$code, is_foreign, NA)) ||
       any(vapply(part$values, inherits, NA, "connection"))
   }
-  !any(found$words %in% c(harmful, "::"), grepl("^(write|save|file[.]|dir[.])", found$words)) && is.null(Find(in_part, found$parts)) &&
+  !any(found$words %in% c(harmful, "::"), grepl("^(write|save|file[.]|dir[.])", found$words)) &&
+    is.null(Find(in_part, found$parts)) &&
     is_users_function(found$parts[[1]]$values$.fun)
 }
 

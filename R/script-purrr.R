@@ -20,9 +20,15 @@ purrr_rows <- function() {
     stats::setNames(own, paste0(name, names(purrr_shapes())))
   }))
   rows <- function(package, prefix, dropped) {
-    do.call(rows_of, c(package, stats::setNames(readers, paste0(prefix, names(readers))), dropped = dropped))
+    do.call(
+      rows_of,
+      c(package, stats::setNames(readers, paste0(prefix, names(readers))), dropped = dropped)
+    )
   }
-  c(rows("purrr", "", "^[.]progress$"), rows("furrr", "future_", "^[.](progress|options|env_globals)$"))
+  c(
+    rows("purrr", "", "^[.]progress$"),
+    rows("furrr", "future_", "^[.](progress|options|env_globals)$")
+  )
 }
 
 purrr_reader <- function(shaper, items) {
@@ -44,7 +50,9 @@ purrr_reader <- function(shaper, items) {
 
 purrr_value <- function(shaper, result, count, labels, options) {
   same <- if (length(result$tags) < 2) same_shape(result, count)
-  type <- c(map_lgl = "logical", map_int = "integer", map_dbl = "double", map_chr = "character")[shaper]
+  type <- c(
+    map_lgl = "logical", map_int = "integer", map_dbl = "double", map_chr = "character"
+  )[shaper]
   if (isTRUE(same$length == 1 && typeof(same$data) == type)) {
     return(`names<-`(same$data, labels))
   }
@@ -52,7 +60,10 @@ purrr_value <- function(shaper, result, count, labels, options) {
   if (shaper == "map") {
     return(values)
   }
-  do.call(shaper, c(list(quote(values), quote(identity)), options), envir = list2env(list(values = values), parent = asNamespace("purrr")))
+  do.call(
+    shaper, c(list(quote(values), quote(identity)), options),
+    envir = list2env(list(values = values), parent = asNamespace("purrr"))
+  )
 }
 
 # A formula becomes a function with the arguments that it uses, as ?purrr::as_mapper describes.

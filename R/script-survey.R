@@ -35,7 +35,9 @@ is_users_function <- function(f) typeof(f) == "closure" && !isNamespace(environm
 
 function_part <- function(f) {
   flow <- function_flow(f)
-  c(new_part(flow$code, environment(f), c(flow$read, flow$called)), list(fun = f))
+  part <- new_part(flow$code, environment(f), c(flow$read, flow$called))
+  part$fun <- f
+  part
 }
 
 new_part <- function(code, home, names = NULL) {
@@ -43,16 +45,32 @@ new_part <- function(code, home, names = NULL) {
   wanted <- if (is.null(names)) words else names
   values <- list()
   methods <- NULL
-  for (scope in user_scopes(home)) {
+  for (scope in own_scopes(home)) {
     held <- names(scope)
-    dotted <- held[grepl(".", held, fixed = TRUE)]
-    own <- if (length(dotted) > 0) with_prefix(dotted, c(words, names(generic_groups)))
+    dotted <- held[grepl(".", held, fixed = TRUE) & !startsWith(held, ".")]
+    generics <- c(words, names(generic_groups))
+    dotted <- dotted[sub("[.].*", "", dotted) %in% sub("[.].*", "", generics)]
+    own <- if (length(dotted) > 0) with_prefix(dotted, generics)
     methods <- c(methods, own)
     for (name in setdiff(held[held %in% c(wanted, own)], names(values))) {
       values[name] <- list(original(peek(name, scope)))
     }
   }
-  list(code = code, home = home, words = words, wanted = wanted, values = values, methods = methods)
+  part <- list2env(
+    mget(c("code", "home", "words", "wanted", "values", "methods")), parent = emptyenv()
+  )
+  delayedAssign("drawing", drawing_names_in(part), assign.env = part)
+  part
+}
+
+# As user_scopes(), but without a walk along the search path.
+own_scopes <- function(scope) {
+  found <- list()
+  while (!identical(scope, globalenv()) && !identical(scope, emptyenv())) {
+    if (!is_top_level(scope)) found <- c(found, scope)
+    scope <- parent.env(scope)
+  }
+  if (identical(scope, globalenv())) c(found, scope) else found
 }
 
 # The value of a variable, unless it is an argument that may yet be computed with some effect. An
@@ -94,7 +112,7 @@ has_loop <- function(found) any(found$words %in% loop_words())
 
 # Whether the surveyed code may draw.
 may_draw <- function(found) {
-  !is.null(Find(function(part) length(drawing_names_in(part)) > 0, found$parts))
+  !is.null(Find(function(part) length(part$drawing) > 0, found$parts))
 }
 
 # The names by which a part reaches a random function of R's or of a package's, with no step through
@@ -125,12 +143,16 @@ drawing_exports <- function(code) {
 
 # A package's function counts if it calls a random function, itself or through one of its package.
 is_random_function <- function(f) {
-  if (!is_from_namespace(f)) {
+  if (typeof(f) != "closure" || !isNamespace(environment(f))) {
     return(FALSE)
   }
-  verdict <- remembered("random functions", f)
-  if (is.null(verdict)) verdict <- remembered("random functions", f, reaches_draw(f))
-  verdict
+  verdict <- utils::gethash(random_verdicts(), f)
+  if (is.null(verdict)) utils::sethash(random_verdicts(), f, reaches_draw(f)) else verdict
+}
+
+random_verdicts <- function() {
+  if (is.null(scripts$verdicts)) scripts$verdicts <- utils::hashtab("address")
+  scripts$verdicts
 }
 
 reaches_draw <- function(f) {
@@ -139,7 +161,7 @@ reaches_draw <- function(f) {
     return(any(vapply(mget(drawing_words, home, ifnotfound = list(NULL)), identical, NA, f)))
   }
   if (any(vapply(mget(names(map_table()), home, ifnotfound = list(NULL)), identical, NA, f))) {
-    return(FALSE)
+    return(environmentName(home) == "boot")
   }
   words <- unique(all.names(body(f)))
   inner <- Filter(is_from_namespace, mget(words, home, "function", list(NULL)))
@@ -153,7 +175,7 @@ reaches_draw <- function(f) {
 
 # Whether a loop in the surveyed code may draw. A loop in a function may call what it is given.
 has_drawing_loop <- function(found) {
-  if (!has_loop(found) || !may_draw(found) && !"boot" %in% found$words) {
+  if (!has_loop(found) || !may_draw(found)) {
     return(FALSE)
   }
   in_part <- function(part) {
@@ -163,7 +185,7 @@ has_drawing_loop <- function(found) {
     is_loop <- function(call) head_name(call) %in% loop_words()
     loops <- Filter(is_loop, parts_of_code(part$code)$calls)
     # A local function or an argument is not known yet, nor what a pipe hands on.
-    is_open <- any(c("function", "%>%", "boot") %in% part$words)
+    is_open <- any(c("function", "%>%") %in% part$words)
     length(loops) == 0 || is_open || may_draw(survey(as.call(c(quote(`{`), loops)), part$home))
   }
   !is.null(Find(in_part, found$parts))
@@ -178,12 +200,12 @@ noisy_words <- function(found) {
   }
   names <- names(Filter(leads_to_draw, first$values))
   generics <- Filter(function(word) length(with_prefix(names, word)) > 0, first$words)
-  c(drawing_names_in(first), names, generics)
+  c(first$drawing, names, generics)
 }
 
 # Whether every run of the code draws, as far as its own branches tell.
 surely_draws <- function(code, found, depth = 0) {
-  direct <- drawing_names_in(found$parts[[1]])
+  direct <- found$parts[[1]]$drawing
   values <- found$parts[[1]]$values
   visit <- function(code) {
     if (!is.call(code)) {

@@ -208,6 +208,13 @@ refusal_reason <- function(refusal) {
   if (inherits(refusal, "clmonte_no_device")) {
     return("there is no device")
   }
-  calls <- refused_calls(refusal)
-  paste("the device can't run", toString(ifelse(grepl("`", calls), calls, sprintf("`%s`", calls))))
+  calls <- quoted_calls(refused_calls(refusal))
+  paste(
+    "the device can't", if (calls == "`FUN`") "return what a round keeps" else paste("run", calls)
+  )
+}
+
+quoted_calls <- function(calls) {
+  shown <- utils::head(ifelse(grepl("`", calls), calls, sprintf("`%s`", calls)), 2)
+  paste0(toString(shown), if (length(calls) > 2) " and more")
 }

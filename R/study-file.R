@@ -4,7 +4,8 @@ study_format <- "clmonte study"
 study_version <- 1L
 
 check_study_path <- function(file) {
-  if (!is.character(file) || length(file) != 1 || is.na(file) || !nzchar(file) || dir.exists(file)) {
+  if (!is.character(file) || length(file) != 1 || is.na(file) || !nzchar(file) ||
+    dir.exists(file)) {
     abort_argument("file", "the path of a file", file)
   }
   if (!dir.exists(dirname(file))) {
@@ -119,7 +120,9 @@ study_record <- function(study) {
   })
   strings <- unique(unlist(Filter(is.character, c(design, study$more))))
   home <- if (is.null(environment(study$fun))) globalenv() else environment(study$fun)
-  named <- lapply(stats::setNames(nm = Filter(is_word, strings[!is.na(strings)])), function_value, home)
+  named <- lapply(
+    stats::setNames(nm = Filter(is_word, strings[!is.na(strings)])), function_value, home
+  )
   list(
     format = study_format, version = study_version, seed = study$job$seed,
     type = if (study$job$double) "double" else "float", fun = essence(study$fun),
@@ -151,21 +154,36 @@ essence <- function(x, open = list()) {
 }
 
 code_text <- function(code) {
-  paste(trimws(deparse(code, 500L, control = c("keepInteger", "keepNA", "showAttributes", "hexNumeric"))), collapse = "\n")
+  paste(
+    trimws(
+      deparse(code, 500L, control = c("keepInteger", "keepNA", "showAttributes", "hexNumeric"))
+    ),
+    collapse = "\n"
+  )
 }
 
 reference_essence <- function(x, open) {
   if (is.environment(x)) {
     names <- if (!is_top_level(x)) sort(names(x), method = "radix")
-    return(c(list(environmentName(x)), lapply(stats::setNames(nm = names), function(name) essence(variable_value(name, x), open))))
+    return(c(
+      list(environmentName(x)),
+      lapply(stats::setNames(nm = names), function(name) essence(variable_value(name, x), open))
+    ))
   }
   if (is.function(x) && !is_users_function(x)) {
     home <- if (is.primitive(x)) baseenv() else environment(x)
     name <- Find(function(name) identical(home[[name]], x), sort(names(home), method = "radix"))
-    return(list(code = if (is.null(name)) code_text(x) else paste0(environmentName(home), "::", name)))
+    return(
+      list(code = if (is.null(name)) code_text(x) else paste0(environmentName(home), "::", name))
+    )
   }
   code <- if (is.function(x)) call("function", formals(x), body(x)) else `attributes<-`(x, NULL)
-  c(list(code = code_text(if (is.function(x)) utils::removeSource(`attributes<-`(x, NULL)) else code)), uses_of(code, environment(x), open))
+  c(
+    list(
+      code = code_text(if (is.function(x)) utils::removeSource(`attributes<-`(x, NULL)) else code)
+    ),
+    uses_of(code, environment(x), open)
+  )
 }
 
 uses_of <- function(code, home, open) {
@@ -176,11 +194,18 @@ uses_of <- function(code, home, open) {
   methods <- with_prefix(held, c(flow$called, names(generic_groups)))
   found <- function(names, find) lapply(stats::setNames(nm = intersect(held, names)), find, home)
   helpers <- Filter(is.function, found(c(flow$called, methods), function_value))
-  is_own <- function(name) !is.null(Find(function(scope) is.function(scope[[name]]), Filter(function(scope) has_variable(scope, name), scopes)))
+  is_own <- function(name) {
+    !is.null(Find(
+      function(scope) is.function(scope[[name]]),
+      Filter(function(scope) has_variable(scope, name), scopes)
+    ))
+  }
   helpers <- helpers[vapply(names(helpers), is_own, NA)]
   list(
     helpers = lapply(helpers, essence, open),
-    values = lapply(found(setdiff(c(flow$read, by_name), ".Random.seed"), variable_value), essence, open)
+    values = lapply(
+      found(setdiff(c(flow$read, by_name), ".Random.seed"), variable_value), essence, open
+    )
   )
 }
 
@@ -191,16 +216,25 @@ extended_record <- function(saved, record, file) {
   changed <- changed_use(saved$fun, record$fun)
   if (!is.null(changed)) refuse(changed[1], sprintf("the %s `%s`", changed[1], changed[2]))
   if (!identical(saved$more, record$more)) refuse("...", "an argument in `...`")
-  if (!identical(saved$type, record$type)) refuse(".type", "`.type`", sprintf("It was \"%s\".", saved$type))
+  if (!identical(saved$type, record$type)) {
+    refuse(".type", "`.type`", sprintf("It was \"%s\".", saved$type))
+  }
   row <- changed_row(saved, record)
   if (!is.null(row)) refuse("row", row, "New rows go at the end.")
   for (name in intersect(names(saved$named), names(record$named))) {
-    if (!identical(saved$named[[name]], record$named[[name]])) refuse("helper", sprintf("the helper `%s`", name))
+    if (!identical(saved$named[[name]], record$named[[name]])) {
+      refuse("helper", sprintf("the helper `%s`", name))
+    }
   }
   if (!identical(saved$seed, record$seed)) {
-    refuse("seed", "the seed", "Call `set.seed()` just before `studyGpu()`, with the same number each time.")
+    refuse(
+      "seed", "the seed",
+      "Call `set.seed()` just before `studyGpu()`, with the same number each time."
+    )
   }
-  if (record$rows > saved$rows) saved[c("design", "rows", "named")] <- record[c("design", "rows", "named")]
+  if (record$rows > saved$rows) {
+    saved[c("design", "rows", "named")] <- record[c("design", "rows", "named")]
+  }
   saved
 }
 

@@ -17,7 +17,9 @@ summary.clmonte_study <- function(object, ...) {
   }
   found <- study_means(object)
   figures <- found$figures[c("output", "mean", "se", "used", "failed", "missing")]
-  list2DF(c(found$conditions, stats::setNames(figures, free_names(names(figures), names(found$conditions)))))
+  list2DF(c(
+    found$conditions, stats::setNames(figures, free_names(names(figures), names(found$conditions)))
+  ))
 }
 
 # A number for each different row of these columns, in the order of their appearance.
@@ -44,7 +46,9 @@ study_means <- function(study) {
   failed <- !is.na(columns[[roles$error]])
   condition <- group_numbers(columns[roles$design], length(failed))
   numbers <- names(Filter(is_number, columns[roles$outputs]))
-  is_long <- anyDuplicated(group_numbers(list(condition, columns[[roles$replicate]]), length(failed))) > 0
+  is_long <- anyDuplicated(
+    group_numbers(list(condition, columns[[roles$replicate]]), length(failed))
+  ) > 0
   keys <- c(roles$design, if (is_long) setdiff(roles$outputs, numbers))
   group <- group_numbers(columns[keys], length(failed))
   # A failed replicate has no strings, and counts against every group of its condition.
@@ -55,11 +59,16 @@ study_means <- function(study) {
   outputs <- if (length(numbers) > 0) numbers else NA_character_
   at <- rep(seq_along(firsts), each = length(outputs))
   output <- rep(outputs, length(firsts))
-  figures <- mapply(function(k, name) mean_figures(if (!is.na(name)) columns[[name]][rows[[k]]]), at, output)
+  figures <- mapply(
+    function(k, name) mean_figures(if (!is.na(name)) columns[[name]][rows[[k]]]), at, output
+  )
   list(conditions = lapply(columns[keys], `[`, firsts[at]), figures = list(
     output = output, mean = figures[1, ], se = figures[2, ], used = as.integer(figures[3, ]),
     failed = tabulate(condition[failed], max(condition))[condition[firsts[at]]],
-    missing = as.integer(figures[4, ]), is_proportion = vapply(output, function(name) is.logical(columns[[name]]), NA, USE.NAMES = FALSE)
+    missing = as.integer(figures[4, ]),
+    is_proportion = vapply(
+      output, function(name) is.logical(columns[[name]]), NA, USE.NAMES = FALSE
+    )
   ))
 }
 
@@ -87,12 +96,17 @@ plot.clmonte_study <- function(x, outputs = NULL, against = NULL, level = 0.95, 
   layout <- study_layout(found$conditions, against, length(figures$mean))
   limits <- interval_of(figures$mean, figures$se, figures$used, figures$is_proportion, level)
   if (length(outputs) > 1) {
-    old <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(outputs))), mar = c(4.1, 4.1, 2.1, 1.1))
+    old <- graphics::par(
+      mfrow = rev(grDevices::n2mfrow(length(outputs))), mar = c(4.1, 4.1, 2.1, 1.1)
+    )
     on.exit(graphics::par(old))
   }
   for (name in outputs) {
     rows <- which(figures$output == name)
-    draw_means(layout, rows, figures$mean[rows], limits[rows, , drop = FALSE], list(ylab = paste("mean of", name)), list(...))
+    draw_means(
+      layout, rows, figures$mean[rows], limits[rows, , drop = FALSE],
+      list(ylab = paste("mean of", name)), list(...)
+    )
   }
   invisible(x)
 }
@@ -112,11 +126,18 @@ study_layout <- function(conditions, against, count) {
   axis <- if (is.null(against)) character(count) else conditions[[against]]
   others <- conditions[setdiff(names(sizes)[sizes > 1], against)]
   curve <- group_numbers(others, count)
-  labels <- Map(function(name, column) paste(name, "=", format(column, digits = 3, trim = TRUE, justify = "none")), names(others), others)
+  labels <- Map(
+    function(name, column) {
+      paste(name, "=", format(column, digits = 3, trim = TRUE, justify = "none"))
+    },
+    names(others), others
+  )
   ticks <- if (!is.numeric(axis) || !all(is.finite(axis))) unique(as.character(axis))
   list(
-    at = if (is.null(ticks)) axis else match(as.character(axis), ticks), ticks = ticks, curve = curve,
-    title = c(against, "")[1], legend = do.call(paste, c(unname(labels), sep = ", "))[!duplicated(curve)]
+    at = if (is.null(ticks)) axis else match(as.character(axis), ticks), ticks = ticks,
+    curve = curve,
+    title = c(against, "")[1],
+    legend = do.call(paste, c(unname(labels), sep = ", "))[!duplicated(curve)]
   )
 }
 
@@ -125,16 +146,25 @@ draw_means <- function(layout, rows, means, limits, defaults, given) {
   curves <- max(layout$curve)
   places <- sort(unique(layout$at))
   # The curves are set a little apart, so that their intervals don't hide each other.
-  room <- if (is.null(layout$ticks)) min(diff(places) / 3, diff(range(places)) * curves / 100) else 0.4
+  room <- if (is.null(layout$ticks)) {
+    min(diff(places) / 3, diff(range(places)) * curves / 100)
+  } else {
+    0.4
+  }
   at <- layout$at[rows] + (curve - (curves + 1) / 2) * room / curves
   colours <- rep_len(grDevices::palette.colors(8)[c(6, 7, 4, 8, 2, 3, 1)], curves)
   symbols <- rep_len(c(16, 17, 15, 18, 1, 2), curves)
   height <- range(means, limits, finite = TRUE)
   # The legend gets a band of its own above the data.
   columns <- ceiling(curves / 6)
-  band <- if (curves > 1) min((ceiling(curves / columns) + 1) * 0.8 * graphics::par("csi") / graphics::par("pin")[2], 0.5) else 0
+  band <- if (curves > 1) {
+    min((ceiling(curves / columns) + 1) * 0.8 * graphics::par("csi") / graphics::par("pin")[2], 0.5)
+  } else {
+    0
+  }
   settings <- c(defaults, list(
-    x = at, y = means, type = "n", xlab = layout$title, xaxt = if (is.null(layout$ticks)) "s" else "n",
+    x = at, y = means, type = "n", xlab = layout$title,
+    xaxt = if (is.null(layout$ticks)) "s" else "n",
     xlim = range(at) + if (is.null(layout$ticks)) 0 else c(-0.4, 0.4),
     ylim = height + c(0, diff(height) * band / (1 - band))
   ))
@@ -143,9 +173,14 @@ draw_means <- function(layout, rows, means, limits, defaults, given) {
   graphics::segments(at, limits[, 1], at, limits[, 2], col = colours[curve])
   for (k in unique(curve)) {
     own <- which(curve == k)[base::order(at[curve == k])]
-    graphics::lines(at[own], means[own], type = if (is.null(layout$ticks)) "o" else "p", col = colours[k], pch = symbols[k])
+    graphics::lines(
+      at[own], means[own], type = if (is.null(layout$ticks)) "o" else "p", col = colours[k],
+      pch = symbols[k]
+    )
   }
   if (curves > 1) {
-    graphics::legend("topleft", layout$legend, col = colours, pch = symbols, bty = "n", cex = 0.8, ncol = columns)
+    graphics::legend(
+      "topleft", layout$legend, col = colours, pch = symbols, bty = "n", cex = 0.8, ncol = columns
+    )
   }
 }

@@ -2,11 +2,15 @@
 # and of `outputs`, a named list of more vectors. A study's file holds one too.
 
 new_table <- function(study, numbers, outputs, error, warning) {
-  numbers <- as.integer(numbers) - 1L
-  list(
-    row = numbers %/% study$reps + 1L, replicate = numbers %% study$reps + 1L, error = error,
-    warning = warning, outputs = outputs
-  )
+  rows <- nrow(study$design)
+  reps <- study$reps
+  places <- if (length(numbers) == rows * reps && !is.unsorted(numbers, strictly = TRUE)) {
+    list(row = rep(seq_len(rows), each = reps), replicate = rep.int(seq_len(reps), rows))
+  } else {
+    before <- as.integer(numbers) - 1L
+    list(row = before %/% reps + 1L, replicate = before %% reps + 1L)
+  }
+  c(places, list(error = error, warning = warning, outputs = outputs))
 }
 
 # The table for the `result` of the tasks with these `numbers`.
@@ -20,9 +24,12 @@ table_of <- function(study, result, numbers, has_texts) {
   noted <- if (!has_texts) which(!is.na(texts[[1]]) | !is.na(texts[[2]]))
   if (length(noted) > 0) {
     values <- quietly(replicates_in_r(study, numbers[noted]))
-    for (k in 1:2) texts[[k]][noted] <- spelled_texts(texts[[k]][noted], lapply(values, `[[`, k + 1))
+    for (k in 1:2) texts[[k]][noted] <- spelled_texts(
+      texts[[k]][noted], lapply(values, `[[`, k + 1)
+    )
   }
-  good <- if (anyNA(texts[[1]])) which(is.na(texts[[1]]))
+  never_fails <- identical(fields[[2]]$constant, list(NA_character_))
+  good <- if (never_fails) seq_len(count) else which(is.na(texts[[1]]))
   found <- output_columns(result_rows(fields[[1]], count, good), length(good))
   if (length(good) == count && all(found$sizes == 1)) {
     return(new_table(study, numbers, found$columns, texts[[1]], texts[[2]]))
@@ -30,7 +37,9 @@ table_of <- function(study, result, numbers, has_texts) {
   sizes <- replace(integer(count), good, found$sizes)
   owner <- rep(seq_len(count), pmax.int(sizes, 1L))
   place <- replace(rep(NA_integer_, length(owner)), sizes[owner] > 0, seq_len(sum(sizes)))
-  new_table(study, numbers[owner], lapply(found$columns, `[`, place), texts[[1]][owner], texts[[2]][owner])
+  new_table(
+    study, numbers[owner], lapply(found$columns, `[`, place), texts[[1]][owner], texts[[2]][owner]
+  )
 }
 
 one_text <- function(x) if (length(x) == 1) as.character(x) else paste(x, collapse = "\n")
@@ -67,13 +76,28 @@ single_rows <- function(result, count) {
     labels <- if (!is.null(result$attributes$names)) shared_value(result$attributes$names, count)
     stopifnot(length(labels) == !is.null(result$attributes$names))
   } else {
-    columns <- if (same$length == 1) list(same$data) else columns_of(list(data = same$data, lengths = same$length, tags = match(typeof(same$data), tag_modes) - 1L), count)
+    columns <- if (same$length == 1) {
+      list(same$data)
+    } else {
+      columns_of(
+        list(
+          data = same$data, lengths = same$length, tags = match(typeof(same$data), tag_modes) - 1L
+        ),
+        count
+      )
+    }
     labels <- list(element_names(`attributes<-`(logical(same$length), same$attributes)))
   }
   stats::setNames(columns, output_names(labels[[1]], length(columns)))
 }
 
-element_names <- function(x) if (is.matrix(x)) dimnames(x)[[match(1L, dim(x), 0L) %% 2L + 1L]][if (1L %in% dim(x)) TRUE else 0] else names(x)
+element_names <- function(x) {
+  if (is.matrix(x)) {
+    dimnames(x)[[match(1L, dim(x), 0L) %% 2L + 1L]][if (1L %in% dim(x)) TRUE else 0]
+  } else {
+    names(x)
+  }
+}
 
 output_names <- function(labels, count) {
   plain <- if (count == 1) "value" else sprintf("value%d", seq_len(count))
@@ -95,10 +119,15 @@ output_rows <- function(value) {
     return(stats::setNames(lapply(value, plain_column), output_names(names(value), ncol(value))))
   }
   if (!is.list(value)) {
-    return(stats::setNames(as.list(plain_column(value)), output_names(element_names(value), length(value))))
+    return(stats::setNames(
+      as.list(plain_column(value)), output_names(element_names(value), length(value))
+    ))
   }
   # A longer element of a list makes several columns, named as unlist() would.
-  parts <- lapply(unclass(value), function(x) stats::setNames(as.list(plain_column(x)), if (length(x) > 1) names(x)))
+  parts <- lapply(
+    unclass(value),
+    function(x) stats::setNames(as.list(plain_column(x)), if (length(x) > 1) names(x))
+  )
   parts <- as.list(unlist(parts, FALSE))
   stats::setNames(parts, output_names(names(parts), length(parts)))
 }
@@ -124,5 +153,8 @@ bound_tables <- function(tables) {
 }
 
 table_rows <- function(table, rows) {
-  c(lapply(table[names(table) != "outputs"], `[`, rows), list(outputs = lapply(table$outputs, `[`, rows)))
+  c(
+    lapply(table[names(table) != "outputs"], `[`, rows),
+    list(outputs = lapply(table$outputs, `[`, rows))
+  )
 }

@@ -21,7 +21,8 @@ study_table <- function(study, skipped, count) {
       note_refusal(study, way, table)
     } else {
       tables[[length(tables) + 1]] <- table
-      skipped <- max((table$row - 1) * study$reps + table$replicate)
+      last <- length(table$row)
+      skipped <- (table$row[last] - 1) * study$reps + table$replicate[last]
     }
   }
   bound_tables(tables)
@@ -67,7 +68,10 @@ table_in_way <- function(study, way, skipped, count) {
   if (is_failure(shares)) {
     # No handler sees the failure of a loop that never ends.
     done <- shares$task + before - skipped - 1
-    failed <- new_table(study, skipped + done + 1, list(), sub("^task \\d+ failed: ([^\n]*).*", "\\1", conditionMessage(shares)), NA_character_)
+    failed <- new_table(
+      study, skipped + done + 1, list(),
+      sub("^task \\d+ failed: ([^\n]*).*", "\\1", conditionMessage(shares)), NA_character_
+    )
     return(bound_tables(c(if (done > 0) list(study_table(study, skipped, done)), list(failed))))
   }
   if (inherits(shares, "condition")) {
@@ -75,7 +79,7 @@ table_in_way <- function(study, way, skipped, count) {
   }
   firsts <- skipped + cumsum(c(0, vapply(shares, `[[`, 0, "count")))
   bound_tables(lapply(seq_along(shares), function(k) {
-    table_of(study, shares[[k]]$result, firsts[k] + seq_len(shares[[k]]$count), way$texts)
+    table_of(study, shares[[k]]$result, (firsts[k] + 1):firsts[k + 1], way$texts)
   }))
 }
 
@@ -93,12 +97,21 @@ replicate_task <- function(study, row, texts) {
   if (!is.null(row)) columns <- lapply(columns, `[[`, row)
   variables <- sprintf("column%d", seq_along(columns))
   extras <- sprintf("more%d", seq_along(study$more))
-  items <- lapply(variables, function(name) if (is.null(row)) call("[[", as.name(name), quote(row)) else as.name(name))
-  arguments <- c(stats::setNames(items, names(columns)), stats::setNames(lapply(extras, as.name), names(study$more)))
+  items <- lapply(
+    variables,
+    function(name) if (is.null(row)) call("[[", as.name(name), quote(row)) else as.name(name)
+  )
+  arguments <- c(
+    stats::setNames(items, names(columns)),
+    stats::setNames(lapply(extras, as.name), names(study$more))
+  )
   text <- function(condition) if (texts) call("conditionMessage", condition) else ""
   home <- list2env(parent = baseenv(), c(
     stats::setNames(c(columns, study$more), c(variables, extras)),
-    list(FUN = study$fun, seed = study$job$seed, reps = study$reps, own_row = row, enter_stream = enter_stream)
+    list(
+      FUN = study$fun, seed = study$job$seed, reps = study$reps, own_row = row,
+      enter_stream = enter_stream
+    )
   ))
   code <- bquote({
     row <- .(if (is.null(row)) quote((i - 1L) %/% reps + 1L) else quote(own_row))

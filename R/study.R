@@ -67,7 +67,9 @@ studyGpu <- function(design, FUN, reps, ..., file = NULL, .output = "host", .typ
   if (!identical(.output, "host")) abort_argument(".output", "\"host\" for a study", .output)
   total <- nrow(design) * reps
   if (!is.null(.replay) && (length(.replay) == 0 || !is_whole(.replay, 1, total))) {
-    abort_argument(".replay", paste("numbers of replicates, from 1 to", format_count(total)), .replay)
+    abort_argument(
+      ".replay", paste("numbers of replicates, from 1 to", format_count(total)), .replay
+    )
   }
   if (!is.null(file)) check_study_path(file)
   study <- list2env(parent = emptyenv(), list(
@@ -94,7 +96,9 @@ check_design <- function(design, FUN, given) {
     abort("argument", "the columns of `design` and the arguments in `...` need different names.")
   }
   if (any(vapply(design, function(column) length(dim(column)) > 1, NA))) {
-    abort("argument", "a column of `design` can't be a matrix or a data frame.", "Use a list of those.")
+    abort(
+      "argument", "a column of `design` can't be a matrix or a data frame.", "Use a list of those."
+    )
   }
   arguments <- names(formals(args(FUN)))
   unknown <- setdiff(c(columns, given), c(arguments, ""))
@@ -109,15 +113,14 @@ study_frame <- function(design, table) {
   names(outputs) <- free_names(names(outputs), names(design))
   own <- free_names(c("replicate", "error", "warning"), c(names(design), names(outputs)))
   columns <- c(
-    lapply(design, function(column) unname(column[table$row])),
+    lapply(design, function(column) unname(column)[table$row]),
     stats::setNames(list(table$replicate), own[1]), outputs,
     stats::setNames(table[c("error", "warning")], own[-1])
   )
-  structure(
-    list2DF(columns),
-    roles = list(design = names(design), replicate = own[1], outputs = names(outputs), error = own[2]),
-    class = c("clmonte_study", "data.frame")
+  roles <- list(
+    design = names(design), replicate = own[1], outputs = names(outputs), error = own[2]
   )
+  `class<-`(`attr<-`(list2DF(columns), "roles", roles), c("clmonte_study", "data.frame"))
 }
 
 free_names <- function(names, taken) {

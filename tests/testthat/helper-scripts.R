@@ -35,7 +35,9 @@ without_marks <- function(code) {
   if (!is.call(code)) {
     return(code)
   }
-  if (identical(code[[1]], quote(`{`))) code <- code[!vapply(as.list(code), identical, NA, quote(round()))]
+  if (identical(code[[1]], quote(`{`))) {
+    code <- code[!vapply(as.list(code), identical, NA, quote(round()))]
+  }
   with_arguments(code, without_marks)
 }
 
@@ -45,7 +47,9 @@ expect_as_script <- function(how, code, ...) {
   actual <- script_outcome(without_marks(code), ..., parent = parent.frame())
   expected <- plain_outcome(code, parent.frame())
   testthat::expect_identical(unique(actual$loops$how), how)
-  testthat::expect_equal(actual$variables, expected$variables, ignore_formula_env = TRUE, ignore_function_env = TRUE)
+  testthat::expect_equal(
+    actual$variables, expected$variables, ignore_formula_env = TRUE, ignore_function_env = TRUE
+  )
   testthat::expect_identical(lapply(actual$variables, typeof), lapply(expected$variables, typeof))
   testthat::expect_identical(actual$printed, expected$printed)
   testthat::expect_identical(inherits(actual$value, "error"), inherits(expected$value, "error"))

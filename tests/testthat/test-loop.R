@@ -7,7 +7,9 @@ test_that("round k draws what task k does, and takes the same from R's generator
   withr::local_seed(1)
   expect_identical(seen$variables$out, sapplyGpu(1:50, function(i) mean(rnorm(5))))
   expect_identical(seen$following, runif(1))
-  expect_identical(seen$loops, data.frame(loop = "for (i in 1:50)", rounds = 50, how = "side by side", why = ""))
+  expect_identical(
+    seen$loops, data.frame(loop = "for (i in 1:50)", rounds = 50, how = "side by side", why = "")
+  )
 })
 
 test_that("cells of vectors, matrices, arrays, lists and frames are filled", {
@@ -198,6 +200,32 @@ test_that("a grid is one set of tasks", {
   expect_length(unique(c(seen$variables$out)), 16)
 })
 
+test_that("a frame's column is filled side by side from its other columns", {
+  skip_without_device()
+  expect_as_script("side by side", {
+    d <- expand.grid(n = 2:4, shift = 1:4, p = NA)
+    for (i in seq_len(nrow(d))) {
+      round()
+      d$p[i] <- mean(rnorm(d$n[i], d[i, "shift"]))
+      d[i, "total"] <- sum(d$p[1:i])
+    }
+  })
+})
+
+test_that("a round reads the file that it has written", {
+  skip_without_device()
+  file <- withr::local_tempfile()
+  expect_as_script("in R", .fallback = TRUE, {
+    out <- NULL
+    for (i in 1:3) {
+      round()
+      x <- runif(1)
+      saveRDS(x, file)
+      out[i] <- readRDS(file)
+    }
+  })
+})
+
 test_that("a failing round gives R's error and leaves what came before", {
   skip_without_device()
   seen <- expect_as_script("side by side", {
@@ -210,7 +238,10 @@ test_that("a failing round gives R's error and leaves what came before", {
       y <- x
     }
   })
-  expect_match(conditionMessage(seen$value), "^bad 58.5\n.* round 17 of `for \\(i in 101:130\\)`, where i = 117")
+  expect_match(
+    conditionMessage(seen$value),
+    "^bad 58.5\n.* round 17 of `for \\(i in 101:130\\)`, where i = 117"
+  )
   expect_equal(seen$value$round, 17)
   seen <- expect_as_script("side by side", {
     out <- matrix(0, 10, 1)
@@ -273,7 +304,10 @@ test_that("without the fallback, a loop that draws and can't move is refused", {
   skip_without_device()
   seen <- script_outcome(quote(for (i in 1:3) assign("x", rnorm(1))))
   expect_s3_class(seen$value, "clmonte_unsupported")
-  expect_match(conditionMessage(seen$value), "`for (i in 1:3)` to the device: it calls `assign()`", fixed = TRUE)
+  expect_match(
+    conditionMessage(seen$value), "`for (i in 1:3)` to the device: it calls `assign()`",
+    fixed = TRUE
+  )
   seen <- script_outcome(quote(for (i in 1:3) x <- kmeans(rnorm(9), 2)))
   expect_s3_class(seen$value, "clmonte_unsupported")
   expect_length(seen$variables, 0)

@@ -3,7 +3,9 @@ expect_maps_as_in_r <- function(...) {
   for (code in eval(substitute(alist(...)))) {
     actual <- script_outcome(code, parent = parent.frame())
     expected <- script_outcome(code, parent = parent.frame(), run = quote(identity))
-    expect_identical(actual[c("value", "variables")], expected[c("value", "variables")], label = deparse1(code))
+    expect_identical(
+      actual[c("value", "variables")], expected[c("value", "variables")], label = deparse1(code)
+    )
     expect_identical(unique(actual$loops$how), "side by side", label = deparse1(code))
   }
 }
@@ -28,14 +30,20 @@ test_that("a map draws as sapplyGpu() does, and its error is R's", {
   skip_without_device()
   seen <- script_outcome(quote(replicate(4, runif(1))))
   expect_identical(seen$value, withr::with_seed(1, replicateGpu(4, runif(1))))
-  seen <- script_outcome(quote(sapply(1:9, function(i) if (i == 4) stop("no ", i / 8) else runif(1))))
+  seen <- script_outcome(
+    quote(sapply(1:9, function(i) if (i == 4) stop("no ", i / 8) else runif(1)))
+  )
   expect_match(conditionMessage(seen$value), "^no 0.5\n.* round 4 of `sapply")
-  expect_match(conditionMessage(script_outcome(quote(vapply(items, two, 0)))$value), "values must be length 1")
+  expect_match(
+    conditionMessage(script_outcome(quote(vapply(items, two, 0)))$value), "values must be length 1"
+  )
   expect_match(conditionMessage(script_outcome(quote(sapply(items, "absent")))$value), "absent")
 })
 
 test_that("a map that draws nothing stays, unless it is long", {
-  seen <- script_outcome(quote(c(sapply(1:200, function(i) i^2), replicate(2, 1), sapply(NULL, one))))
+  seen <- script_outcome(
+    quote(c(sapply(1:200, function(i) i^2), replicate(2, 1), sapply(NULL, one)))
+  )
   expect_identical(seen$value, c((1:200)^2, 1, 1, list()))
   expect_identical(unique(seen$loops$how), "in R")
   expect_identical(seen$following, withr::with_seed(1, runif(1)))
@@ -54,11 +62,14 @@ test_that("purrr's maps keep their types, names and formulas", {
   skip_if_not_installed("purrr")
   skip_if_not_installed("dplyr")
   expect_maps_as_in_r(
-    purrr::map(items, one), purrr::map_dbl(items, one), purrr::map_int(items, one, .progress = FALSE),
+    purrr::map(items, one), purrr::map_dbl(items, one),
+    purrr::map_int(items, one, .progress = FALSE),
     purrr::map2(items, 1, ~ two(.x, .y)), purrr::pmap(data.frame(y = 1:3 + 0, x = items), two),
     purrr::map_dfr(items, two, .id = "run"), purrr::imap_chr(items, ~ if (runif(1) < 2) .y else "")
   )
-  expect_match(conditionMessage(script_outcome(quote(purrr::map_dbl(items, two)))$value), "length 1")
+  expect_match(
+    conditionMessage(script_outcome(quote(purrr::map_dbl(items, two)))$value), "length 1"
+  )
 })
 
 test_that("furrr, future.apply and pbapply count too", {
@@ -71,22 +82,31 @@ test_that("furrr, future.apply and pbapply count too", {
     future.apply::future_replicate(3, two(1), future.seed = TRUE)
   )
   fixed <- quote(future.apply::future_sapply(1:4, function(i) runif(1), future.seed = 7L))
-  expect_identical(script_outcome(fixed)$value, script_outcome(call("{", quote(runif(1)), fixed))$value)
+  expect_identical(
+    script_outcome(fixed)$value, script_outcome(call("{", quote(runif(1)), fixed))$value
+  )
 })
 
 test_that("foreach combines as it does itself", {
   skip_without_device()
   skip_if_not_installed("foreach")
-  for (name in c("foreach", "%do%", "%dopar%", "%:%", "when", "times")) assign(name, getExportedValue("foreach", name))
+  for (name in c("foreach", "%do%", "%dopar%", "%:%", "when", "times")) assign(
+    name, getExportedValue("foreach", name)
+  )
   foreach::registerDoSEQ()
   expect_maps_as_in_r(
     foreach(x = items) %do% two(x), foreach(x = 1:150 + 0, .combine = rbind) %do% two(x),
-    foreach(x = items, .combine = "cbind") %dopar% two(x), foreach(x = items, .combine = c) %do% two(x),
+    foreach(x = items, .combine = "cbind") %dopar% two(x),
+    foreach(x = items, .combine = c) %do% two(x),
     foreach(x = items, .combine = "+", .final = sqrt) %do% two(x), times(3) %do% one(1),
     foreach(x = 1, .combine = rbind) %do% two(x),
     foreach(x = items, .combine = function(a, b) a * 2 + b, .init = 1) %dopar% two(x),
-    foreach(x = items, .combine = rbind) %:% when(x > 1) %:% foreach(y = x + 1:2, .combine = c) %dopar% two(x, y),
-    foreach(x = items, iterators::icount(), .errorhandling = "remove") %dopar% if (x == 2) stop("no") else one(x),
+    foreach(x = items, .combine = rbind) %:% when(x > 1) %:% foreach(
+      y = x + 1:2, .combine = c
+    ) %dopar% two(x, y),
+    foreach(x = items, iterators::icount(), .errorhandling = "remove") %dopar% if (x == 2) stop(
+      "no"
+    ) else one(x),
     {
       total <- 0
       foreach(x = items, .combine = c) %do% {
@@ -101,7 +121,9 @@ test_that("foreach combines as it does itself", {
 test_that("boot() keeps its own resamples", {
   skip_without_device()
   skip_if_not_installed("boot")
-  slope <- function(d, rows, scale = 1) c(cor(d$speed[rows], d$dist[rows]), scale * mean(d$dist[rows]))
+  slope <- function(d, rows, scale = 1) {
+    c(cor(d$speed[rows], d$dist[rows]), scale * mean(d$dist[rows]))
+  }
   for (code in alist(
     boot::boot(cars, slope, R = 199, scale = 2),
     boot::boot(cars, slope, 199, strata = rep(1:2, 25), parallel = "multicore"),
@@ -110,10 +132,16 @@ test_that("boot() keeps its own resamples", {
     actual <- script_outcome(code)
     expected <- script_outcome(code, run = quote(identity))
     expect_identical(actual$loops$how, "side by side")
-    expect_equal(actual[c("value", "following")], expected[c("value", "following")], ignore_function_env = TRUE)
-    expect_equal(boot::boot.ci(actual$value, type = "bca")$bca, boot::boot.ci(expected$value, type = "bca")$bca)
+    expect_equal(
+      actual[c("value", "following")], expected[c("value", "following")], ignore_function_env = TRUE
+    )
+    expect_equal(
+      boot::boot.ci(actual$value, type = "bca")$bca, boot::boot.ci(expected$value, type = "bca")$bca
+    )
   }
-  code <- quote(boot::boot(rivers, mean, 50, "parametric", ran.gen = function(x, rate) rexp(length(x), rate), mle = 2))
+  code <- quote(boot::boot(
+    rivers, mean, 50, "parametric", ran.gen = function(x, rate) rexp(length(x), rate), mle = 2
+  ))
   actual <- script_outcome(code)$value
   expected <- script_outcome(code, run = quote(identity))$value
   expected$t[] <- withr::with_seed(1, replicateGpu(50, mean(rexp(141, 2))))

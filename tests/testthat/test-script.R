@@ -8,9 +8,13 @@ test_that("loops move in the user's functions, which stay as they are", {
   }
   twice <- function(f) list(f(10), f(10))
   before <- list(body(simulate), environment(simulate), search())
-  seen <- script_outcome(quote(list(simulate(5 + 5), twice(simulate), do.call(simulate, list(10)), simulate)))
+  seen <- script_outcome(
+    quote(list(simulate(5 + 5), twice(simulate), do.call(simulate, list(10)), simulate))
+  )
   expect_identical(seen$loops[2:3], data.frame(rounds = 40, how = "side by side"))
-  expect_identical(seen$value[[1]][-1], list(r = 10L, call = quote(simulate(reps = 5 + 5)), label = "5 + 5"))
+  expect_identical(
+    seen$value[[1]][-1], list(r = 10L, call = quote(simulate(reps = 5 + 5)), label = "5 + 5")
+  )
   expect_identical(seen$value[[1]]$kept, withr::with_seed(1, replicateGpu(10, runif(1))))
   expect_length(unique(c(seen$value[[2]][[1]]$kept, seen$value[[2]][[2]]$kept)), 20)
   expect_identical(seen$value[[4]], simulate)
@@ -53,7 +57,9 @@ test_that("a block acts where it stands", {
 })
 
 test_that("the script's own handlers see R's error", {
-  seen <- script_outcome(quote(tryCatch(for (i in 1:3) if (i == 2) stop("own"), error = conditionMessage)))
+  seen <- script_outcome(
+    quote(tryCatch(for (i in 1:3) if (i == 2) stop("own"), error = conditionMessage))
+  )
   expect_identical(seen$value, "own")
   seen <- script_outcome(quote(for (i in c(5, 6, 7)) if (i == 6) stop("own")))
   expect_match(conditionMessage(seen$value), "^own\n.* round 2 .*, where i = 6")
@@ -68,15 +74,21 @@ test_that("one summary tells how each loop ran", {
     for (j in 1:3) assign("x", rnorm(1))
   }))
   expect_length(said, 1)
-  expect_match(said, "1 of 3.*10 rounds side by side.*2 rounds in R, as it draws nothing.*calls `assign")
+  expect_match(
+    said, "1 of 3.*10 rounds side by side.*2 rounds in R, as it draws nothing.*calls `assign"
+  )
 })
 
 test_that("sourceGpu() runs a file", {
   skip_without_device()
-  file <- withr::local_tempfile(lines = c("x <- numeric(10)", "for (r in 1:10) x[r] <- runif(1)", "r"))
+  file <- withr::local_tempfile(
+    lines = c("x <- numeric(10)", "for (r in 1:10) x[r] <- runif(1)", "r")
+  )
   seen <- script_outcome(file, run = quote(sourceGpu), local = TRUE, print.eval = TRUE)
   expect_identical(seen$variables$x, withr::with_seed(1, replicateGpu(10, runif(1))))
-  expect_identical(seen[c("value", "printed")], list(value = list(value = 10L, visible = TRUE), printed = "[1] 10"))
+  expect_identical(
+    seen[c("value", "printed")], list(value = list(value = 10L, visible = TRUE), printed = "[1] 10")
+  )
 })
 
 test_that("workers give the same", {

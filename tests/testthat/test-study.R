@@ -34,7 +34,10 @@ test_that("lists, frames, strings and uneven outputs make columns", {
   study <- study_of(levels, each, 2, tag = "t")
   expect_identical(
     c(study[1, -1]),
-    list(replicate = 1L, code = 2L, tag = "t", error = FALSE, .arm = 1, .error = NA_character_, warning = NA_character_)
+    list(
+      replicate = 1L, code = 2L, tag = "t", error = FALSE, .arm = 1, .error = NA_character_,
+      warning = NA_character_
+    )
   )
   expect_equal(study_of(levels, each, 2, tag = "t", .replay = 1:4), study)
   uneven <- study_of(data.frame(n = 1:2), function(n) c(a = 1, b = 2)[seq_len(n)], 1)
@@ -47,7 +50,10 @@ test_that("lists, frames, strings and uneven outputs make columns", {
   failed <- sum(!is.na(long$error))
   expect_identical(
     summary(long)[c("method", "mean", "used", "failed")],
-    data.frame(method = c("u", "v"), mean = c(1, -1, 2, -2), used = rep(10L - c(0L, failed), each = 2), failed = rep(c(0L, failed), each = 2))
+    data.frame(
+      method = c("u", "v"), mean = c(1, -1, 2, -2), used = rep(10L - c(0L, failed), each = 2),
+      failed = rep(c(0L, failed), each = 2)
+    )
   )
 })
 
@@ -82,10 +88,16 @@ test_that("the summary counts failures apart, and the plot draws it", {
   roots <- last$root[!is.na(last$root)]
   expect_equal(
     unlist(figures[8, -(1:3)], use.names = FALSE),
-    c(mean(roots), sd(roots) / sqrt(length(roots)), length(roots), sum(!is.na(last$error)), sum(is.nan(last$root)))
+    c(
+      mean(roots), sd(roots) / sqrt(length(roots)), length(roots), sum(!is.na(last$error)),
+      sum(is.nan(last$root))
+    )
   )
   lost <- study_of(design, trial, 30, shift = 5)
-  expect_identical(summary(lost)[c("mean", "used", "failed")], data.frame(mean = rep(NA_real_, 4), used = 0L, failed = 30L))
+  expect_identical(
+    summary(lost)[c("mean", "used", "failed")],
+    data.frame(mean = rep(NA_real_, 4), used = 0L, failed = 30L)
+  )
   expect_s3_class(summary(study["mean"]), "table")
 
   withr::local_pdf(NULL)
@@ -100,9 +112,13 @@ test_that("the summary counts failures apart, and the plot draws it", {
 test_that("a file is extended, and gives the result of one run", {
   skip_without_device()
   file <- withr::local_tempfile()
-  expect_identical(study_of(design[1:3, ], trial, 20, file = file), study_of(design[1:3, ], trial, 20))
+  expect_identical(
+    study_of(design[1:3, ], trial, 20, file = file), study_of(design[1:3, ], trial, 20)
+  )
   expect_identical(study_of(design, trial, 30, file = file), study_of(design, trial, 30))
-  expect_identical(study_of(design[1:2, ], trial, 5, file = file), study_of(design[1:2, ], trial, 5))
+  expect_identical(
+    study_of(design[1:2, ], trial, 5, file = file), study_of(design[1:2, ], trial, 5)
+  )
   # What the file holds is not run again.
   record <- readRDS(file)
   expect_length(record$table$row, 120)
@@ -125,7 +141,9 @@ test_that("a killed study resumes", {
     set.seed(1)
     suppressMessages(clmonte::studyGpu(rows, each, 20, file = file, .fallback = TRUE))
   }
-  expect_error(callr::r(run, list(rows, each, file), env = c(callr::rcmd_safe_env(), STUDY_DIES = "yes")))
+  expect_error(
+    callr::r(run, list(rows, each, file), env = c(callr::rcmd_safe_env(), STUDY_DIES = "yes"))
+  )
   expect_true(length(readRDS(file)$table$row) %in% 1:40)
   withr::local_preserve_seed()
   expect_identical(run(rows, each, file), run(rows, each, NULL))
@@ -141,7 +159,9 @@ test_that("a file of another study is refused, and left as it is", {
   study_of(rows, each, 2, by = 1, file = file)
   bytes <- tools::md5sum(file)
   expect_refused <- function(why, design = rows, FUN = each, by = 1, ...) {
-    expect_error(study_of(design, FUN, 2, by = by, file = file, ...), why, fixed = TRUE, class = "clmonte_file")
+    expect_error(
+      study_of(design, FUN, 2, by = by, file = file, ...), why, fixed = TRUE, class = "clmonte_file"
+    )
     expect_identical(tools::md5sum(file), bytes)
   }
   expect_refused("the function `FUN` differs", FUN = function(n, by) n)
@@ -171,10 +191,18 @@ test_that("workers give the same study", {
 test_that("bad arguments are named", {
   expect_error(studyGpu(list(n = 1), trial, 1), "`design` must be", class = "clmonte_argument")
   expect_error(studyGpu(design, trial, 0), "`reps` must be", class = "clmonte_argument")
-  expect_error(studyGpu(design, function(n) n, 1), "no argument `shape`", class = "clmonte_argument")
+  expect_error(
+    studyGpu(design, function(n) n, 1), "no argument `shape`", class = "clmonte_argument"
+  )
   expect_error(studyGpu(design, trial, 1, n = 2), "different names", class = "clmonte_argument")
   expect_error(studyGpu(design, trial, 1, .replay = 5), "from 1 to 4", class = "clmonte_argument")
-  expect_error(studyGpu(design, trial, 1, file = tempdir()), "`file` must be", class = "clmonte_argument")
-  expect_error(studyGpu(design, trial, 1, file = file.path(tempfile(), "a")), "folder", class = "clmonte_file")
-  expect_error(studyGpu(design, function(...) sum, 1, .replay = 1), "must return", class = "clmonte_argument")
+  expect_error(
+    studyGpu(design, trial, 1, file = tempdir()), "`file` must be", class = "clmonte_argument"
+  )
+  expect_error(
+    studyGpu(design, trial, 1, file = file.path(tempfile(), "a")), "folder", class = "clmonte_file"
+  )
+  expect_error(
+    studyGpu(design, function(...) sum, 1, .replay = 1), "must return", class = "clmonte_argument"
+  )
 })
