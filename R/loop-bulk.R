@@ -1,24 +1,15 @@
 # Commits all the rounds of a batch at once, where each statement fills, appends to or adds to a
-# variable of its own. Every function here gives NULL where it can't be sure of R's result, and
-# then R takes the rounds in turn.
+# variable of its own. A function here stops, or gives NULL, where it can't be sure of R's result.
+# Then R takes the rounds in turn.
 
 # The new `values` of the variables, and the `rest` of the statements, which only print, with the
 # `rounds` in which those have something to do.
 bulk_commit <- function(loop, split, slots, count) {
-  if (has_call(block_of(split$commit), c("break", "next", "return"))) {
-    return(NULL)
-  }
   steps <- guarded_steps(split$commit, split, list())
-  targets <- vapply(steps, function(step) step$target, "")
-  prints <- !nzchar(targets)
-  used <- lapply(steps, function(step) touched(step$code, targets[!prints], split))
-  is_alone <- all(vapply(seq_along(steps), function(k) all(used[[k]] == targets[k]), NA))
-  if (!is_alone || anyDuplicated(targets[!prints]) || any(
-    targets %in% c(loop$states, names(loop$items))
-  ) ||
-    !all(vapply(steps[prints], function(step) head_name(step$code) %in% printing_heads, NA))) {
+  if (!split$is_light || !are_apart(steps, loop, split)) {
     return(NULL)
   }
+  prints <- !nzchar(vapply(steps, `[[`, "", "target"))
   batch <- list(loop = loop, slots = slots, count = count, start = loop$done)
   values <- list()
   for (step in steps[!prints]) {
@@ -32,6 +23,22 @@ bulk_commit <- function(loop, split, slots, count) {
     values = values, rest = lapply(steps[prints], guarded_code),
     rounds = sort(unique(unlist(lapply(steps[prints], step_rounds, batch))))
   )
+}
+
+# Whether each step prints or changes one variable, which no other step uses.
+are_apart <- function(steps, loop, split) {
+  targets <- vapply(steps, `[[`, "", "target")
+  targets <- targets[nzchar(targets)]
+  is_apart <- function(step) {
+    flow <- flow_of(step$code)
+    all(
+      c(touched(step$code, targets, split), flow$assigned, flow$outer) == step$target,
+      nzchar(step$target) || head_name(step$code) %in% printing_heads,
+      !has_call(step$code, c("break", "next", "return"))
+    )
+  }
+  !anyDuplicated(c(targets, unique(loop$states), names(loop$items))) &&
+    all(vapply(steps, is_apart, NA))
 }
 
 # A *step* has the `code` of a statement, the variable that is its `target`, the `guards` that it is
@@ -77,21 +84,19 @@ step_rounds <- function(step, batch) {
 bulk_value <- function(step, batch) {
   rounds <- step_rounds(step, batch)
   old <- get(step$target, batch$loop$env)
-  form <- bulk_form(step)
-  if (is.null(form) || length(rounds) <= 4) {
-    return(if (length(rounds) <= 4) list(value_in_turn(step, batch, old, rounds)))
+  if (length(rounds) <= 4) {
+    return(if (length(rounds) > 0) list(value_in_turn(step, batch, old, rounds)) else list(old))
   }
+  form <- bulk_form(step)
+  stopifnot(is.function(form))
   at_once <- function(old, rounds) {
     operand <- function(code) operand_result(code, step, batch, rounds)
     form(step$code, old, operand, length(rounds))
   }
-  if (is.object(old) || identical(form, bulk_append) || is.call(step$code[[2]]) &&
-    is.call(step$code[[2]][[2]])) {
+  if (any(is.object(old), identical(form, bulk_append), identical(form, bulk_field))) {
     # R's methods settle the names and types in the first rounds, and the next ones are a test.
     old <- value_in_turn(step, batch, old, rounds[1:2])
-    if (!identical(at_once(old, rounds[3:4]), value_in_turn(step, batch, old, rounds[3:4]))) {
-      return(NULL)
-    }
+    stopifnot(identical(at_once(old, rounds[3:4]), value_in_turn(step, batch, old, rounds[3:4])))
     rounds <- rounds[-(1:2)]
   }
   value <- at_once(old, rounds)
@@ -118,16 +123,14 @@ value_in_turn <- function(step, batch, old, rounds) {
 bulk_form <- function(step) {
   target <- step$code[[2]]
   value <- step$code[[3]]
-  head <- if (is.call(value)) head_name(value) else ""
-  is_update <- length(value) == 3 && identical(value[[2]], target) && !is.call(value[[3]]) &&
-    !step$target %in% all.vars(value[[3]])
-  if (!is.call(value) && is.call(target)) {
-    bulk_fill
-  } else if (is_update && head %in% c("+", "-")) {
+  if (!is.call(value)) {
+    return(if (is.call(target[[2]])) bulk_field else bulk_fill)
+  }
+  stopifnot(length(value) == 3, identical(value[[2]], target), !is.call(value[[3]]))
+  if (head_name(value) %in% c("+", "-")) {
     bulk_total
-  } else if (is_update && is.name(target) &&
-    head %in% c("c", "append", "rbind", "cbind", "bind_rows")) {
-    bulk_append
+  } else if (head_name(value) %in% c("c", "append", "rbind", "cbind", "bind_rows")) {
+    if (is.name(target)) bulk_append
   }
 }
 
@@ -152,56 +155,6 @@ operand_result <- function(code, step, batch, rounds) {
   c(result, list(label = if (!startsWith(name, ".slot")) name))
 }
 
-# The result of some of the `count` tasks.
-result_rows <- function(result, count, rows) {
-  if (length(rows) == count || !is.null(result$constant)) {
-    return(result)
-  }
-  if (!is.null(result[["values"]])) {
-    return(list(values = result$values[rows]))
-  }
-  sizes <- result$lengths
-  if (!is.null(result$data)) {
-    starts <- if (length(sizes) == 1) {
-      (rows - 1) * sizes
-    } else {
-      (cumsum(as.double(sizes)) - sizes)[rows]
-    }
-    sizes <- if (length(sizes) == 1) rep(sizes, length(rows)) else sizes[rows]
-    result$data <- result$data[if (all(sizes == 1)) starts + 1 else rep(starts, sizes) + sequence(
-      sizes
-    )]
-  }
-  for (field in c("lengths", "tags")) {
-    kept <- if (length(result[[field]]) > 1) result[[field]][rows]
-    if (!is.null(kept)) result[[field]] <- if (all(kept == kept[1])) kept[1] else kept
-  }
-  for (field in intersect(c("fields", "attributes"), names(result))) {
-    result[field] <- list(lapply(result[[field]], result_rows, count, rows))
-  }
-  result
-}
-
-# As uniform_values(), for any of the results above, and only for vectors without a class.
-same_shape <- function(result, count) {
-  values <- result[["values"]]
-  same <- if (!is.null(result[["column"]])) {
-    list(data = result$column, length = 1)
-  } else if (is.null(values)) {
-    if (is.null(result$attributes$.complex)) uniform_values(result, count)
-  } else if (is.atomic(values[[1]]) && length(unique(lengths(values))) == 1 &&
-    length(unique(lapply(values, attributes))) == 1 &&
-    length(unique(vapply(values, typeof, ""))) == 1) {
-    list(
-      data = unlist(values, use.names = FALSE), length = length(values[[1]]),
-      attributes = attributes(values[[1]])
-    )
-  }
-  if (isTRUE(same$length > 0) && is.null(same$attributes$class)) same
-}
-
-is_number <- function(x) is.numeric(x) || is.logical(x)
-
 # As same_shape(), unless the types differ among the rounds in a way that could show in `old`.
 shape_for <- function(old, result, count) {
   same <- same_shape(result, count)
@@ -216,48 +169,53 @@ subscripts_of <- function(result, count) {
   at
 }
 
-# `x[i] <- value`, `x[[i]] <- value`, `x[i, , k] <- value` and the like, where `x` may be `y$name`.
+# `x[i] <- value`, `x[[i]] <- value`, `x[i, , k] <- value` and the like.
 bulk_fill <- function(code, old, operand, count) {
   target <- code[[2]]
-  if (is.call(target[[2]])) {
-    field <- target[[2]]
-    name <- if (length(field) == 3 && (head_name(field) == "$" || head_name(field) == "[[" && is.character(field[[3]]))) as.character(field[[3]])
-    stopifnot(is.name(field[[2]]), is.list(old), name %in% names(old), !is.object(old[[name]]))
-    code[[2]][[2]] <- field[[2]]
-    value <- bulk_fill(code, old[[name]], operand, count)
-    return(if (!is.null(value)) `[[<-`(old, name, value = value))
-  }
+  is_single <- head_name(target) == "[["
   value <- operand(code[[3]])
-  stopifnot(
-    head_name(target) %in% c("[", "[["), is.null(names(target)),
-    !is.null(old) || head_name(target) == "["
-  )
+  stopifnot(head_name(target) %in% c("[", "[["), is.null(names(target)))
   if (is.data.frame(old)) {
     return(fill_frame(target, old, value, operand, count))
   }
-  stopifnot(!is.object(old))
   cells <- cells_in(target, old, operand, count)
-  if (is.list(old) && head_name(target) == "[[") {
-    values <- if (is.null(value[["column"]])) values_of(value, count) else as.list(value$column)
-    return(
-      if (!any(vapply(values, is.null, NA)) && length(cells) == count) `[<-`(old, cells, values)
-    )
+  stopifnot(!is.object(old), !is_single | length(cells) == count & !is.null(old))
+  if (!is.list(old)) {
+    return(fill_cells(old, cells, shape_for(old, value, count), count))
   }
-  same <- shape_for(old, value, count)
+  values <- if (is.null(value[["column"]])) values_of(value, count) else as.list(value$column)
+  if (is_single && !any(vapply(values, is.null, NA))) `[<-`(old, cells, values)
+}
+
+fill_cells <- function(old, cells, same, count) {
   width <- length(cells) / count
-  if (is.list(old) || is.null(same) || !same$length %in% c(1, width) || head_name(target) == "[[" &&
-    width != 1) {
-    return(NULL)
-  }
-  # A new vector is quicker than a copy, where every cell is filled in order.
-  is_whole <- is.null(attributes(old)) && is.integer(cells) && length(old) <= count && width == 1 &&
-    typeof(old) == typeof(same$data) && cells[count] == count &&
-    !is.unsorted(cells, strictly = TRUE)
-  if (is_whole) {
+  stopifnot(!is.null(same), same$length %in% c(1, width))
+  # No copy is needed where every cell is filled in order.
+  may_be_whole <- all(
+    is.null(attributes(old)), is.integer(cells), length(old) <= count, width == 1,
+    typeof(old) == typeof(same$data), cells[count] == count
+  )
+  if (may_be_whole && !is.unsorted(cells, strictly = TRUE)) {
     return(same$data)
   }
   old[cells] <- if (same$length == width) same$data else rep(same$data, each = width)
   old
+}
+
+# The same in `x$name` or `x[["name"]]`.
+bulk_field <- function(code, old, operand, count) {
+  name <- field_name(code[[2]][[2]])
+  code[[2]][[2]] <- code[[2]][[2]][[2]]
+  stopifnot(is.name(code[[2]][[2]]), is.list(old), name %in% names(old), !is.object(old[[name]]))
+  value <- bulk_fill(code, old[[name]], operand, count)
+  if (!is.null(value)) `[[<-`(old, name, value = value)
+}
+
+# The name in `x$name` or `x[["name"]]`, or else NA.
+field_name <- function(code) {
+  head <- if (is.call(code) && length(code) == 3) head_name(code) else ""
+  is_named <- head == "$" || head == "[[" && is.character(code[[3]])
+  if (is_named) as.character(code[[3]]) else NA_character_
 }
 
 # The positions in `x` that the target means, round after round.
@@ -309,28 +267,6 @@ fill_frame <- function(target, frame, value, operand, count) {
   )
   frame[rows, columns] <- unname(parts)
   frame
-}
-
-# For each element of a vector or of a list, its values in all rounds end to end.
-columns_of <- function(result, count) {
-  same <- if (length(result$tags) < 2) same_shape(result, count)
-  if (!is.null(same)) {
-    cells <- matrix(same$data, same$length)
-    return(lapply(seq_len(same$length), function(k) cells[k, ]))
-  }
-  stopifnot(length(result$fields) > 0, length(result$tags) == 1)
-  lapply(result$fields, function(field) {
-    attributes <- lapply(field$attributes, function(attribute) shared_value(attribute, count))
-    stopifnot(
-      lengths(attributes) == 1, names(attributes) %in% c("levels", "class"),
-      !is.list(field$constant[[1]])
-    )
-    if (!is.null(field$constant)) {
-      return(rep(unname(field$constant[[1]]), count))
-    }
-    stopifnot(!is.null(field$data), length(field$tags) == 1, field$tags != 0)
-    `attributes<-`(widest_data(field), lapply(attributes, `[[`, 1))
-  })
 }
 
 # `x <- x + value` and `x[i] <- x[i] + value`. The terms are added in R's order and precision.
@@ -399,12 +335,9 @@ append_elements <- function(old, same, value, count) {
     return(c(old, labelled(same$data, NULL, rep(same$attributes$names, count))))
   }
   values <- values_of(value, count)
-  kinds <- unique(c(typeof(old), vapply(values, typeof, "")))
-  is_plain <- !any(vapply(values, is.object, NA))
-  if (is_plain &&
-    (all(kinds %in% c("NULL", "logical", "integer", "double")) || length(
-      setdiff(kinds, "NULL")
-    ) == 1)) {
+  kinds <- setdiff(c(typeof(old), vapply(values, typeof, "")), "NULL")
+  are_alike <- length(kinds) == 1 || all(kinds %in% c("logical", "integer", "double"))
+  if (are_alike && !any(vapply(values, is.object, NA))) {
     do.call(c, c(list(old), values), quote = TRUE)
   }
 }

@@ -6,28 +6,6 @@ slot_results <- function(share, split) {
   stats::setNames(field_results(share$result, count), sprintf(".slot%d", seq_len(count)))
 }
 
-# Where each task gave a list of `count` fields, a result for each of those. It is in the form of
-# R/task-results.R, or has a list of `values`.
-field_results <- function(result, count) {
-  if (!is.null(result[["values"]])) {
-    lapply(seq_len(count), function(k) list(values = lapply(result$values, `[[`, k)))
-  } else if (!is.null(result$constant)) {
-    lapply(result$constant[[1]], function(value) list(constant = list(value)))
-  } else {
-    result$fields
-  }
-}
-
-# The values of a slot, in a vector or list to which `[[` gives each.
-slot_column <- function(result, count) {
-  same <- if (length(result$tags) < 2) same_shape(result, count)
-  if (isTRUE(same$length == 1) && length(same$attributes) == 0) {
-    same$data
-  } else {
-    values_of(result, count)
-  }
-}
-
 commit_rounds <- function(loop, split, slots, count) {
   start <- loop$done
   on.exit(note_assignments(split, slots, count, start, loop$done - start))

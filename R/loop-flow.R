@@ -192,3 +192,9 @@ before_exits <- function(code, note, exits = "break") {
   }
   if (has_exit(code, exits)) with_arguments(code, before_exits, note, exits) else code
 }
+
+# The variable that a statement such as `x <- value` assigns, or "".
+plain_target <- function(code) {
+  is_plain <- is.call(code) && head_name(code) %in% c("<-", "=") && is.name(code[[2]])
+  if (is_plain) as.character(code[[2]]) else ""
+}

@@ -27,8 +27,8 @@ run_in_order <- function(loop) {
 run_stretch <- function(loop, end) {
   outcome <- stretch_outcome(loop, end, NULL)
   spare <- setdiff(loop$flow$sure, c(loop$carried, names(loop$items)))
-  if (inherits(outcome, "clmonte_unsupported") && length(spare) > 0 && !has_exit(loop$body) &&
-    end - loop$done > 1) {
+  may_spare <- all(length(spare) > 0, !has_exit(loop$body), end - loop$done > 1)
+  if (inherits(outcome, "clmonte_unsupported") && may_spare) {
     outcome <- stretch_outcome(loop, end - 1, spare)
   }
   if (inherits(outcome, "condition")) {
@@ -77,7 +77,7 @@ stretch_task <- function(loop, end, spare) {
   flags <- stats::setNames(sprintf(".has%d", seq_along(unsure)), unsure)
   variables <- union(variables, names(loop$items))
   count <- end - loop$done
-  states <- consecutive_streams(later_stream(loop$seed, loop$done), count)$streams[, 1:6, drop = FALSE]
+  states <- consecutive_streams(later_stream(loop$seed, loop$done), count)$streams
   body <- before_exits(with_flags(loop$body, flags), quote(.stopped <- .step))
   is_sure <- loop$drew || surely_draws(loop$body, loop$found)
   round <- block_of(
@@ -99,7 +99,7 @@ stretch_task <- function(loop, end, spare) {
       assigned = c(TRUE, ..(lapply(unname(flags), as.name))), drew = .drew, stopped = .stopped
     ), splice = TRUE),
     values = list(
-      .enter = enter_stream, .mark = stream_mark, .states = states, .count = as.integer(count),
+      .enter = enter_stream, .mark = stream_mark, .states = states[, 1:6, drop = FALSE], .count = as.integer(count),
       .first = if (end <= .Machine$integer.max) as.integer(loop$done) else loop$done
     )
   )

@@ -56,7 +56,8 @@ finish_plainly <- function(site, loop) {
 # A first call takes about this many seconds to build its kernel.
 worth_moving <- function() getOption("clmonte.worth_moving", 2)
 
-# Starts a loop in which no draw is to be seen. R finishes it, unless it proves to draw or to be long.
+# Starts a loop in which no draw is to be seen. R finishes it, unless it proves to draw or to be
+# long.
 run_undrawn <- function(site, loop, generator) {
   words <- loop$found$words
   if (any(c(family_names, ".Random.seed", "RNGkind") %in% words)) {
@@ -134,25 +135,19 @@ rounds_in_r <- function(loop, end) {
 stream_places <- function() list(task_stream(), globalenv()$.Random.seed)
 
 in_scope <- function(code, scope) {
-  if (!is.call(code) || !any(all.names(code) %in% scoped_names(scope))) {
+  if (!any(parts_of_code(code)$words %in% scoped_names(scope))) {
     return(code)
   }
   if (!has_call(code, frame_heads)) {
     return(as.call(list(eval, call("quote", code), scope)))
   }
   head <- head_name(code)
-  if (head %in% c("<-", "=", "<<-") && is.call(code[[2]])) {
+  if (is.call(code[2][[1]]) && head %in% c("<-", "=", "<<-")) {
     code[[2]] <- target_in_scope(code[[2]], scope)
-    return(with_arguments(code, in_scope, scope, positions = 3))
   }
-  for (k in seq_along(code)[if (head %in% c("<-", "=", "<<-", "for")) -(1:2) else TRUE]) {
-    if (is.name(code[[k]]) && as.character(code[[k]]) %in% scoped_names(scope)) {
-      if (!head %in% c("$", "environment")) {
-        code[[k]] <- as.call(list(eval, call("quote", code[[k]]), scope))
-      }
-    } else if (is.call(code[[k]])) {
-      code[[k]] <- in_scope(code[[k]], scope)
-    }
+  first <- if (head %in% c("<-", "=", "<<-", "for")) 3 else 1
+  for (k in if (head == "$") 2 else first:length(code)) {
+    if (!is_empty(code, k) && is.language(code[[k]])) code[[k]] <- in_scope(code[[k]], scope)
   }
   code
 }
@@ -164,7 +159,7 @@ target_in_scope <- function(target, scope) {
 
 # The names that mean something else in a scope of R/replay-scopes.R, and the generics of those.
 scoped_names <- function(scope) {
-  names <- NULL
+  names <- character()
   home <- utils::gethash(running$redirection$originals, scope)
   while (!identical(scope <- parent.env(scope), home)) names <- c(names, names(scope))
   c(names, sub("[.][^.]*$", "", names), if (any(c("do.call", "get") %in% names)) "do.call")

@@ -91,37 +91,37 @@ task_function <- function(loop, ..., values = list()) {
 # Runs and commits the next `count` rounds, or those before one that fails. Gives what stopped it.
 run_batch <- function(loop, split, job, count) {
   start <- loop$done
-  failure <- NULL
-  repeat {
-    # Warnings and output count only for rounds that R would have come to.
-    job$notes <- new_notes()
-    held <- if (split$task_prints) {
-      with_output_held(attempt(task_results(job, start, count)))
-    } else {
-      list(value = attempt(task_results(job, start, count)), release = invisible)
-    }
-    if (!inherits(held$value, "condition")) break
-    failure <- held$value
-    count <- if (is_failure(failure)) failure$task - start - 1 else 0
-    if (count <= 0) {
-      return(failure)
-    }
-  }
-  if (job$fallback && returns_closures(held$value, loop)) {
+  batch <- results_before_failure(job, start, count, split$task_prints)
+  if (job$fallback && returns_closures(batch$shares, loop)) {
     return("its rounds keep functions that they define")
   }
-  held$release()
+  batch$release()
   on.exit({
-    if (loop$done < start + count && length(job$notes$warnings) > 0) {
-      job$notes <- new_notes()
-      attempt(task_results(job, start, loop$done - start))
+    # Warnings count only for the rounds that R would have come to.
+    if (loop$done < start + batch$count && length(batch$notes$warnings) > 0) {
+      batch <- results_before_failure(job, start, loop$done - start, FALSE)
     }
-    add_notes(list(notes = loop$notes), packed_notes(job$notes))
+    add_notes(job, packed_notes(batch$notes))
   })
-  for (share in held$value) {
+  for (share in batch$shares) {
     if (!loop$ended) commit_rounds(loop, split, slot_results(share, split), share$count)
   }
-  failure
+  batch$failure
+}
+
+# The `shares` of task_results() for the `count` tasks before any `failure`, their `notes`, and a
+# function that will `release()` their output.
+results_before_failure <- function(job, skipped, count, prints, failure = NULL) {
+  job$notes <- new_notes()
+  run <- function() if (count > 0) attempt(task_results(job, skipped, count))
+  held <- if (prints) with_output_held(run()) else list(value = run(), release = invisible)
+  if (inherits(held$value, "condition")) {
+    count <- if (is_failure(held$value)) held$value$task - skipped - 1 else 0
+    return(results_before_failure(job, skipped, count, prints, held$value))
+  }
+  list(
+    shares = held$value, count = count, failure = failure, notes = job$notes, release = held$release
+  )
 }
 
 # A list of the results of these tasks, one for each worker, and each with its `count`.

@@ -1,10 +1,9 @@
 # Splits the body of a loop in two. The *task* is what needs no earlier round, and has all the
 # draws. The *commit* is the rest, which R runs in order. They talk through *slots*:
 #
-#     x <- rnorm(9); out[i] <- out[i - 1] + mean(x)
-#
-#     task:    x <- rnorm(9); .slot1 <- i - 1; .slot2 <- mean(x)
-#     commit:  out[i] <- out[.slot1] + .slot2
+#   the body    `x <- rnorm(9); out[i] <- out[i - 1] + mean(x)`
+#   its task    `x <- rnorm(9); .slot1 <- i - 1; .slot2 <- mean(x)`
+#   its commit  `out[i] <- out[.slot1] + .slot2`
 #
 # A variable is *ordered* if only the commit can compute it. The others that the body assigns are
 # the task's *temporaries*.
@@ -81,7 +80,7 @@ with_fixed_columns <- function(code, name, env) {
   targets <- lapply(Filter(sets_frame, parts_of_code(code)$calls), `[[`, 2)
   written <- vapply(targets, column_of_cell, "", name)
   visit <- function(code) {
-    if (!column_of_cell(code, name) %in% setdiff(names(frame), written)) {
+    if (!column_of_cell(code, name) %in% setdiff(names(frame), written) || is_empty(code, 3)) {
       return(if (head_name(code) %in% quoting_heads) code else with_arguments(code, visit))
     }
     code[[if (is.name(code[[2]])) 2 else c(2, 2)]] <- as.name(paste0(".fixed_", name))
@@ -92,15 +91,15 @@ with_fixed_columns <- function(code, name, env) {
 
 # For code such as `name$column[i]` or `name[i, "column"]`, that column. Otherwise NA.
 column_of_cell <- function(code, name) {
-  is_cell <- is.call(code) && head_name(code) %in% c("[", "[[") && length(code) > 2 &&
-    !is_empty(code, 3)
-  owner <- if (is_cell) code[[2]]
-  column <- if (identical(owner, as.name(name))) {
-    if (length(code) == 4 && !is_empty(code, 4)) Filter(is.character, list(code[[4]]))
-  } else if (length(owner) == 3 && identical(owner[[2]], as.name(name))) {
-    switch(head_name(owner), "$" = owner[[3]], "[[" = Filter(is.character, list(owner[[3]])))
+  if (!is.call(code) || !head_name(code) %in% c("[", "[[") || length(code) < 3) {
+    return(NA_character_)
   }
-  c(as.character(column), NA_character_)[[1]]
+  if (identical(code[[2]], as.name(name))) {
+    if (length(code) == 4 && is.character(code[[4]])) code[[4]] else NA_character_
+  } else {
+    field <- field_name(code[[2]])
+    if (!is.na(field) && identical(code[[2]][[2]], as.name(name))) field else NA_character_
+  }
 }
 
 # The functions that the body itself defines may draw too.
@@ -198,26 +197,28 @@ split_statement <- function(code, split) {
 new_slot <- function(split) as.name(paste0(".slot", split$slots <- split$slots + 1))
 
 split_branches <- function(code, split) {
-  arms <- lapply(as.list(code)[-(1:2)], statements_of)
-  is_fill <- function(arm) {
-    length(arm) == 1 && is.call(arm[[1]]) && head_name(arm[[1]]) %in% c("<-", "=") &&
-      is.call(arm[[1]][[2]]) && identical(arm[[1]][[2]], arms[[1]][[1]][[2]]) &&
-      !is_ordered(arm[[1]][[3]], split)
-  }
-  if (length(arms) == 2 && is_fill(arms[[1]]) && is_fill(arms[[2]])) {
-    value <- call("if", code[[2]], arms[[1]][[1]][[3]], arms[[2]][[1]][[3]])
-    return(split_ordered(call("<-", arms[[1]][[1]][[2]], value), split))
+  fills <- lapply(as.list(code)[-(1:2)], single_fill, split)
+  if (length(fills) == 2 && is.call(fills[[1]]) && identical(fills[[1]][[2]], fills[[2]][[2]])) {
+    value <- call("if", code[[2]], fills[[1]][[3]], fills[[2]][[3]])
+    return(split_ordered(call("<-", fills[[1]][[2]], value), split))
   }
   slot <- new_slot(split)
   yes <- split_statement(code[[3]], split)
   no <- split_statement(block_of(as.list(code)[-(1:3)]), split)
   split$guards <- c(split$guards, as.character(slot))
+  taken <- block_of(call("<-", slot, TRUE), yes$task)
   list(
-    task = list(
-      call("if", code[[2]], block_of(call("<-", slot, TRUE), yes$task), block_of(no$task))
-    ),
+    task = list(call("if", code[[2]], taken, block_of(no$task))),
     commit = list(call("if", slot, block_of(yes$commit), block_of(no$commit)))
   )
+}
+
+# The one statement of an arm, if that puts a value of the task's into some cell.
+single_fill <- function(arm, split) {
+  statements <- statements_of(arm)
+  code <- if (length(statements) == 1) statements[[1]]
+  assigns <- is.call(code) && head_name(code) %in% c("<-", "=")
+  if (assigns && is.call(code[[2]]) && !is_ordered(code[[3]], split)) code
 }
 
 # A statement that goes to the commit, with slots for what the task can compute.

@@ -140,25 +140,24 @@ family_names <- c(
 # gets a stand-in, so that code with nothing to move keeps its speed.
 stand_ins_for <- function(site, env) {
   found <- survey(site$code, env)
-  if (!has_loop(found) || any(family_names %in% found$parts[[1]]$words)) {
+  own <- found$parts[[1]]
+  if (!has_loop(found) || any(family_names %in% own$words)) {
     return(NULL)
   }
   names <- if (has_drawing_loop(found)) {
-    c(found$parts[[1]]$words, found$parts[[1]]$methods)
+    c(own$words, own$methods)
   } else if ((site$visits <- sum(site$visits, 1)) <= 4) {
     called_once(site$code)
   }
-  stand_ins <- list()
-  for (name in setdiff(names, "")) {
-    value <- found$parts[[1]]$values[[name]]
+  stand_in <- function(name) {
+    value <- own$values[[name]]
     if (is.null(value) && name %in% loop_words()) value <- function_value(name, env)
-    stand_in <- with_closures(value, function(f) moving_version(f, name))
-    if (!identical(stand_in, value)) stand_ins[[name]] <- stand_in
+    moving <- with_closures(value, function(f) moving_version(f, name))
+    if (!identical(moving, value)) moving
   }
-  if ("::" %in% found$parts[[1]]$words && any(names %in% loop_words())) {
-    stand_ins$`::` <- moving_export
-  }
-  stand_ins
+  stand_ins <- lapply(stats::setNames(nm = setdiff(as.character(names), "")), stand_in)
+  has_export <- all("::" %in% own$words, any(names %in% loop_words()))
+  c(Filter(Negate(is.null), stand_ins), if (has_export) list(`::` = moving_export))
 }
 
 called_once <- function(code) {
@@ -176,24 +175,20 @@ moving_export <- function(package, name) {
 # a loop, or else `f` itself.
 moving_version <- function(f, name) {
   run <- scripts$current
-  if (typeof(f) != "closure" || isS4(f) || is.null(run)) {
+  if (is.null(run) || typeof(f) != "closure" || !is.null(utils::gethash(run$originals, f))) {
     return(f)
   }
   copy <- utils::gethash(run$copies, f)
-  if (!is.null(copy) || !is.null(utils::gethash(run$originals, f))) {
-    return(if (is.null(copy)) f else copy)
-  }
-  copy <- if (is_from_namespace(f)) map_stand_in(f, name) else moving_copy(f)
+  if (is.null(copy)) copy <- if (is_from_namespace(f)) map_stand_in(f, name) else moving_copy(f)
   if (is.null(copy)) {
     return(f)
   }
-  utils::sethash(run$copies, f, copy)
   utils::sethash(run$originals, copy, f)
-  copy
+  utils::sethash(run$copies, f, copy)
 }
 
 moving_copy <- function(f) {
-  if (!isdebugged(f) && has_loop(survey(f))) {
+  if (!isS4(f) && !isdebugged(f) && has_loop(survey(f))) {
     copy <- as.function(c(formals(f), list(script_code(body(f)))), environment(f))
     `attributes<-`(copy, attributes(f))
   }

@@ -102,10 +102,11 @@ foreach_rounds <- function(object) {
     values <- lapply(rounds, `[[`, name)
     slot_column(list(values = values), length(values))
   }
-  list(count = length(rounds), vectors = lapply(stats::setNames(nm = names), column), shape = function(result, count) {
+  shape <- function(result, count) {
     if (count > 0) foreach::makeAccum(iterator)(values_of(result, count), seq_len(count))
     foreach::getResult(iterator)
-  })
+  }
+  list(count = length(rounds), vectors = lapply(stats::setNames(nm = names), column), shape = shape)
 }
 
 # The values that a single foreach() goes over, if they are all plain vectors.
@@ -144,20 +145,23 @@ quick_combination <- function(info, result, count) {
     return(if (is_default) values_of(result, count))
   }
   same <- if (count > 2 && length(result$tags) < 2) same_shape(result, count)
-  if (is.null(same) || !all(names(same$attributes) == "names")) {
-    return(NULL)
+  if (!is.null(same) && all(names(same$attributes) == "names")) {
+    combined_vectors(info$fun, same, count)
   }
+}
+
+combined_vectors <- function(combine, same, count) {
   labels <- same$attributes$names
   as_columns <- function() {
-    matrix(same$data, same$length, dimnames = list(labels, paste0("result.", seq_len(count))))
+    matrix(same$data, same$length, dimnames = list(labels, sprintf("result.%d", seq_len(count))))
   }
-  if (identical(info$fun, c)) {
+  if (identical(combine, c)) {
     `names<-`(same$data, rep(labels, count))
-  } else if (identical(info$fun, cbind)) {
+  } else if (identical(combine, cbind)) {
     as_columns()
-  } else if (identical(info$fun, rbind)) {
+  } else if (identical(combine, rbind)) {
     t(as_columns())
-  } else if (identical(info$fun, `+`) && is.double(same$data)) {
-    `names<-`(apply(matrix(same$data, same$length), 1, running_total, start = 0), labels)
+  } else if (identical(combine, `+`) && is.double(same$data)) {
+    `names<-`(base::apply(matrix(same$data, same$length), 1, running_total, start = 0), labels)
   }
 }

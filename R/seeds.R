@@ -6,13 +6,6 @@ random_state <- function() {
   sample.int(min(state_moduli) - 1, 6, replace = TRUE)
 }
 
-# Within a task, this is set.seed(seed), and then a step to the substream that each further number
-# names, counting from 1. So one job can give its tasks streams that don't depend on their order.
-# Its definition is in inst/library/streams.R.
-restart_stream <- function(seed, ...) {
-  abort("argument", "only a task has a stream to restart.")
-}
-
 # The rest is about R's own generator, which a task in R reaches through compiled code and through
 # R's functions, such as kmeans(). start_streams() seeds it.
 

@@ -1,5 +1,5 @@
-# What replicates gave, as a *table*: a list of the vectors `row`, `replicate`, `error` and `warning`,
-# and of `outputs`, a named list of more vectors. A study's file holds one too.
+# What replicates gave, as a *table*: a list of the vectors `row`, `replicate`, `error` and
+# `warning`, and of `outputs`, a named list of more vectors. A study's file holds one too.
 
 new_table <- function(study, numbers, outputs, error, warning) {
   rows <- nrow(study$design)

@@ -1,9 +1,10 @@
 # Runs the replicates of a study. Task `(row - 1) * reps + k` is replicate `k` of that row, and its
 # value is the list of its output, its error and its first warning.
 
-# The ways to run them, in the order in which they are tried. `by_row` makes a job of each row, whose
-# values the compiler then knows, as it must for the name of a function. Without `texts`, a task only
-# says whether it failed or warned, and R repeats it for a message that the device can't spell.
+# The ways to run them, in the order in which they are tried. `by_row` makes a job of each row,
+# whose values the compiler then knows, as it must for the name of a function. Without `texts`, a
+# task only says whether it failed or warned, and R repeats it for a message that the device can't
+# spell.
 study_ways <- list(
   list(by_row = FALSE, texts = TRUE), list(by_row = FALSE, texts = FALSE),
   list(by_row = TRUE, texts = TRUE), list(by_row = TRUE, texts = FALSE)

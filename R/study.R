@@ -53,7 +53,8 @@
 #' @examplesIf nrow(listContexts()) > 0
 #' design <- expand.grid(n = c(10, 20, 40), shift = c(0, 0.5))
 #' set.seed(1)
-#' study <- studyGpu(design, function(n, shift) c(found = mean(rnorm(n, shift)) > 2 / sqrt(n)), 1000)
+#' trial <- function(n, shift) c(found = mean(rnorm(n, shift)) > 2 / sqrt(n))
+#' study <- studyGpu(design, trial, 1000)
 #' summary(study)
 #' plot(study)
 #' @export

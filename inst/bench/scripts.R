@@ -1,5 +1,6 @@
-# withGpu() and studyGpu() beside the same tasks under sapplyGpu(), where the aim is 1.2 times its time
-# plus 20 ms. A block with nothing to move is timed beside plain R, where it is 1.1 times plus 20 ms.
+# withGpu() and studyGpu() beside the same tasks under sapplyGpu(), where the aim is 1.2 times its
+# time plus 20 ms. A block with nothing to move is timed beside plain R, where it is 1.1 times plus
+# 20 ms.
 
 # The two take turns, and the least time of each counts, so that a busy machine slows both alike.
 beside <- function(work, own, reference, factor) {

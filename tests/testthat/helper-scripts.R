@@ -1,5 +1,5 @@
-# What a block leaves under withGpu() after `set.seed(1)`: its `variables`, its `value` or error, what
-# it `printed`, the `loops` of the summary, and the `following` draw from R's generator.
+# What a block leaves under withGpu() after `set.seed(1)`: its `variables`, its `value` or error,
+# what it `printed`, the `loops` of the summary, and the `following` draw from R's generator.
 script_outcome <- function(code, ..., parent = parent.frame(), run = quote(withGpu)) {
   local_quick_builds()
   env <- new.env(parent = parent)

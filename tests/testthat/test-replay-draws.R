@@ -10,7 +10,7 @@ drawing_calls <- alist(
   sample(n + 1), sample(letters, n %% 27), sample(c(x = 2, y = 5), n, TRUE), sample.int(2e9, n),
   sample(1.5e9, n, replace = TRUE), sample(50, 1), sample(3, n, TRUE, c(1, 0, n)),
   sample(n + 9, 4, prob = seq_len(n + 9)), rmultinom(n %% 3, n, c(u = 1, v = 0, w = n, z = 2)),
-  set.seed(n), restart_stream(n, n + 2, 3), runif(2)
+  set.seed(n), runif(2)
 )
 
 # The stream's next uniform follows each call, to show that it stands in the same place.

@@ -45,9 +45,9 @@ test_that("a replay keeps the user's own version of a random function", {
   expect_identical(sapplyGpu(1:2, function(i) runif(1), .replay = 1:2), c(0.25, 0.25))
 })
 
-test_that("restart_stream() gives draws that don't depend on the task's number", {
+test_that("enter_stream() gives draws that don't depend on the task's number", {
   fun <- function(k) {
-    restart_stream(7L, 2L, k)
+    enter_stream(7L, 7L, 7L, 7L, 2L, k, TRUE)
     runif(2)
   }
   expect_as_replayed(c(3L, 1L, 3L), fun)
