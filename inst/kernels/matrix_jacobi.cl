@@ -9,10 +9,11 @@ KERNEL rotate_pairs(MATRIX(a), long rows, int players, int round, float toleranc
   const int pair = get_group_id(0), ring = players - 1;
   const int one = (round + pair) % ring, other = pair == 0 ? ring : (round + ring - pair) % ring;
   const int left = min(one, other), right = max(one, other);
-  if (right >= a_is.cols) return;
+  // A column without a partner still goes through the barriers: PoCL 7 mishandles a return before.
+  const long counted = right < a_is.cols ? rows : 0;
 
   real xx = 0, yy = 0, xy = 0;
-  FOR_ITEMS(row, 0, rows) {
+  FOR_ITEMS(row, 0, counted) {
     const real x = AT(a, row, left), y = AT(a, row, right);
     xx += x * x;
     yy += y * y;
