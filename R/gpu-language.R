@@ -121,6 +121,8 @@
 #' * `cumprod()` does not stick at `Inf` or 0 where R's would.
 #' * The signs of singular vectors may differ.
 #' * `chol(pivot = TRUE)`, `qr(LAPACK = TRUE)`, and a vector times a matrix with no rows are errors.
+#' * `na.omit()` notes no `na.action`. `vignette("arrays")` lists the functions that copy to the
+#'   host, and those that can't be reached.
 #'
 #' @section Limits:
 #' * Calls nest at most 600 deep, and a function calls itself at most 5,000 deep.

@@ -4,6 +4,16 @@ kernel_folder <- function() {
   system.file("kernels", package = "clmonte", mustWork = TRUE)
 }
 
+# Where the drivers that gave known answers are noted. R CMD check allows no such files.
+notes_folder <- function() {
+  if (nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_"))) {
+    return("")
+  }
+  folder <- file.path(tools::R_user_dir("clmonte", "cache"), "checked-drivers")
+  dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+  path.expand(folder)
+}
+
 collect_garbage <- function(full) {
   gc(verbose = FALSE, full = full)
 }

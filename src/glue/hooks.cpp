@@ -2,6 +2,7 @@
 #include "runtime/hooks.h"
 #include "exports_devices.h"
 #include "glue/glue.h"
+#include "runtime/known_answers.h"
 
 void install_hooks(DllInfo* /*dll*/) {
   using clmonte::package_function;
@@ -12,4 +13,5 @@ void install_hooks(DllInfo* /*dll*/) {
   hooks.announce_float = [](const std::string& name) { package_function("announce_float")(name); };
   hooks.default_device = [] { return Rcpp::as<size_t>(package_function("default_context")()) - 1; };
   hooks.kernel_folder = [] { return Rcpp::as<std::string>(package_function("kernel_folder")()); };
+  clmonte::notes_folder = [] { return Rcpp::as<std::string>(package_function("notes_folder")()); };
 }
