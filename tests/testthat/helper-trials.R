@@ -50,6 +50,9 @@ shared_outcomes <- function(trials) {
   outcomes <- vector("list", length(owner))
   for (span in run_task_spans(shared_job(trials), language()$pointer, counts)) {
     result <- span$result
+    if ("value" %in% kinds_of(result$journal$events)) {
+      stop(errorCondition("Its values are in a journal.", class = "journalled"))
+    }
     field <- owner[[span$tasks[1]]]
     values <- if (!is.null(result[["failed"]])) {
       list(tryCatch(abort_task(result), error = identity))
@@ -63,10 +66,21 @@ shared_outcomes <- function(trials) {
   unname(split(outcomes, owner))
 }
 
+# For values of several kinds, which only a whole call puts together. If that fails, each item has a
+# call of its own.
+outcomes_alone <- function(trial) {
+  map <- function(items) suppressWarnings(lapplyGpu(items, trial$fun, .fallback = FALSE))
+  one_by_one <- function(error) outcomes_of(function(item) map(list(item))[[1]], trial$items)
+  tryCatch(map(trial$items), error = one_by_one)
+}
+
 # Building kernels takes most of the time, so trials share one. If that is refused, as when the
 # result has too many parts, each half of those that are unfinished tries again.
 outcomes_on_device <- function(trials) {
   outcomes <- tryCatch(suppressWarnings(shared_outcomes(trials)), error = identity)
+  if (length(trials) == 1 && inherits(outcomes, "journalled")) {
+    return(list(outcomes_alone(trials[[1]])))
+  }
   if (length(trials) == 1) {
     late <- errorCondition("It needs an assumption that it breaks.", class = "clmonte_unsupported")
     or_refusal <- function(outcome) if (length(outcome) == 0) late else outcome[[1]]
