@@ -1,7 +1,12 @@
 # The random functions of tasks, for R's interpreter. They are the definitions of inst/library, run
 # over the device's samplers as src/host builds them, so they check, draw and recycle as tasks do.
 
-random_names <- function() c(sub(".*::", "", functions_with("draws")), "replicateGpu")
+random_names <- function() {
+  if (is.null(reach_memory$random_names)) {
+    reach_memory$random_names <- c(sub(".*::", "", functions_with("draws")), "replicateGpu")
+  }
+  reach_memory$random_names
+}
 
 # The name of the definition that stands for `f`, a function of some namespace, or NULL.
 random_function_name <- function(f) {

@@ -84,12 +84,20 @@ table_in_way <- function(study, way, skipped, count) {
   }))
 }
 
+# The last job is kept, with what it has found out, for the next chunk.
 study_job <- function(study, way) {
-  job <- study$job
-  job$fun <- replicate_task(study, if (way$by_row) way$row, way$texts)
-  if (way$by_row) job$total <- study$reps
-  job[c("fallback", "memo")] <- list(way$help, new.env())
-  job
+  key <- c(way$by_row, way$texts, way$help, if (way$by_row) way$row)
+  if (!identical(study$last_key, key)) {
+    job <- study$job
+    job$fun <- replicate_task(study, if (way$by_row) way$row, way$texts)
+    if (way$by_row) job$total <- study$reps
+    job[c("fallback", "memo")] <- list(way$help, new.env())
+    # What R has traced of the user's functions serves every job.
+    job$memo$redirection <- study$last_job$memo$redirection
+    study$last_job <- job
+    study$last_key <- key
+  }
+  study$last_job
 }
 
 # The function of a task's number, for the whole study or for one `row`.
