@@ -99,7 +99,8 @@ stretch_task <- function(loop, end, spare) {
       assigned = c(TRUE, ..(lapply(unname(flags), as.name))), drew = .drew, stopped = .stopped
     ), splice = TRUE),
     values = list(
-      .enter = enter_stream, .mark = stream_mark, .states = states[, 1:6, drop = FALSE], .count = as.integer(count),
+      .enter = enter_stream, .mark = stream_mark, .states = states[, 1:6, drop = FALSE],
+      .count = as.integer(count),
       .first = if (end <= .Machine$integer.max) as.integer(loop$done) else loop$done
     )
   )

@@ -141,6 +141,10 @@ in_scope <- function(code, scope) {
   if (!has_call(code, frame_heads)) {
     return(as.call(list(eval, call("quote", code), scope)))
   }
+  parts_in_scope(code, scope)
+}
+
+parts_in_scope <- function(code, scope) {
   head <- head_name(code)
   if (is.call(code[2][[1]]) && head %in% c("<-", "=", "<<-")) {
     code[[2]] <- target_in_scope(code[[2]], scope)
