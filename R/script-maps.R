@@ -57,7 +57,7 @@ other_rows <- function() {
 # The roxygen text of the list in ?withGpu.
 map_section <- function() {
   names <- split(names(map_table()), vapply(map_table(), `[[`, "", "package"))
-  listed <- function(x) toString(sprintf("`%s`", gsub("%", "\\%", x, fixed = TRUE)))
+  listed <- function(x) toString(sprintf("`%s`", x))
   names[c("purrr", "furrr")] <- list(
     names$purrr[!grepl("_", names$purrr)], names$furrr[!grepl("_.*_", names$furrr)]
   )

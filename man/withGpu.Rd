@@ -92,7 +92,7 @@ Each returns its own class and shape. Arguments that say how to share out the wo
 \itemize{
 \item base: \code{lapply}, \code{sapply}, \code{vapply}, \code{mapply}, \code{Map}, \code{replicate}.
 \item boot: \code{boot}.
-\item foreach: \verb{\\\%do\\\%}, \verb{\\\%dopar\\\%}.
+\item foreach: \verb{\%do\%}, \verb{\%dopar\%}.
 \item furrr: \code{future_map}, \code{future_map2}, \code{future_pmap}, \code{future_imap}.
 \item future.apply: \code{future_lapply}, \code{future_sapply}, \code{future_vapply}, \code{future_mapply}, \code{future_Map},
 \code{future_replicate}.
