@@ -5,7 +5,8 @@
 #' apart from the differences below. This page says what of it runs on the device. The rest is left
 #' to R, or with `.fallback = FALSE` refused by an error of class `clmonte_unsupported` that lists
 #' the calls. A refusal that only the run can show has the class `clmonte_task` too. The commonest
-#' is a nested `sapply()` whose results differ in length: use `lapply()`.
+#' is a nested `sapply()` whose results differ in length: use `lapply()`. The body of a loop under
+#' [withGpu()], and the function given to [studyGpu()], are tasks too.
 #'
 #' @section Code:
 #' A task may call the functions listed below, its own helpers, and the plain R functions of
@@ -151,12 +152,15 @@
 #' try(sapplyGpu(1:10, function(i) readLines("data.txt"), .fallback = FALSE))
 NULL
 
+# Only the package's own code calls these in tasks.
+inner_functions <- c("enter_stream", "stream_mark")
+
 # The roxygen text of the lists of functions, from the table that the compiler uses.
 function_sections <- function() {
   name <- language()$table$name
   on_host <- lengths(language()$table$definition) == 0 & !name %in% native_functions()
   listed <- function(names) {
-    names <- sort(names[!startsWith(names, ".")], method = "radix")
+    names <- sort(setdiff(names[!startsWith(names, ".")], inner_functions), method = "radix")
     strwrap(paste0(paste0("`", names, "`", collapse = ", "), "."), 100)
   }
   c(

@@ -13,7 +13,9 @@ estimateGpu(
   se = NULL,
   level = 0.95,
   .type = NULL,
-  .parallel = FALSE
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE),
+  na.rm = FALSE
 )
 
 \method{confint}{clmonte_estimate}(object, parm, level = object$level, ...)
@@ -38,6 +40,11 @@ seed or a counter, unless that is an integer.}
 \item{.parallel}{\code{TRUE} spreads the tasks over the workers of the current \code{future::plan()}.
 See \code{vignette("clusters", "clmonte")}.}
 
+\item{.fallback}{Whether R runs what the device can't. \code{FALSE} refuses such code.}
+
+\item{na.rm}{Whether to leave out the replicates that are \code{NA}. Otherwise one such replicate
+makes the estimate \code{NA}, as in \code{\link[=mean]{mean()}}. They are counted either way.}
+
 \item{parm}{Which estimates, by number or name.}
 
 \item{...}{For \code{plot()}, graphical parameters. For \code{print()}, arguments such as \code{digits}.}
@@ -46,15 +53,19 @@ See \code{vignette("clusters", "clmonte")}.}
 }
 \value{
 A list of class \code{clmonte_estimate}: \code{estimate}, \code{se}, \code{n}, \code{interval} (a matrix with a
-row for each estimate), \code{level}, and \code{trace} (the \code{n}, \code{estimate} and \code{se} along the way).
+row for each estimate), \code{level}, \code{missing} (how many of the \code{n} were \code{NA}, for each estimate),
+\code{proportion} (whether each is one), and \code{trace} (the \code{n}, \code{estimate} and \code{se} along the way).
 }
 \description{
 Evaluates \code{expr} many times on the device, as \code{\link[=replicateGpu]{replicateGpu()}} does and with the same draws, but
 keeps only the running mean and variance. Memory does not grow with the number of replicates.
 }
 \details{
-The interval is the normal one. It is too narrow if a rare event has been seen only a few times.
-While no two replicates have differed, a run with \code{se} goes on for up to 1e9 of them.
+A value that is 0 or 1, or logical, in every replicate is a proportion, and gets the exact
+interval of Clopper and Pearson, as in \code{\link[=binom.test]{binom.test()}}. Any other gets the normal interval, which
+is too narrow if it rests on a rare event that has been seen only a few times. While no two
+replicates have differed, a run with \code{se} goes on for up to 1e9 of them, or \code{5 / se} if some of
+the work is left to R.
 }
 \examples{
 \dontshow{if (nrow(listContexts()) > 0) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

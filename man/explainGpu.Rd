@@ -5,12 +5,18 @@
 \alias{print.clmonte_plan}
 \title{Show how tasks would run}
 \usage{
-explainGpu(X, FUN, ..., .type = NULL)
+explainGpu(
+  X,
+  FUN,
+  ...,
+  .type = NULL,
+  .fallback = getOption("clmonte.fallback", TRUE)
+)
 
 \method{print}{clmonte_plan}(x, kernel = TRUE, ...)
 }
 \arguments{
-\item{X}{A vector, a factor, a list of vectors or of like lists, or a device array.}
+\item{X}{A vector, a list or a device array.}
 
 \item{FUN}{The function, or its name.}
 
@@ -19,6 +25,8 @@ explainGpu(X, FUN, ..., .type = NULL)
 \item{.type}{\code{"float"} computes in single precision, which is far quicker on consumer cards.
 A task is then refused if it needs every digit of a whole number of 2^24 or more, such as a
 seed or a counter, unless that is an integer.}
+
+\item{.fallback}{Whether R runs what the device can't. \code{FALSE} refuses such code.}
 
 \item{x}{The result of \code{explainGpu()}.}
 
@@ -29,12 +37,15 @@ A list of class \code{clmonte_plan}: \code{device}, \code{tasks}, \code{plan}, \
 \code{estimates} (the time expected of each plan that was weighed, relative to the chosen one),
 \code{group_size} (the work items for each task), \code{shares} (\code{"elements"} or \code{"rounds"}, for each
 stage), \code{pieces} (how many parts of a task it runs at once), \code{scratch_bytes}, \code{local_bytes} and
-\code{result_bytes} (for one task; a first guess where lengths are known only at run time), and
-\code{kernel}.
+\code{result_bytes} (for one task; a first guess where lengths are known only at run time),
+\code{kernel}, \code{in_r} (a data frame of the calls left to R, each with its \code{call}, \code{place} and
+\code{reason}), \code{waits} (how many of their results the device needs) and \code{may_refuse} (the same for
+refusals that only a running task can meet). Where whole tasks would run in R, it has only
+\code{tasks}, \code{reason}, and the \code{plan} \code{"R"}.
 }
 \description{
 Compiles \code{FUN} as \code{\link[=sapplyGpu]{sapplyGpu()}} would, and reports the plan, the memory and the generated
-kernel. Nothing runs, and no number is drawn.
+kernel, and what is left to R. Nothing runs, and no number is drawn.
 }
 \details{
 There are three plans, and all draw the same numbers.

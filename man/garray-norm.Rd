@@ -3,9 +3,12 @@
 \name{garray-norm}
 \alias{garray-norm}
 \alias{norm}
+\alias{norm,garray,missing-method}
 \title{Norm of a device matrix}
 \usage{
 \S4method{norm}{garray,ANY}(x, type, ...)
+
+\S4method{norm}{garray,missing}(x, type, ...)
 }
 \arguments{
 \item{x}{A \code{gmatrix}.}

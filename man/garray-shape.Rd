@@ -27,7 +27,8 @@ fused into whatever uses their result.
 \itemize{
 \item Attributes: \verb{dim<-} (\code{NULL} or two extents), \verb{names<-} (vectors only), \verb{dimnames<-}, and
 through that \code{\link[=rownames]{rownames()}} and \code{\link[=colnames]{colnames()}}; \verb{length<-}, \code{\link[=drop]{drop()}}.
-\item Rearranging: \code{\link[=t]{t()}}, \code{\link[=aperm]{aperm()}}, \code{\link[=rev]{rev()}}, \code{\link[=rep]{rep()}}, \code{\link[=head]{head()}}, \code{\link[=tail]{tail()}}, \code{\link[=diff]{diff()}}, \code{\link[=diag]{diag()}}, \verb{diag<-}.
+\item Rearranging: \code{\link[=t]{t()}}, \code{\link[=aperm]{aperm()}}, \code{\link[=rev]{rev()}}, \code{\link[=rep]{rep()}}, \code{\link[=head]{head()}}, \code{\link[=tail]{tail()}}, \code{\link[=diff]{diff()}}, \code{\link[=diag]{diag()}},
+\verb{diag<-}.
 \item Joining: \code{\link[=cbind]{cbind()}}, \code{\link[=rbind]{rbind()}}, and \code{\link[=c]{c()}} if its first argument is on the device.
 }
 }

@@ -46,8 +46,8 @@ gdbinom(x, size, prob, log = FALSE, type = "d")
 gdpois(x, lambda, log = FALSE, type = "d")
 }
 \arguments{
-\item{x, q, p, mean, sd, min, max, shape, rate, scale, shape1, shape2, size, prob, lambda}{As in R. As in gmatrix,
-\code{gpnorm()} also calls its first argument \code{p}, and \code{gqnorm()} calls it \code{q}.}
+\item{x, q, p, mean, sd, min, max, shape, rate, scale, shape1, shape2, size, prob, lambda}{As in R. As in
+gmatrix, \code{gpnorm()} also calls its first argument \code{p}, and \code{gqnorm()} calls it \code{q}.}
 
 \item{log, log.p, lower.tail}{As in R.}
 

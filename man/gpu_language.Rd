@@ -6,40 +6,64 @@
 \description{
 The function given to \code{\link[=sapplyGpu]{sapplyGpu()}}, and the expression given to \code{\link[=replicateGpu]{replicateGpu()}} or
 \code{\link[=estimateGpu]{estimateGpu()}}, is ordinary R. It gives the value, type, shape and names that R would give,
-apart from the differences below, or else it is refused with an error of class
-\code{clmonte_unsupported} that names the call. A refusal that only the run can show has the class
-\code{clmonte_task} too. The commonest is a nested \code{sapply()} whose results differ in length: use
-\code{lapply()}.
+apart from the differences below. This page says what of it runs on the device. The rest is left
+to R, or with \code{.fallback = FALSE} refused by an error of class \code{clmonte_unsupported} that lists
+the calls. A refusal that only the run can show has the class \code{clmonte_task} too. The commonest
+is a nested \code{sapply()} whose results differ in length: use \code{lapply()}. The body of a loop under
+\code{\link[=withGpu]{withGpu()}}, and the function given to \code{\link[=studyGpu]{studyGpu()}}, are tasks too.
 }
 \section{Code}{
 
-A task may call the functions listed below, and its own helpers, which may have defaults, named
-arguments and \code{...}. Names resolve as in R, so your own \code{mean} or \code{T} wins. A task can read
-variables outside itself but can't change them. What depends neither on the task nor on a draw
-is computed once, by R, unless it draws or is a loop in the task's own code. Your S3 methods are
-called as in R, or the call is refused. Input and output, \code{tryCatch()}, environments, and objects
-of classes other than factors, tables, data frames, time series and \code{I()} are refused.
+A task may call the functions listed below, its own helpers, and the plain R functions of
+packages. Names resolve as in R, so your own \code{mean} or \code{T} wins. A task can read variables
+outside itself, but one that changes them runs in R. What depends neither on the task nor on a
+draw is computed once, by R, unless it draws or is a loop in the task's own code.
+\itemize{
+\item \strong{Conditions} are raised, caught and muffled as in R, with \code{tryCatch()}, \code{try()},
+\code{withCallingHandlers()}, restarts, \code{finally}, \code{on.exit()} and classes of your own. No handler
+catches a refusal or a limit. A value may be of up to 8 kinds, such as a fit or else an error.
+\item \strong{S3 classes} of your own work with \code{UseMethod()}, \code{NextMethod()}, operators, and your methods
+for R's generics. A task can't give an object one of R's own classes, such as \code{Date}.
+\item \strong{Closures and environments} keep state within a task. The names of their variables, like
+all code given to \code{substitute()}, \code{match.call()} or \code{eval()}, are the same in every task.
+\item \strong{Recursion} may go as deep as each task needs. Such a function can't print, call itself
+within its own \code{tryCatch()}, or pass on a function that changes from call to call.
+\item \strong{Output} of \code{cat()}, \code{print()}, \code{message()} and \code{writeLines()} appears after the run, in the
+order of the tasks. It may be formatted with \code{sprintf()}, \code{format()} and the like. Updates to a
+\code{txtProgressBar()} or a bar of cli are dropped, as the package shows a bar of its own.
+}
 }
 
 \section{Data}{
 
 \itemize{
-\item \strong{Vectors and matrices} are logical, integer, double or character, with \code{NA} and names. Their
-length and type may depend on the task, and they may grow.
+\item \strong{Vectors, matrices and arrays} are logical, integer, double, complex or character, with \code{NA}
+and names. Their length and type may depend on the task, and they may grow. The number of
+dimensions of an array or table, above two, is the same in every task.
+\item \strong{Complex numbers} have arithmetic, \code{Mod()} and its kin, the common elementwise functions,
+sums, products, subscripts, \code{fft()} and \code{convolve()}. Other functions refuse them.
 \item \strong{Strings} are labels to sample, compare, switch on and subscript with. For \code{paste()},
 \code{substr()} and the like, R lists every possible result ahead, so there may be at most 100,000,
-and the numbers in them must be whole and below 100,000.
+and the numbers in them must be whole and below 100,000. Labels that \code{cut()} makes from breaks
+that depend on the task can be compared with each other, and returned if five digits tell them
+apart and \code{.type} is double.
 \item \strong{Lists} have the same fields in every task, which may be of any kind. A long list, or one
 whose length depends on the task, must have like elements: all vectors, or all lists or data
 frames with the same fields. A task can index it, loop over it, and give it to \code{sapply()},
 \code{unlist()}, \code{Reduce()} or \code{do.call(rbind, )}, but can return it only if its length is fixed.
-\item \strong{Data frames} have fixed columns and any number of rows.
+\item \strong{Data frames} have fixed columns, which are vectors or matrices, and any number of rows.
+One that a long loop builds with \code{rbind()} must start as \code{NULL}, or with its columns.
+Formulas may be built from strings that don't depend on the task.
+\item \strong{Tibbles} work with \verb{\%>\%}, dplyr's main verbs, purrr's maps and broom's \code{tidy()}. Their
+columns are vectors or factors, groups are made within the task, and a summary is one value for
+each group. \verb{!!}, \code{{{ }}} and \verb{:=} are left to R.
 \item \strong{Time series} in one operation must have the same times.
 \item \strong{Fits and tests} have R's fields in R's order, but only the main numeric ones are computed.
 Reading another is refused, and so is returning the whole fit. Once a field of a fit is
-changed, \code{predict()}, \code{summary()} and the like refuse it. A model needs the default
-\code{options(contrasts)}. If values are missing, \code{options(na.action)} must be \code{na.omit} or
-\code{na.fail}.
+changed, \code{predict()}, \code{summary()} and the like refuse it. Contrasts must be R's own or a
+fixed matrix, and \code{na.action} one of R's. Beside R's models there are lme4's \code{lmer()} and
+\code{glmer()}, lmerTest's \code{lmer()}, nlme's \code{lme()}, MASS's \code{glm.nb()}, and survival's \code{coxph()},
+\code{survreg()}, \code{survfit()} and \code{survdiff()}. Mixed models need double precision.
 }
 }
 
@@ -47,83 +71,180 @@ changed, \code{predict()}, \code{summary()} and the like refuse it. A model need
 
 An argument that is not supported is refused by name.
 
-\code{!}, \code{!=}, \code{$}, \verb{$<-}, \code{\%\%}, \code{\%*\%}, \code{\%/\%}, \code{\%in\%}, \code{\%o\%}, \code{&}, \code{&&}, \code{(}, \code{*}, \code{+}, \code{-}, \code{/}, \code{:},
-\code{::}, \code{<}, \verb{<-}, \verb{<<-}, \code{<=}, \code{=}, \code{==}, \code{>}, \code{>=}, \code{AIC}, \code{BIC}, \code{Filter}, \code{Find}, \code{I}, \code{IQR},
-\code{Map}, \code{NCOL}, \code{NROW}, \code{Negate}, \code{Position}, \code{Recall}, \code{Reduce}, \code{UseMethod}, \code{Vectorize}, \code{[},
-\verb{[<-}, \code{[[}, \verb{[[<-}, \code{^}, \code{abs}, \code{acf}, \code{acos}, \code{acosh}, \code{all}, \code{all.equal}, \code{anova}, \code{any},
-\code{anyDuplicated}, \code{anyNA}, \code{aov}, \code{append}, \code{apply}, \code{approx}, \code{array}, \code{arrayInd}, \code{as.character},
-\code{as.data.frame}, \code{as.double}, \code{as.factor}, \code{as.integer}, \code{as.list}, \code{as.logical}, \code{as.matrix},
-\code{as.numeric}, \code{as.vector}, \code{asin}, \code{asinh}, \code{atan}, \code{atan2}, \code{atanh}, \code{attr}, \verb{attr<-}, \code{ave},
-\code{backsolve}, \code{beta}, \code{binom.test}, \code{bitwAnd}, \code{bitwOr}, \code{bitwXor}, \code{break}, \code{c}, \code{cbind},
-\code{ceiling}, \code{character}, \code{chisq.test}, \code{chol}, \code{chol2inv}, \code{choose}, \code{class}, \code{coef},
-\code{coefficients}, \code{col}, \code{colMeans}, \code{colSums}, \code{colnames}, \verb{colnames<-}, \code{combn}, \code{complete.cases},
-\code{confint}, \code{cor}, \code{cor.test}, \code{cos}, \code{cosh}, \code{cospi}, \code{cov}, \code{cov2cor}, \code{crossprod}, \code{cummax},
-\code{cummin}, \code{cumprod}, \code{cumsum}, \code{cut}, \code{data.frame}, \code{dbeta}, \code{dbinom}, \code{dcauchy}, \code{dchisq}, \code{det},
-\code{deviance}, \code{dexp}, \code{df}, \code{df.residual}, \code{dgamma}, \code{dgeom}, \code{dhyper}, \code{diag}, \verb{diag<-}, \code{diff},
-\code{digamma}, \code{dim}, \verb{dim<-}, \code{dimnames}, \verb{dimnames<-}, \code{dist}, \code{dlnorm}, \code{dlogis}, \code{dnbinom},
-\code{dnorm}, \code{do.call}, \code{double}, \code{dpois}, \code{drop}, \code{droplevels}, \code{dt}, \code{dunif}, \code{duplicated},
-\code{dweibull}, \code{ecdf}, \code{eigen}, \code{embed}, \code{endsWith}, \code{exp}, \code{expm1}, \code{factor}, \code{factorial}, \code{filter},
-\code{findInterval}, \code{fisher.test}, \code{fitted}, \code{fitted.values}, \code{fivenum}, \code{floor}, \code{for}, \code{force},
-\code{forwardsolve}, \code{function}, \code{gamma}, \code{glm}, \code{grepl}, \code{head}, \code{identical}, \code{identity}, \code{if},
-\code{ifelse}, \code{inherits}, \code{integer}, \code{intersect}, \code{inverse.rle}, \code{invisible}, \code{is.array}, \code{is.atomic},
-\code{is.character}, \code{is.data.frame}, \code{is.double}, \code{is.element}, \code{is.factor}, \code{is.finite},
-\code{is.function}, \code{is.infinite}, \code{is.integer}, \code{is.list}, \code{is.logical}, \code{is.matrix}, \code{is.na},
-\verb{is.na<-}, \code{is.nan}, \code{is.null}, \code{is.numeric}, \code{is.ordered}, \code{is.unsorted}, \code{is.vector}, \code{isFALSE},
-\code{isTRUE}, \code{kruskal.test}, \code{lapply}, \code{lbeta}, \code{lchoose}, \code{length}, \verb{length<-}, \code{lengths}, \code{levels},
-\verb{levels<-}, \code{lfactorial}, \code{lgamma}, \code{list}, \code{lm}, \code{lm.fit}, \code{local}, \code{log}, \code{log10}, \code{log1p},
-\code{log2}, \code{logical}, \code{lower.tri}, \code{mad}, \code{mahalanobis}, \code{mapply}, \code{match}, \code{match.arg}, \code{match.fun},
-\code{matrix}, \code{max}, \code{mean}, \code{median}, \code{min}, \code{missing}, \code{mode}, \code{modifyList}, \code{na.omit}, \code{names},
-\verb{names<-}, \code{nargs}, \code{nchar}, \code{ncol}, \code{next}, \code{nlevels}, \code{nobs}, \code{norm}, \code{nrow}, \code{numeric},
-\code{nzchar}, \code{oldClass}, \code{optimise}, \code{optimize}, \code{order}, \code{outer}, \code{p.adjust}, \code{paste}, \code{paste0},
+\code{!}, \code{!=}, \code{$}, \verb{$.merMod}, \verb{$.tbl_df}, \verb{$<-}, \verb{$<-.tbl_df}, \code{\%\%}, \code{\%*\%}, \code{\%/\%}, \code{\%in\%}, \code{\%o\%},
+\code{\%x\%}, \code{&}, \code{&&}, \code{(}, \code{*}, \code{+}, \code{-}, \code{/}, \code{:}, \code{::}, \code{<}, \verb{<-}, \verb{<<-}, \code{<=}, \code{=}, \code{==}, \code{>}, \code{>=},
+\code{@}, \code{AIC}, \code{Arg}, \code{BIC}, \code{Box.test}, \code{C}, \code{Conj}, \code{Filter}, \code{Find}, \code{Gamma}, \code{I}, \code{IQR}, \code{Im},
+\code{Map}, \code{Mod}, \code{NCOL}, \code{NROW}, \code{Negate}, \code{NextMethod}, \code{Position}, \code{REMLcrit}, \code{Re}, \code{Recall},
+\code{Reduce}, \code{Surv}, \code{TukeyHSD.aov}, \code{UseMethod}, \code{VarCorr.lme}, \code{VarCorr.merMod}, \code{Vectorize}, \code{[},
+\verb{[.Surv}, \verb{[.grouped_df}, \verb{[<-}, \verb{[<-.tbl_df}, \code{[[}, \verb{[[<-}, \verb{[[<-.tbl_df}, \code{^}, \code{abs}, \code{acf},
+\code{acos}, \code{acosh}, \code{addNA}, \code{addmargins}, \code{aggregate}, \code{all}, \code{all.equal}, \code{all.vars}, \code{anova.coxph},
+\code{anova.glm}, \code{anova.lm}, \code{anova.lme}, \code{anova.lmerModLmerTest}, \code{anova.merMod}, \code{anova.negbin},
+\code{any}, \code{anyDuplicated}, \code{anyNA}, \code{aov}, \code{aperm}, \code{append}, \code{apply}, \code{approx}, \code{ar}, \code{ar.burg},
+\code{ar.ols}, \code{ar.yw}, \code{arima}, \code{arima.sim}, \code{array}, \code{arrayInd}, \code{as.array}, \code{as.character},
+\code{as.complex}, \code{as.data.frame}, \code{as.data.frame.VarCorr.merMod}, \code{as.data.frame.grouped_df},
+\code{as.data.frame.table}, \code{as.double}, \code{as.factor}, \code{as.formula}, \code{as.integer}, \code{as.list},
+\code{as.list.grouped_df}, \code{as.logical}, \code{as.matrix}, \code{as.numeric}, \code{as.ordered}, \code{as.table}, \code{as.ts},
+\code{as.vector}, \code{asin}, \code{asinh}, \code{asplit}, \code{assign}, \code{atan}, \code{atan2}, \code{atanh}, \code{attr}, \verb{attr<-},
+\code{attributes}, \verb{attributes<-}, \code{ave}, \code{backsolve}, \code{bartlett.test}, \code{beta}, \code{binom.test},
+\code{binomial}, \code{bitwAnd}, \code{bitwOr}, \code{bitwXor}, \code{break}, \code{by}, \code{c}, \code{cat}, \code{cbind}, \code{cbind.data.frame},
+\code{ceiling}, \code{character}, \code{chisq.test}, \code{chol}, \code{chol2inv}, \code{choose}, \code{class}, \verb{class<-},
+\code{cli_progress_update}, \code{close}, \code{close.txtProgressBar}, \code{cluster}, \code{coef}, \code{coef.Arima},
+\code{coef.aovlist}, \code{coef.lme}, \code{coef.merMod}, \code{coef.nls}, \code{coef.summary.lme}, \code{coefficients}, \code{col},
+\code{colMeans}, \code{colSums}, \code{colnames}, \verb{colnames<-}, \code{combn}, \code{complete.cases}, \code{complex},
+\code{conditionCall}, \code{conditionMessage}, \code{confint}, \code{confint.default}, \code{confint.glm}, \code{confint.lm},
+\code{confint.merMod}, \verb{contrasts<-}, \code{convolve}, \code{cooks.distance.glm}, \code{cooks.distance.lm}, \code{cor},
+\code{cor.test}, \code{cos}, \code{cosh}, \code{cospi}, \code{cov}, \code{cov.wt}, \code{cov2cor}, \code{cox.zph}, \code{coxph},
+\code{coxph.control}, \code{crossprod}, \code{cummax}, \code{cummin}, \code{cumprod}, \code{cumsum}, \code{cut}, \code{data.class},
+\code{data.frame}, \code{data.matrix}, \code{dbeta}, \code{dbinom}, \code{dcauchy}, \code{dchisq}, \code{det}, \code{determinant},
+\code{deviance}, \code{deviance.glm}, \code{deviance.lm}, \code{deviance.merMod}, \code{deviance.nls}, \code{dexp}, \code{df},
+\code{df.residual}, \code{df.residual.merMod}, \code{df.residual.nls}, \code{dffits}, \code{dgamma}, \code{dgeom}, \code{dhyper},
+\code{diag}, \verb{diag<-}, \code{diff}, \code{diffinv}, \code{digamma}, \code{dim}, \verb{dim<-}, \code{dimnames}, \verb{dimnames<-}, \code{dist},
+\code{dlnorm}, \code{dlogis}, \code{dnbinom}, \code{dnorm}, \code{do.call}, \code{double}, \code{dplyr::across}, \code{dplyr::arrange},
+\code{dplyr::between}, \code{dplyr::bind_cols}, \code{dplyr::bind_rows}, \code{dplyr::case_when}, \code{dplyr::count},
+\code{dplyr::cummean}, \code{dplyr::cur_group_id}, \code{dplyr::desc}, \code{dplyr::distinct}, \code{dplyr::filter},
+\code{dplyr::first}, \code{dplyr::group_by}, \code{dplyr::if_else}, \code{dplyr::lag}, \code{dplyr::last}, \code{dplyr::lead},
+\code{dplyr::mutate}, \code{dplyr::n}, \code{dplyr::n_distinct}, \code{dplyr::near}, \code{dplyr::pull}, \code{dplyr::rename},
+\code{dplyr::row_number}, \code{dplyr::sample_n}, \code{dplyr::select}, \code{dplyr::slice}, \code{dplyr::slice_head},
+\code{dplyr::slice_max}, \code{dplyr::slice_min}, \code{dplyr::slice_sample}, \code{dplyr::slice_tail},
+\code{dplyr::summarise}, \code{dplyr::tally}, \code{dplyr::transmute}, \code{dplyr::ungroup}, \code{dpois}, \code{drop},
+\code{drop1.glm}, \code{drop1.lm}, \code{drop1.lmerModLmerTest}, \code{drop1.merMod}, \code{droplevels}, \code{dt}, \code{dunif},
+\code{duplicated}, \code{dweibull}, \code{ecdf}, \code{eigen}, \code{embed}, \code{endsWith}, \code{environment}, \code{errorCondition},
+\code{eval}, \code{eval.parent}, \code{evalq}, \code{exists}, \code{exp}, \code{expand.grid}, \code{expm1}, \code{extractAIC.coxph},
+\code{extractAIC.glm}, \code{extractAIC.lm}, \code{extractAIC.merMod}, \code{extractAIC.survreg}, \code{factor},
+\code{factorial}, \code{family}, \code{family.merMod}, \code{family.negbin}, \code{fft}, \code{filter}, \code{findInterval},
+\code{fisher.test}, \code{fitted}, \code{fitted.coxph}, \code{fitted.lme}, \code{fitted.merMod}, \code{fitted.nls},
+\code{fitted.survreg}, \code{fitted.values}, \code{fivenum}, \code{fixef.lme}, \code{fixef.merMod}, \code{floor},
+\code{flush.console}, \code{for}, \code{force}, \code{formula}, \code{formula.lme}, \code{formula.merMod}, \code{forwardsolve},
+\code{frequency}, \code{friedman.test}, \code{function}, \code{gamma}, \code{gaussian}, \code{get}, \code{get0}, \code{getME.merMod},
+\code{getVarCov.lme}, \code{gl}, \code{glance.glm}, \code{glance.lm}, \code{glm}, \code{glm.fit}, \code{glm.nb}, \code{glmer}, \code{grepl},
+\code{gsub}, \code{hasArg}, \code{hatvalues.lm}, \code{head}, \code{hist}, \code{identical}, \code{identity}, \code{if}, \code{ifelse},
+\code{inherits}, \code{integer}, \code{integrate}, \code{interaction}, \code{intersect}, \code{intervals.lme},
+\code{inverse.gaussian}, \code{inverse.rle}, \code{invisible}, \code{invokeRestart}, \code{is}, \code{is.array}, \code{is.atomic},
+\code{is.call}, \code{is.character}, \code{is.complex}, \code{is.data.frame}, \code{is.double}, \code{is.element},
+\code{is.environment}, \code{is.expression}, \code{is.factor}, \code{is.finite}, \code{is.function}, \code{is.infinite},
+\code{is.integer}, \code{is.language}, \code{is.list}, \code{is.logical}, \code{is.matrix}, \code{is.na}, \code{is.na.Surv},
+\verb{is.na<-}, \code{is.name}, \code{is.nan}, \code{is.null}, \code{is.numeric}, \code{is.object}, \code{is.ordered}, \code{is.pairlist},
+\code{is.raw}, \code{is.recursive}, \code{is.symbol}, \code{is.table}, \code{is.ts}, \code{is.unsorted}, \code{is.vector}, \code{isFALSE},
+\code{isREML.merMod}, \code{isS4}, \code{isSingular}, \code{isSymmetric}, \code{isTRUE}, \code{kronecker}, \code{kruskal.test},
+\code{ks.test}, \code{lapply}, \code{lbeta}, \code{lchoose}, \code{length}, \code{length.Surv}, \verb{length<-}, \code{lengths}, \code{levels},
+\verb{levels<-}, \code{lfactorial}, \code{lgamma}, \code{library}, \code{list}, \code{lm}, \code{lm.fit}, \code{lm.wfit}, \code{lme},
+\code{lme4::lmer}, \code{lmerTest::lmer}, \code{local}, \code{log}, \code{log10}, \code{log1p}, \code{log2}, \code{logLik.Arima},
+\code{logLik.coxph}, \code{logLik.glm}, \code{logLik.lm}, \code{logLik.lme}, \code{logLik.merMod}, \code{logLik.negbin},
+\code{logLik.nls}, \code{logLik.survreg}, \code{logb}, \code{logical}, \code{lower.tri}, \code{mad}, \verb{magrittr::\%>\%},
+\code{mahalanobis}, \code{mapply}, \code{margin.table}, \code{marginSums}, \code{match}, \code{match.arg}, \code{match.call},
+\code{match.fun}, \code{matrix}, \code{max}, \code{max.col}, \code{mcnemar.test}, \code{mean}, \code{median}, \code{median.survfit},
+\code{merge}, \code{message}, \code{min}, \code{missing}, \code{mode}, \verb{mode<-}, \code{model.frame}, \code{model.matrix},
+\code{model.response}, \code{modifyList}, \code{mvfft}, \code{mvrnorm}, \code{na.omit}, \code{names}, \verb{names<-},
+\code{names<-.grouped_df}, \code{nargs}, \code{nchar}, \code{ncol}, \code{negative.binomial}, \code{new.env}, \code{next}, \code{nextn},
+\code{ngrps.merMod}, \code{nlevels}, \code{nlm}, \code{nlminb}, \code{nls}, \code{nobs}, \code{nobs.coxph}, \code{nobs.lm}, \code{nobs.lme},
+\code{nobs.merMod}, \code{nobs.nls}, \code{nobs.survreg}, \code{norm}, \code{nrow}, \code{numeric}, \code{nzchar}, \code{offset},
+\code{oldClass}, \verb{oldClass<-}, \code{on.exit}, \code{oneway.test}, \code{optim}, \code{optimHess}, \code{optimise}, \code{optimize},
+\code{order}, \code{ordered}, \code{outer}, \code{p.adjust}, \code{pacf}, \code{parent.frame}, \code{parse}, \code{paste}, \code{paste0},
 \code{pbeta}, \code{pbinom}, \code{pcauchy}, \code{pchisq}, \code{pexp}, \code{pf}, \code{pgamma}, \code{pgeom}, \code{phyper}, \code{plnorm},
-\code{plogis}, \code{pmax}, \code{pmin}, \code{pnbinom}, \code{pnorm}, \code{ppois}, \code{predict}, \code{prod}, \code{prop.table},
-\code{prop.test}, \code{proportions}, \code{pt}, \code{punif}, \code{pweibull}, \code{qbeta}, \code{qbinom}, \code{qcauchy}, \code{qchisq},
-\code{qexp}, \code{qf}, \code{qgamma}, \code{qgeom}, \code{qlnorm}, \code{qlogis}, \code{qnbinom}, \code{qnorm}, \code{qpois}, \code{qt}, \code{quantile},
-\code{qunif}, \code{qweibull}, \code{range}, \code{rank}, \code{rbeta}, \code{rbind}, \code{rbinom}, \code{rcauchy}, \code{rchisq}, \code{rep},
-\code{rep.int}, \code{rep_len}, \code{repeat}, \code{replace}, \code{replicate}, \code{replicateGpu}, \code{resid}, \code{residuals},
-\code{return}, \code{rev}, \code{rexp}, \code{rf}, \code{rgamma}, \code{rgeom}, \code{rhyper}, \code{rle}, \code{rlnorm}, \code{rlogis}, \code{rmultinom},
-\code{rnbinom}, \code{rnorm}, \code{round}, \code{row}, \code{rowMeans}, \code{rowSums}, \code{rownames}, \verb{rownames<-}, \code{rpois}, \code{rt},
-\code{runif}, \code{rweibull}, \code{sample}, \code{sample.int}, \code{sapply}, \code{scale}, \code{sd}, \code{seq}, \code{seq.int},
-\code{seq_along}, \code{seq_len}, \code{sequence}, \code{set.seed}, \code{setNames}, \code{setdiff}, \code{setequal}, \code{sigma}, \code{sign},
-\code{signif}, \code{sin}, \code{sinh}, \code{sinpi}, \code{solve}, \code{sort}, \code{sort.int}, \code{split}, \code{sqrt}, \code{startsWith},
-\code{stop}, \code{stopifnot}, \code{storage.mode}, \verb{storage.mode<-}, \code{structure}, \code{subset}, \code{substr}, \code{sum},
-\code{summary}, \code{suppressWarnings}, \code{sweep}, \code{switch}, \code{t}, \code{t.test}, \code{table}, \code{tabulate}, \code{tail},
-\code{tan}, \code{tanh}, \code{tanpi}, \code{tapply}, \code{tcrossprod}, \code{tolower}, \code{toupper}, \code{trigamma}, \code{trunc},
-\code{typeof}, \code{unclass}, \code{union}, \code{unique}, \code{uniroot}, \code{unlist}, \code{unname}, \code{upper.tri}, \code{vapply},
-\code{var}, \code{var.test}, \code{vcov}, \code{vector}, \code{warning}, \code{weighted.mean}, \code{which}, \code{which.max}, \code{which.min},
-\code{while}, \code{wilcox.test}, \code{with}, \code{xor}, \verb{\{}, \code{|}, \code{||}, \code{~}.
+\code{plogis}, \code{pmax}, \code{pmax.int}, \code{pmin}, \code{pmin.int}, \code{pnbinom}, \code{pnorm}, \code{poisson}, \code{poisson.test},
+\code{poly}, \code{ppois}, \code{prcomp}, \code{predict.Arima}, \code{predict.coxph}, \code{predict.glm}, \code{predict.lm},
+\code{predict.lme}, \code{predict.merMod}, \code{predict.nls}, \code{predict.prcomp}, \code{predict.survreg}, \code{print},
+\code{prod}, \code{prop.table}, \code{prop.test}, \code{proportions}, \code{pt}, \code{ptukey}, \code{punif}, \code{purrr::accumulate},
+\code{purrr::discard}, \code{purrr::imap}, \code{purrr::imap_chr}, \code{purrr::imap_dbl}, \code{purrr::imap_dfr},
+\code{purrr::imap_int}, \code{purrr::imap_lgl}, \code{purrr::keep}, \code{purrr::list_rbind}, \code{purrr::map},
+\code{purrr::map2}, \code{purrr::map2_chr}, \code{purrr::map2_dbl}, \code{purrr::map2_df}, \code{purrr::map2_dfr},
+\code{purrr::map2_int}, \code{purrr::map2_lgl}, \code{purrr::map_chr}, \code{purrr::map_dbl}, \code{purrr::map_df},
+\code{purrr::map_dfr}, \code{purrr::map_int}, \code{purrr::map_lgl}, \code{purrr::pmap}, \code{purrr::pmap_chr},
+\code{purrr::pmap_dbl}, \code{purrr::pmap_df}, \code{purrr::pmap_dfr}, \code{purrr::pmap_int}, \code{purrr::pmap_lgl},
+\code{purrr::possibly}, \code{purrr::reduce}, \code{purrr::walk}, \code{pweibull}, \code{qbeta}, \code{qbinom}, \code{qcauchy},
+\code{qchisq}, \code{qexp}, \code{qf}, \code{qgamma}, \code{qgeom}, \code{qlnorm}, \code{qlogis}, \code{qnbinom}, \code{qnorm}, \code{qpois}, \code{qr},
+\code{qr.Q}, \code{qr.R}, \code{qr.coef}, \code{qr.fitted}, \code{qr.qty}, \code{qr.qy}, \code{qr.resid}, \code{qr.solve}, \code{qt}, \code{qtukey},
+\code{quantile}, \code{quantile.survfit}, \code{quasi}, \code{quasibinomial}, \code{quasipoisson}, \code{qunif}, \code{quote},
+\code{qweibull}, \code{rWishart}, \code{ranef.lme}, \code{ranef.merMod}, \code{range}, \code{rank}, \code{rbeta}, \code{rbind},
+\code{rbind.data.frame}, \code{rbinom}, \code{rcauchy}, \code{rchisq}, \code{reformulate}, \code{relevel}, \code{reorder}, \code{rep},
+\code{rep.int}, \code{rep_len}, \code{repeat}, \code{replace}, \code{replicate}, \code{replicateGpu}, \code{require}, \code{resid},
+\code{residuals}, \code{residuals.coxph}, \code{residuals.glm}, \code{residuals.lm}, \code{residuals.lme},
+\code{residuals.merMod}, \code{residuals.nls}, \code{residuals.survreg}, \code{return}, \code{rev}, \code{rexp}, \code{rf}, \code{rgamma},
+\code{rgeom}, \code{rhyper}, \code{rlang::set_names}, \code{rle}, \code{rlnorm}, \code{rlogis}, \code{rmultinom}, \code{rnbinom}, \code{rnorm},
+\code{round}, \code{row}, \code{row.names}, \verb{row.names<-}, \code{rowMeans}, \code{rowSums}, \code{rownames}, \verb{rownames<-},
+\code{rowsum}, \code{rpois}, \code{rstandard.glm}, \code{rstandard.lm}, \code{rstudent.glm}, \code{rstudent.lm}, \code{rt}, \code{runif},
+\code{rweibull}, \code{sample}, \code{sample.int}, \code{sandwich}, \code{sapply}, \code{scale}, \code{sd}, \code{seq}, \code{seq.int},
+\code{seq_along}, \code{seq_len}, \code{sequence}, \code{set.seed}, \code{setNames}, \code{setTxtProgressBar}, \code{setdiff},
+\code{setequal}, \code{shapiro.test}, \code{sigma}, \code{sigma.lme}, \code{sigma.merMod}, \code{sigma.nls}, \code{sign},
+\code{signalCondition}, \code{signif}, \code{simpleCondition}, \code{simpleError}, \code{simpleMessage}, \code{simpleWarning},
+\code{simplify2array}, \code{simulate.lm}, \code{sin}, \code{sinh}, \code{sinpi}, \code{slice.index}, \code{solve}, \code{solve.qr},
+\code{sort}, \code{sort.int}, \code{sort.list}, \code{split}, \code{sqrt}, \code{stack}, \code{startsWith}, \code{stop}, \code{stopifnot},
+\code{storage.mode}, \verb{storage.mode<-}, \code{strata}, \code{structure}, \code{sub}, \code{subset}, \code{substitute}, \code{substr},
+\code{sum}, \code{summary}, \code{summary.aov}, \code{summary.aovlist}, \code{summary.coxph}, \code{summary.factor},
+\code{summary.glm}, \code{summary.lm}, \code{summary.lme}, \code{summary.lmerModLmerTest}, \code{summary.merMod},
+\code{summary.negbin}, \code{summary.nls}, \code{summary.prcomp}, \code{summary.survfit}, \code{summary.survreg},
+\code{suppressMessages}, \code{suppressPackageStartupMessages}, \code{suppressWarnings}, \code{survdiff}, \code{survfit},
+\code{survfit.formula}, \code{survreg}, \code{svd}, \code{sweep}, \code{switch}, \code{sys.call}, \code{t}, \code{t.test}, \code{table},
+\code{tabulate}, \code{tail}, \code{tan}, \code{tanh}, \code{tanpi}, \code{tapply}, \code{tcrossprod}, \code{tibble::as_tibble},
+\code{tibble::tibble}, \code{tidy.anova}, \code{tidy.aov}, \code{tidy.coxph}, \code{tidy.glm}, \code{tidy.htest}, \code{tidy.lm},
+\code{tidy.negbin}, \code{tidy.nls}, \code{tidy.summary.lm}, \code{toeplitz}, \code{tolower}, \code{toupper}, \code{transform},
+\code{trigamma}, \code{trimws}, \code{trunc}, \code{try}, \code{tryCatch}, \code{tryInvokeRestart}, \code{ts}, \code{txtProgressBar},
+\code{typeof}, \code{unclass}, \code{union}, \code{unique}, \code{uniroot}, \code{unlist}, \code{unname}, \code{unsplit}, \code{update},
+\code{update.lme}, \code{update.lmerModLmerTest}, \code{update.merMod}, \code{upper.tri}, \code{vapply}, \code{var}, \code{var.test},
+\code{vcov.Arima}, \code{vcov.coxph}, \code{vcov.glm}, \code{vcov.lm}, \code{vcov.lme}, \code{vcov.merMod}, \code{vcov.negbin},
+\code{vcov.nls}, \code{vcov.survreg}, \code{vcovHC.lm}, \code{vector}, \code{warning}, \code{warningCondition}, \code{weighted.mean},
+\code{weights}, \code{weights.glm}, \code{weights.lm}, \code{weights.merMod}, \code{weights.survreg}, \code{which}, \code{which.max},
+\code{which.min}, \code{while}, \code{wilcox.test}, \code{with}, \code{withCallingHandlers}, \code{withRestarts}, \code{within},
+\code{writeLines}, \code{xor}, \code{xtabs}, \code{zapsmall}, \verb{\{}, \code{|}, \code{||}, \code{~}.
 
 These work only on values that are the same in every task:
 
-\code{aperm}, \code{attributes}, \verb{attributes<-}, \code{besselI}, \code{besselJ}, \code{besselK}, \code{binomial}, \code{chartr},
-\code{convolve}, \code{data.matrix}, \code{dmultinom}, \code{dsignrank}, \code{dwilcox}, \code{expand.grid}, \code{format}, \code{formatC},
-\code{formula}, \code{gl}, \code{gsub}, \code{intToUtf8}, \code{kronecker}, \code{make.names}, \code{make.unique}, \code{merge},
-\code{pbirthday}, \code{pmatch}, \code{poisson}, \code{poly}, \code{ppoints}, \code{psignrank}, \code{ptukey}, \code{pwilcox}, \code{qbirthday},
-\code{qhyper}, \code{qr}, \code{qsignrank}, \code{qtukey}, \code{qwilcox}, \code{rowsum}, \code{spline}, \code{sprintf}, \code{strrep},
-\code{strsplit}, \code{strtoi}, \code{sub}, \code{substring}, \code{svd}, \code{toString}, \code{toeplitz}, \code{trimws}, \code{utf8ToInt}.
+\code{Sys.getenv}, \code{TukeyHSD}, \code{VarCorr}, \code{abbreviate}, \code{all.names}, \code{anova}, \code{as.call}, \code{as.name},
+\code{as.symbol}, \code{baseenv}, \code{basename}, \code{besselI}, \code{besselJ}, \code{besselK}, \code{call}, \code{casefold},
+\code{charmatch}, \code{chartr}, \code{contr.SAS}, \code{contr.helmert}, \code{contr.poly}, \code{contr.sum}, \code{contr.treatment},
+\code{contrasts}, \code{cooks.distance}, \code{dQuote}, \code{deparse}, \code{deparse1}, \code{dmultinom}, \code{drop1}, \code{dsignrank},
+\code{dwilcox}, \code{emptyenv}, \code{extractAIC}, \code{file.path}, \code{fixef}, \code{format}, \code{formatC}, \code{getME},
+\code{getOption}, \code{getVarCov}, \code{gettext}, \code{gettextf}, \code{glm.control}, \code{glmerControl}, \code{globalenv},
+\code{gregexpr}, \code{grep}, \code{hatvalues}, \code{intToUtf8}, \code{interactive}, \code{intervals}, \code{isNamespaceLoaded},
+\code{isREML}, \code{lmeControl}, \code{lmerControl}, \code{loadedNamespaces}, \code{logLik}, \code{make.link}, \code{make.names},
+\code{make.unique}, \code{na.exclude}, \code{na.fail}, \code{na.pass}, \code{ngettext}, \code{ngrps}, \code{nls.control},
+\code{packageVersion}, \code{pbirthday}, \code{pmatch}, \code{polyroot}, \code{power}, \code{ppoints}, \code{predict}, \code{pretty},
+\code{prettyNum}, \code{psignrank}, \code{pwilcox}, \code{qbirthday}, \code{qhyper}, \code{qsignrank}, \code{qwilcox}, \code{ranef},
+\code{regexec}, \code{regexpr}, \code{regmatches}, \code{requireNamespace}, \code{rstandard}, \code{rstudent}, \code{sQuote},
+\code{shQuote}, \code{simulate}, \code{spline}, \code{sprintf}, \code{str2lang}, \code{strrep}, \code{strsplit}, \code{strtoi},
+\code{substring}, \code{survreg.control}, \code{toString}, \code{utf8ToInt}, \code{vcov}.
 }
 
 \section{Differences from R}{
 
 \itemize{
-\item There are no warnings, and \code{warning()} does nothing.
+\item A condition that a task raises has no \code{call}, and the library's errors are all of class
+\code{simpleError}. The string that \code{try()} returns has \code{...} for a value that depends on the task.
+\item Unless a handler watches for it, there is no warning for an integer sum that overflows in a
+loop, nor for an \code{NA} in a vector of a random function's parameters.
+\item dplyr, purrr and broom show no messages, and don't wrap your errors and warnings in their own.
+A grouped tibble has its attribute \code{groups} only once it is returned. \code{tidy()} leaves out the
+\code{heading} of an \code{anova()} table, and the names within the columns for \code{glm.nb()}.
 \item The random numbers are not those of R's generators. See \code{\link[=sapplyGpu]{sapplyGpu()}}.
 \item A result that is \code{NA} in R may be \code{NaN}, or the other way round, above all with
 \code{.type = "float"}. \code{is.na()} is true of both.
 \item Sums, means and products are taken in another order and without R's extended precision, so
 they and what is built on them may differ in the last digits. \code{cumsum()}, \code{cumprod()} and sums
 of squares may overflow on the way to a result that R can hold.
-\item Data frames lose their row names: the rows, and so a fit's residuals, are numbered from 1.
+\item A data frame keeps row names only if they are strings that are the same in every task. It loses
+them in \code{rbind()}, in a long list, and where the task chooses rows. The rows, and so a fit's
+residuals, are then numbered from 1.
+\item Complex arithmetic on infinite parts may give \code{NaN} where R gives a limit.
+\item \code{attributes()} lists names and dimensions first, in whatever order they were set.
+\item The warnings of \code{matrix()}, \code{:}, \code{choose()} and the densities of counts leave out numbers that
+depend on the task. With parameters that are infinite, or invalid beside an \code{NA}, a
+distribution's functions may warn where R's don't, or the reverse.
 \item Within a task, \code{sapply()}, \code{mapply()}, \code{replicate()} and \code{apply()} over nothing give
 \code{logical()} where only the run shows that there is nothing, and \code{all.equal()} gives \code{NA} in
 place of a description of the differences.
-\item \code{lm()} takes treatment contrasts and positive weights only, \code{glm()} only the logit and Poisson
-models, and \code{eigen()} gives only the values of a symmetric matrix.
+\item An iterative fit agrees with R's to about the tolerance of R's search. Counts of iterations may
+differ or be refused, and so may a coefficient of \code{survreg()} that is infinite in truth.
+\item Mixed models have their own search. It gives no warning where lme4's stops early, and no error
+where nlme's gives up at a boundary, and it may put at 0 a variance that they leave just above.
+\code{vcov()} gives a plain matrix. nlme's \code{VarCorr()} has all the digits, and \code{NA} for its labels.
+\item \code{eigen()} needs a symmetric matrix. The signs of eigenvectors and singular vectors may differ,
+and so may the vectors of a repeated value. \code{mvrnorm()} takes the symmetric root of a
+covariance that depends on the task. \code{simulate()} sets no \code{"seed"}.
 \item \code{fisher.test()} takes a 2 x 2 table and gives the p-value, \code{uniroot()} gives \code{root} and
 \code{f.root}, and \code{dist()} must be summarised or made a matrix. \code{approx()} needs distinct \code{x}.
 Parameters that describe no urn are an error in \code{phyper()} and \code{rhyper()}.
 \item \code{solve()} estimates the condition number in its own way, so it may judge a nearly singular
-matrix differently.
+matrix differently, and its error may give another number.
 \item \code{quantile()} gives no names where \code{probs} depends on the task and is not a multiple of 0.001,
 and \code{confint()} no column names where \code{level} depends on the task.
 \item \code{factor()} and \code{table()} compare doubles exactly, where R merges those equal to 15 digits.
@@ -144,7 +265,8 @@ covariances of a single row keep theirs.
 \item With parameters that are infinite, above 1e9 or near 1e-300, the density, distribution and
 quantile functions and \code{trigamma()} may give the limit where R gives \code{NaN} or loses digits, and
 \code{dweibull()} the reverse. \code{pbeta()} is 1 from \code{q = 1} on, whatever the shapes.
-\item In an error message, a part that only R could put together appears as its code.
+\item In a warning, a part that neither the device nor a formatting function can compute appears as
+its code.
 }
 
 The same holds for device arrays, and also:
@@ -152,20 +274,23 @@ The same holds for device arrays, and also:
 \item \code{cumprod()} does not stick at \code{Inf} or 0 where R's would.
 \item The signs of singular vectors may differ.
 \item \code{chol(pivot = TRUE)}, \code{qr(LAPACK = TRUE)}, and a vector times a matrix with no rows are errors.
+\item \code{na.omit()} notes no \code{na.action}. \code{vignette("arrays")} lists the functions that copy to the
+host, and those that can't be reached.
 }
 }
 
 \section{Limits}{
 
 \itemize{
-\item Calls nest at most 600 deep. Every call is inlined, so a function can call itself only where
-that ends the same way in every task.
+\item Calls nest at most 600 deep, and a function calls itself at most 5,000 deep.
+\item One call shows the output of at most 10,000 calls of \code{cat()}, \code{print()} and their kin.
+\item A task that leaves over 4,096 calls to R, or needs over 7 of their results in turn, runs in R.
 \item A task's result has at most 100 parts. Each vector counts, and so does each of its attributes,
 its length and its type where they depend on the task.
 \item A \code{while} or \code{repeat} loop runs at most \code{getOption("clmonte.max_steps", 1e8)} rounds.
 \item A task stores at most 2^31 - 1 elements. Vectors that are only summarised are not stored.
 \item \code{sample()} draws from at most 2^31 - 1 values.
-\item Arrays have at most two dimensions.
+\item Device arrays have at most two dimensions.
 \item Sorting, \code{which()} and linear algebra on device arrays take at most 2^31 - 1 elements.
 }
 }
@@ -181,7 +306,7 @@ queue_length <- function(i) {
   length(queue)
 }
 mean(sapplyGpu(1:1000, queue_length))
-try(sapplyGpu(1:10, function(i) readLines("data.txt")))
+try(sapplyGpu(1:10, function(i) readLines("data.txt"), .fallback = FALSE))
 \dontshow{\}) # examplesIf}
 }
 \seealso{

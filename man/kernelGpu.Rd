@@ -7,8 +7,8 @@
 kernelGpu(file = NULL, name = NULL, code = NULL, options = "")
 }
 \arguments{
-\item{file}{The path of a source file, in UTF-8 or Latin-1. When it or a header is edited, the next
-call builds the kernel again.}
+\item{file}{The path of a source file, in UTF-8 or Latin-1. When it or a header is edited, the
+next call builds the kernel again.}
 
 \item{name}{The kernel's name. It may be left out if the source has only one.}
 
@@ -51,8 +51,8 @@ device arrays are \code{int}, and \code{NA} there is \code{INT_MIN}. Host values
 floating-point type; any other change, such as a fraction or an overflow, is an error.
 
 Every field of a struct needs a column of its name, in any order. An array or vector field takes
-a matrix column. Field \code{x} of an inner struct \code{pos} takes the column \code{pos.x}. If \code{pos} is an array
-of structs, \code{pos.x} is a matrix column, with the values of each of them in turn.
+a matrix column. Field \code{x} of an inner struct \code{pos} takes the column \code{pos.x}. If \code{pos} is an
+array of structs, \code{pos.x} is a matrix column, with the values of each of them in turn.
 
 A \code{float3}, or any other 3-vector, takes the room of four values. The package adds and removes
 the gaps, which for a device array is a copy. A matrix of four rows goes as it is.

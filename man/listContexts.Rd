@@ -21,8 +21,8 @@ setContext(id = 1L)
 \value{
 \itemize{
 \item \code{listContexts()}: a data frame with a row for each device, strongest first, and none if there
-is no OpenCL driver. The columns are \code{context}, \code{platform}, \code{device}, \code{device_type} (\code{"gpu"}
-or \code{"cpu"}), \code{double}, \code{compute_units} and \code{memory} (bytes).
+is no OpenCL driver. The columns are \code{context}, \code{platform}, \code{device}, \code{device_type} (\code{"gpu"},
+\code{"cpu"} or \code{"accelerator"}), \code{double}, \code{compute_units} and \code{memory} (bytes).
 \item \code{detectGPUs()}: the number of GPUs.
 \item \code{currentContext()}: the current context's number. \code{setContext()} returns the new one,
 invisibly.

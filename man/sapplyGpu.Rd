@@ -17,10 +17,19 @@ sapplyGpu(
   .output = "host",
   .type = NULL,
   .replay = NULL,
-  .parallel = FALSE
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE)
 )
 
-lapplyGpu(X, FUN, ..., .type = NULL, .replay = NULL, .parallel = FALSE)
+lapplyGpu(
+  X,
+  FUN,
+  ...,
+  .type = NULL,
+  .replay = NULL,
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE)
+)
 
 vapplyGpu(
   X,
@@ -31,7 +40,8 @@ vapplyGpu(
   .output = "host",
   .type = NULL,
   .replay = NULL,
-  .parallel = FALSE
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE)
 )
 
 mapplyGpu(
@@ -43,7 +53,8 @@ mapplyGpu(
   .output = "host",
   .type = NULL,
   .replay = NULL,
-  .parallel = FALSE
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE)
 )
 
 replicateGpu(
@@ -53,11 +64,12 @@ replicateGpu(
   .output = "host",
   .type = NULL,
   .replay = NULL,
-  .parallel = FALSE
+  .parallel = FALSE,
+  .fallback = getOption("clmonte.fallback", TRUE)
 )
 }
 \arguments{
-\item{X}{A vector, a factor, a list of vectors or of like lists, or a device array.}
+\item{X}{A vector, a list or a device array.}
 
 \item{FUN}{The function, or its name.}
 
@@ -76,6 +88,8 @@ that they get on the device after the same \code{\link[=set.seed]{set.seed()}}. 
 
 \item{.parallel}{\code{TRUE} spreads the tasks over the workers of the current \code{future::plan()}.
 See \code{vignette("clusters", "clmonte")}.}
+
+\item{.fallback}{Whether R runs what the device can't. \code{FALSE} refuses such code.}
 
 \item{n}{The number of replicates.}
 
@@ -118,10 +132,31 @@ what the rounds drew, or on a \code{set.seed()} in them. The rounds of a plain \
 the task's stream in turn.
 }
 
+\section{What is left to R}{
+
+Code that can't run on the device runs in R, and the result, the errors and the order of effects
+are those of \code{\link[=sapply]{sapply()}}. A message of class \code{clmonte_fallback} names the calls that stayed in R
+and their share of the time. It comes once a session for each function.
+
+\code{\link[=rnorm]{rnorm()}} and its kin draw in R what they would draw on the device, also in your helpers and in
+the R code of packages. Other draws, such as those of a package's C code or of \code{\link[=kmeans]{kmeans()}}, come
+from R's default generator, seeded from the task's stream. Your own \code{.Random.seed} and
+\code{\link[=RNGkind]{RNGkind()}} are put back afterwards. Only these other draws may change in a later release, when
+their function moves to the device.
+
+With \code{.parallel = TRUE} the workers share that work too, unless your code changes variables
+outside itself, writes files, plots, or looks variables up by name. Such tasks run in order in
+your own process.
+}
+
 \section{Errors}{
 
-Code that can't run on the device is refused with an error of class \code{clmonte_unsupported}. That
-is usually before anything runs, but a few cases show only when a task meets them.
+With \code{.fallback = FALSE}, code that can't run on the device is refused with an error of class
+\code{clmonte_unsupported}. That is usually before anything runs, but a few cases show only when a
+task meets them.
+
+Warnings that no task catches are given once each at the end, with the number of tasks that
+raised them, which is also their field \code{tasks}.
 
 An error within a task has class \code{clmonte_task}, as has such a late refusal, and its field \code{task}
 is the first task that failed. A \code{while} or \code{repeat} loop that is still running after
