@@ -117,7 +117,13 @@ standard_generic <- function(f) {
     "list", "matrix", "array", class_sets()$objects
   )
   # A table of methods is keyed by their signatures, such as "gmatrix#ANY".
-  keys <- strsplit(names(methods::getMethodsForDispatch(f)), "#", fixed = TRUE)
+  table <- as.list(methods::getMethodsForDispatch(f))
+  # R's own methods, such as one for a missing argument, do what its function does.
+  is_users <- function(method) {
+    home <- topenv(environment(method))
+    !is.primitive(method) && !(isNamespace(home) && is_part_of_r(home))
+  }
+  keys <- strsplit(as.character(names(Filter(is_users, table))), "#", fixed = TRUE)
   is_special <- function(key) !all(key %in% ordinary) || all(key == "ANY")
   derived <- methods::is(f@default, "derivedDefaultMethod") || is.primitive(f@default)
   if (derived && all(vapply(keys, is_special, NA))) as.vector(f@generic) else ""

@@ -131,7 +131,7 @@ interaction <- function(..., drop = FALSE, sep = ".") {
 
 declare(summary.factor, effects = "none", classes = factors)
 summary.factor <- function(object) {
-  object <- as.factor(object)
+  if (!is.factor(object)) .refuse("It needs a factor.")
   if (nlevels(object) > 99L) .refuse_task("use table() on a factor with so many levels")
   counts <- .set(tabulate(object, nlevels(object)), names = levels(object))
   if (.holds(!is.na(object)) || !anyNA(object)) {

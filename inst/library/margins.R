@@ -1,6 +1,6 @@
 # Functions that work along the margins of a matrix or array.
 
-declare(apply, sweep, effects = "calls", classes = numbers, dims = Inf)
+declare(apply, effects = "calls", classes = c(numbers, frames), dims = Inf)
 apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {
   FUN <- match.fun(FUN)
   if (is.null(dim(X))) stop("dim(X) must have a positive length")
@@ -86,6 +86,7 @@ asplit <- function(x, MARGIN) {
 }
 
 # This uses only functions that R computes ahead where the arguments are known.
+declare(sweep, effects = "calls", classes = c(numbers, frames), dims = Inf)
 sweep <- function(x, MARGIN, STATS, FUN = "-", check.margin = TRUE, ...) {
   FUN <- match.fun(FUN)
   if (is.null(dim(x))) .refuse_task("sweep() needs an array or a data frame")

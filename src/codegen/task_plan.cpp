@@ -44,6 +44,7 @@ class Stager {
 
   void plan(const ir::Block& body) {
     for_each_statement(body, [this](const Statement& statement) { share_elements(statement); });
+    if (!forced_) drop_guesses();
     const bool few = width_ * (target_.is_gpu ? 1 : 8) > 1;
     const bool slow = std::any_of(plan_.stages.begin(), plan_.stages.end(), [this](auto& stage) {
       return stage.work > too_slow_ && has_bound(stage.statement->vector->span);
@@ -55,6 +56,18 @@ class Stager {
   }
 
  private:
+  // Each stage is a kernel to build. A model fit has dozens of vectors of unknown length, and they
+  // are nearly always short.
+  void drop_guesses() {
+    constexpr std::ptrdiff_t kMostGuesses = 8;
+    std::vector<Stage>& stages = plan_.stages;
+    const auto is_guess = [](const Stage& stage) {
+      return !has_bound(stage.statement->vector->span);
+    };
+    if (std::count_if(stages.begin(), stages.end(), is_guess) <= kMostGuesses) return;
+    stages.erase(std::remove_if(stages.begin(), stages.end(), is_guess), stages.end());
+  }
+
   // A CPU takes longer to build a stage's kernel than it saves on a small part of the work.
   bool gains_little(const ir::Block& body) const {
     const auto is_bounded = [](const Stage& stage) {

@@ -36,18 +36,18 @@ void compile(CompiledTask& task, const Request& request, Decisions& decisions) {
   task.events = e.journal.events;
 }
 
-// Gives up the stacks of recursive functions. False if there were none.
+// Gives up the stacks of recursive functions, unless there are none or that has been tried.
 bool tries_inlining(Decisions& decisions) {
-  bool changed = false;
-  for (auto& entry : decisions.recursive) changed = std::exchange(entry.second, false) || changed;
-  return changed;
+  if (decisions.recursive.empty() || std::exchange(decisions.has_tried_inlining, true))
+    return false;
+  for (auto& entry : decisions.recursive) entry.second = false;
+  return true;
 }
 
 // Null if it is refused only, perhaps, for the sake of `expects_na`.
 std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, Decisions& decisions,
                                            bool expects_na) {
   std::exception_ptr with_stacks;
-  const auto recursive = decisions.recursive;
   for (;;) {
     auto task = std::make_unique<CompiledTask>(host, request.uses_double);
     task->builder.expects_na = expects_na;
@@ -67,10 +67,10 @@ std::unique_ptr<CompiledTask> settled_task(Host& host, const Request& request, D
         decisions.choices.clear();
       } else if (task->builder.met_clash && !decisions.variants) {
         decisions.variants = true;
-      } else if (!with_stacks && tries_inlining(decisions)) {
+      } else if (tries_inlining(decisions)) {
         with_stacks = std::current_exception();
       } else {
-        decisions.recursive = recursive;
+        for (auto& entry : decisions.recursive) entry.second = true;
         std::rethrow_exception(with_stacks ? with_stacks : std::current_exception());
       }
     }
@@ -137,6 +137,7 @@ std::unique_ptr<CompiledTask> compile_task(Host& host, const Request& request,
       const bool is_new = !obstacle.calls.empty() && tried.left.count(obstacle.calls[0]) == 0 &&
                           obstacle.reason.find("that only R can make") == std::string::npos;
       if (found.empty() || is_new) found.push_back(obstacle);
+      if (obstacle.calls.empty()) break;
       const bool starts_survey = tried.help == Help::None && !(is_text && is_new);
       if (starts_survey) tried.help = Help::Survey;
       const Syntax* call = call_to_leave(obstacle, tried);

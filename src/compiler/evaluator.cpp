@@ -30,7 +30,8 @@ Ref Evaluator::eval(const Syntax* syntax, Frame& frame, bool wanted) {
     b.refuse("Calls are nested more than " + std::to_string(kMaxDepth) + " deep.");
   }
   if (b.program.node_count() > kMaxNodes || variables.frame_count() > kMaxFrames) {
-    b.refuse("The task is too large once its calls are inlined.");
+    // No call is to blame, so none is tried in R.
+    throw Refusal({{"FUN", "", "The task is too large once its calls are inlined."}});
   }
   if (++calls_seen_ % kCallsBetweenInterrupts == 0) b.host.check_interrupt();
   const Promises::Mark start = promises.mark();

@@ -21,7 +21,7 @@ void find_names(const Syntax* code, std::set<std::string>& names) {
 
 void refuse_if_withheld(Builder& b, Ref part) {
   if (part->kind != Value::Withheld) return;
-  b.refuse_if_withheld(part, "R can't be given a whole fit, test or `dist`, as its part `" +
+  b.refuse_if_withheld(part, "A task can't return a whole fit, test or `dist`, as its part `" +
                                  part->name + "` is not computed. Return the parts that you need.");
 }
 

@@ -8,6 +8,8 @@ namespace {
 // Beyond these, inlining would make more code than a stack does.
 constexpr size_t kMostInlinedDepth = 32;
 constexpr size_t kMostInlinedCalls = 256;
+// For a function that can't have one.
+constexpr size_t kMostCallsWithoutStack = 4096;
 
 bool mentions(const Syntax* code, const std::string& name) {
   const auto in_arg = [&](const auto& arg) { return mentions(arg.second, name); };
@@ -40,10 +42,11 @@ bool needs_only_formals(const Syntax* code, const Definition& definition) {
 }  // namespace
 
 // The last two calls that are being inlined were given the same known values.
-bool Recursion::makes_no_progress(const Syntax* body) {
+bool Recursion::makes_no_progress(Ref closure) {
+  const Syntax* body = closure->definition->body;
   std::vector<const Inlined*> calls;
   for (const Inlined& one : inlined_) {
-    if (one.body == body) calls.push_back(&one);
+    if (same_value(b, one.closure, closure)) calls.push_back(&one);
   }
   if (calls.empty()) return false;
   if (++inner_calls_[body] > kMostInlinedCalls || calls.size() > kMostInlinedDepth) return true;
@@ -67,13 +70,15 @@ Ref Recursion::call(Ref closure, const Named<Ref>& args, Site site, Frame* calle
     if (same_value(b, stacked->closure, closure)) return inner_call(*stacked, args, site, caller);
   }
   const auto decided = e.decisions.recursive.find(body);
-  if (decided == e.decisions.recursive.end() && makes_no_progress(body)) {
+  if (decided == e.decisions.recursive.end() && makes_no_progress(closure)) {
     e.decisions.recursive[body] = true;
     throw Restart{};
   }
   if (decided != e.decisions.recursive.end() && decided->second)
     return on_stack(closure, args, site, caller);
-  const Pushed<Inlined> open(inlined_, {body, args});
+  if (decided != e.decisions.recursive.end() && ++inner_calls_[body] > kMostCallsWithoutStack)
+    b.refuse("The task is too large once its calls are inlined.");
+  const Pushed<Inlined> open(inlined_, {closure, args});
   return inlined();
 }
 

@@ -22,7 +22,7 @@ class Recursion : public Part {
 
  private:
   struct Inlined {
-    const Syntax* body;
+    Ref closure;
     Named<Ref> args;
   };
 
@@ -46,7 +46,7 @@ class Recursion : public Part {
     const Stacked* which;
   };
 
-  bool makes_no_progress(const Syntax* body);
+  bool makes_no_progress(Ref closure);
   Ref on_stack(Ref closure, const Named<Ref>& args, Site site, Frame* caller);
   Ref inner_call(Stacked& stacked, const Named<Ref>& args, Site site, Frame* caller);
   std::map<std::string, Ref> arguments(Frame& frame, const std::set<std::string>& also);

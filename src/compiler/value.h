@@ -187,6 +187,7 @@ struct Decisions {
   std::vector<std::pair<Site, Object>> answers;
   // By function body: whether it runs on a stack. False once that has proved impossible.
   std::map<const Syntax*, bool> recursive;
+  bool has_tried_inlining = false;
 };
 
 // What the library may know of the plan, to choose between methods that give the same result.

@@ -31,7 +31,7 @@ run_cases <- function(calls, cases) {
     )
     c(column, rep_len(padding, 300))
   })
-  sapplyGpu(seq_len(n + 300), task)[seq_len(n)]
+  suppressWarnings(sapplyGpu(seq_len(n + 300), task))[seq_len(n)]
 }
 
 # A law's d, p or q function in R.

@@ -17,6 +17,7 @@ test_that("calls that multiply without bound are refused", {
     if (n == 0) f(x) else wide(x, function(y) f(y), n - 1) + wide(x + 1, f, n - 1)
   }
   expect_error(explainGpu(1:3, function(i) wide(i, sqrt, 40)), class = "clmonte_unsupported")
+  expect_as_in_r(1:3, function(i) wide(i, sqrt, 8))
 })
 
 test_that("code that is nested too deep is refused", {

@@ -174,5 +174,6 @@ test_that("noncentral and contradictory arguments are errors", {
   for (task in list(function(x) pt(x, 3, ncp = 1), function(x) dchisq(x, 3, 1))) {
     expect_error(sapplyGpu(1:2, task), "ncp", class = "clmonte_unsupported")
   }
-  expect_error(sapplyGpu(1:2, function(x) dnbinom(x, 3, prob = 0.5, mu = 2)), "'prob' or 'mu'")
+  both <- function(x) dnbinom(x, 3, prob = 0.5, mu = 2)
+  expect_error(sapplyGpu(1:2, both), "'prob' and 'mu' both specified")
 })

@@ -70,10 +70,8 @@ test_that("`drop` drops a factor's levels, and a part keeps its contrasts and it
   )
 })
 
-test_that("only one subscript goes into an array of three dimensions", {
+test_that("a captured array of three dimensions takes subscripts and a matrix of them", {
   local_quick_builds()
   cube <- array(1:8, c(2, 2, 2))
-  refused <- "clmonte_unsupported"
-  expect_error(sapplyGpu(1:2, function(i) cube[i, 1, 2]), "one subscript", class = refused)
-  expect_error(sapplyGpu(1:2, function(i) cube[cbind(i, 1, 2)]), "one subscript", class = refused)
+  expect_as_in_r(1:2, function(i) c(cube[i, 1, 2], cube[cbind(i, 1, 2)]))
 })

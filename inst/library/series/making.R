@@ -28,6 +28,7 @@ ts <- function(data = NA, start = 1, frequency = 1) {
   whole <- frequency > 1 & abs(frequency - round(frequency)) < 1e-5
   frequency <- .select(whole, round(frequency), frequency)
   start <- .real(.numeric(start))
+  if (!all(is.finite(start))) .refuse_task("`start` must be finite")
   first <- .at(start, 1L) + .select(.size(start) == 2L, (.take(start, 2L) - 1) / frequency, 0)
   .set(.series_of(.one_series(data), first, frequency), names = names(data))
 }
