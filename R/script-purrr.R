@@ -71,7 +71,7 @@ purrr_function <- function(f) {
   if (!inherits(f, "formula") || length(f) != 2) {
     return(if (is.function(f)) f)
   }
-  aliases <- alist(.x <- ..1, . <- ..1, .y <- ..2)
+  aliases <- list(quote(.x <- ..1), quote(. <- ..1), quote(.y <- ..2))
   used <- vapply(aliases, plain_target, "") %in% all.names(f)
   as.function(c(formals(function(...) NULL), block_of(aliases[used], f[[2]])), environment(f))
 }

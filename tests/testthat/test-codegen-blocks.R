@@ -52,8 +52,8 @@ test_that("functions of a block give the values of single elements, and R's", {
       plogis(x, lower.tail = FALSE), plogis(x, log.p = TRUE), ifelse(x > 0, log(x), 0)
     )
   }
-  together <- sapplyGpu(1, function(i) values(x * i, scale))
-  apart <- t(sapplyGpu(seq_along(x), function(i) values(x[i], scale[i])))
+  together <- suppressWarnings(sapplyGpu(1, function(i) values(x * i, scale)))
+  apart <- t(suppressWarnings(sapplyGpu(seq_along(x), function(i) values(x[i], scale[i]))))
   expected <- suppressWarnings(values(x, scale))
   expect_equal(c(together), expected, tolerance = exact)
   expect_identical(is.nan(c(together)), is.nan(c(apart)))

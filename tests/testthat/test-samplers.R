@@ -60,7 +60,7 @@ test_that("bad and degenerate parameters give what R gives", {
     with(grid[law != "nbinom" | !grid$a %in% Inf, ], {
       host <- suppressWarnings(eval(law_call("r", law, 200 * length(a))))
       host <- matrix(as.double(host), length(a))
-      device <- draw(law, a, b)
+      device <- suppressWarnings(draw(law, a, b))
       expect_identical(is.na(device), is.na(host[, 1]), label = law)
       fixed <- which(apply(host, 1, function(x) all(x == x[1])))
       expect_equal(device[fixed], host[fixed, 1], tolerance = 1e-15, label = law)
