@@ -9,7 +9,7 @@
 #' @examplesIf nrow(listContexts()) > 0
 #' norm(g(diag(4)), "F")
 #' @name garray-norm
-#' @aliases norm
+#' @aliases norm norm,garray,ANY-method
 #' @export
 setMethod("norm", c("garray", "ANY"), function(x, type, ...) {
   check_matrix(x, "x")
@@ -21,7 +21,7 @@ setMethod("norm", c("garray", "ANY"), function(x, type, ...) {
     return(0)
   }
   sizes <- abs(x * 1)
-  switch(letter,
+  switch(EXPR = letter,
     I = max(rowSums(sizes)),
     M = max(sizes),
     `F` = ,

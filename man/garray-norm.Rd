@@ -3,6 +3,7 @@
 \name{garray-norm}
 \alias{garray-norm}
 \alias{norm}
+\alias{norm,garray,ANY-method}
 \alias{norm,garray,missing-method}
 \title{Norm of a device matrix}
 \usage{

@@ -61,7 +61,9 @@ summary.prcomp <- function(object) {
     `Cumulative Proportion` = round(cumsum(shares), 5L)
   )
   labels <- colnames(object$rotation)
-  object$importance <- `colnames<-`(importance, c(labels, character(length(shares) - length(labels))))
+  object$importance <- `colnames<-`(
+    importance, c(labels, character(length(shares) - length(labels)))
+  )
   .set(object, class = "summary.prcomp")
 }
 

@@ -128,7 +128,9 @@ qr.coef <- function(qr, y) {
   place <- .scatter(.stored(qr$pivot), qr$pivot, seq_along(qr$pivot))
   grid <- .grid(.size(place), .ncol(solved))
   row <- .at(place, grid$row)
-  values <- .select(row <= qr$rank, .entry(solved, .pmin(row, .nrow(solved)), grid$column), NA_real_)
+  values <- .select(
+    row <= qr$rank, .entry(solved, .pmin(row, .nrow(solved)), grid$column), NA_real_
+  )
   labels <- colnames(qr$qr)[place]
   if (!is.matrix(y)) {
     return(.named(values, labels))

@@ -3,7 +3,8 @@
 #   .newton(evaluate, start, tol, limit)  minimises. `evaluate(x)` gives a list of the `value`, the
 #       `gradient` and the `hessian`, a matrix, and may give more. It is called from one place.
 #   .ldl(a, tol)  factorises a symmetric matrix, leaving out the columns that earlier ones explain.
-#   .ldl_solve(factors, b), .ldl_inverse(factors)  put 0 for those columns, which `.ldl_kept()` tells.
+#   .ldl_solve(factors, b), .ldl_inverse(factors)  put 0 for those columns, which `.ldl_kept()`
+#   tells.
 #
 # quasi-newton.R is for a function without second derivatives, or with bounds.
 

@@ -10,7 +10,9 @@
   b <- (excess(before) * last$t - excess(last) * before$t) / (last$t - before$t)
   square <- b^2 - 3 * a * slope
   root <- .select(a < 0, -1, 1) * .select(square > b^2, 1, -1) * sqrt(square)
-  step <- .select(before$t == 0, -slope / (2 * excess(last)), .pmin((root - b) / (3 * a), last$t / 2))
+  step <- .select(
+    before$t == 0, -slope / (2 * excess(last)), .pmin((root - b) / (3 * a), last$t / 2)
+  )
   .select(.is_true(step > last$t / 10), step, last$t / 10)
 }
 
@@ -109,7 +111,8 @@
       if (j == 0L) {
         along <- .put(along, i, height)
       } else {
-        bend <- ((value - .at(along, i)) + (height - .at(along, j))) / (.at(steps, i) * .at(steps, j))
+        bend <- ((value - .at(along, i)) + (height - .at(along, j))) /
+          (.at(steps, i) * .at(steps, j))
         hessian <- .with_entry(.with_entry(hessian, i, j, bend), j, i, bend)
       }
     }
@@ -153,10 +156,13 @@ nlm <- function(f, p, ..., hessian = FALSE, typsize = rep(1, length(p)), fscale 
     fscale = fscale, gradtol = gradtol, steptol = steptol, stepmax = stepmax, iterlim = iterlim,
     noise = noise, analytic = analytic
   ))
-  result <- list(minimum = found$value, estimate = found$x * units, gradient = found$gradient / units)
+  result <- list(
+    minimum = found$value, estimate = found$x * units, gradient = found$gradient / units
+  )
   if (hessian) {
     steps <- .pmax(found$x, 1) * 10^(-ndigit / 3)
-    result$hessian <- .forward_hessian(height, found$x, found$value, steps) / .rank_one(units, units)
+    result$hessian <- .forward_hessian(height, found$x, found$value, steps) /
+      .rank_one(units, units)
   }
   c(result, list(code = found$code, iterations = found$steps))
 }

@@ -11,7 +11,9 @@
   # R's results would then depend on its steps.
   if (min(settings$eval.max, settings$iter.max) < 50L || settings$rel.tol > 1e-8 ||
         settings$x.tol > 1e-5) {
-    .refuse_task("nlminb() can't stop early: its limits must be 50 or more, and its tolerances small")
+    .refuse_task(
+      "nlminb() can't stop early: its limits must be 50 or more, and its tolerances small"
+    )
   }
   settings
 }

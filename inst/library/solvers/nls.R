@@ -67,7 +67,9 @@
   complete <- .cycle(TRUE, n)
   for (variable in c(variables, list(.either(weights, 0)))) {
     if (.type(variable) == "list" || is.matrix(variable)) .refuse("The variables must be vectors.")
-    if (!.proven(!is.na(variable))) complete <- complete & !(.size(variable) == n & .cycle(is.na(variable), n))
+    if (!.proven(!is.na(variable))) {
+      complete <- complete & !(.size(variable) == n & .cycle(is.na(variable), n))
+    }
   }
   if (.absent(chosen) && .holds(complete)) {
     return(list(variables = variables, weights = weights, omits = FALSE))
@@ -109,7 +111,9 @@ nls <- function(formula, data = NULL, start, control = list(), algorithm = "defa
     .refuse("`maxiter` and `minFactor` must be positive, and the same in every task.")
   }
   start <- as.list(start)
-  if (!.is_formula(formula) || !.known(names(start))) .refuse("It needs a formula, and fixed names.")
+  if (!.is_formula(formula) || !.known(names(start))) {
+    .refuse("It needs a formula, and fixed names.")
+  }
   parts <- .curve_parts(.code(formula), names(start))
   if (!parts$usable) .refuse("The formula needs a response, and the parameters on its right side.")
   given <- function(code) .evaluate(.code(code), data, code)

@@ -53,7 +53,9 @@
   }
   evaluate <- function(x, value, gradient, from = 1L) {
     if (!.absent(gr)) {
-      return(list(value = if (value) f(x) else 0, gradient = if (gradient) slopes(x) else .zeros(n)))
+      return(
+        list(value = if (value) f(x) else 0, gradient = if (gradient) slopes(x) else .zeros(n))
+      )
     }
     if (.size(settings$ndeps) != n) stop("'ndeps' is of the wrong length")
     steps <- .cycle(settings$ndeps, n)
@@ -117,7 +119,9 @@
 }
 
 .optim_in_interval <- function(par, fn, settings, lower, upper) {
-  if (.size(par) != 1L) stop("method = \"Brent\" is only available for one-dimensional optimization")
+  if (.size(par) != 1L) {
+    stop("method = \"Brent\" is only available for one-dimensional optimization")
+  }
   if (!all(is.finite(c(lower, upper)))) stop("'lower' and 'upper' must be finite values")
   found <- optimize(
     function(x) fn(x) / settings$fnscale, lower = lower, upper = upper, tol = settings$reltol

@@ -216,7 +216,9 @@
   error <- extrapolated$error + .select(noisy, extrapolated$correction, 0)
   trouble <- .select(plain$trouble == 0L & noisy, 2L, plain$trouble)
   relative <- value != 0 & plain$value != 0
-  worse <- .select(relative, error / abs(value) > plain$error / abs(plain$value), error > plain$error)
+  worse <- .select(
+    relative, error / abs(value) > plain$error / abs(plain$value), error > plain$error
+  )
   if (trouble != 0L && .is_true(worse)) {
     return(list(value = plain$value, error = plain$error, trouble = trouble))
   }

@@ -45,7 +45,9 @@
     } else {
       follows <- FALSE
       if (min(height, reflected) < .at(heights, highest)) {
-        vertices <- .with_entries(vertices, 1L, highest, .select(height < reflected, trial, mirrored))
+        vertices <- .with_entries(
+          vertices, 1L, highest, .select(height < reflected, trial, mirrored)
+        )
         heights <- .put(heights, highest, min(height, reflected))
       } else {
         anchor <- .at(.stored(.col(vertices, lowest)), grid$row)

@@ -167,7 +167,9 @@ binom.test <- function(x, n, p = 0.5, alternative = "two.sided", conf.level = 0.
 declare(mcnemar.test, effects = "none", classes = vectors, dims = 2)
 mcnemar.test <- function(x, y = NULL, correct = TRUE) {
   if (is.matrix(x)) {
-    if (nrow(x) < 2L || nrow(x) != ncol(x)) stop("'x' must be square with at least two rows and columns")
+    if (nrow(x) < 2L || nrow(x) != ncol(x)) {
+      stop("'x' must be square with at least two rows and columns")
+    }
     if (anyNA(x) || any(x < 0L)) stop("all entries of 'x' must be nonnegative and finite")
   } else {
     if (is.null(y)) stop("if 'x' is not a matrix, 'y' must be given")

@@ -116,7 +116,9 @@ oneway.test <- function(formula, data = NULL, var.equal = FALSE) {
   count <- function(x) if (is.factor(x)) nlevels(x) else length(unique(x))
   n <- count(blocks)
   cells <- .group_numbers(blocks) + n * (.group_numbers(groups) - 1L)
-  if (any(tabulate(cells, n * count(groups)) != 1L)) stop("not an unreplicated complete block design")
+  if (any(tabulate(cells, n * count(groups)) != 1L)) {
+    stop("not an unreplicated complete block design")
+  }
   .matrix(.scatter(.zeros(.size(y)), cells, .real(.numeric(y))), n, count(groups))
 }
 

@@ -76,7 +76,9 @@
   tied <- any(.at(x, .positions(n - 1L)) == .at(x, .positions(n - 1L) + 1L))
   if (tied) warning(.ks_tie_warnings()[[1L]])
   chances <- .real(.numeric(cdf(x)))
-  if (.size(chances) != n) .refuse_task("the distribution function must give a value for each point")
+  if (.size(chances) != n) {
+    .refuse_task("the distribution function must give a value for each point")
+  }
   gaps <- .stored(.cycle(chances, n) - (.positions(n) - 1L) / n)
   d <- .largest_gap(1 / n - min(gaps), max(gaps), side)
   exact <- .either(exact, n < 100L && !tied)
